@@ -1,0 +1,14 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+export function inRoot(...segments) {
+  return path.join(ROOT, ...segments);
+}
+
+/** For what is too large to fetch once per checkout. */
+export function inUserCache(...segments) {
+  return path.join(process.env.XDG_CACHE_HOME || path.join(homedir(), '.cache'), 'tickwork', ...segments);
+}
