@@ -1,0 +1,82 @@
+import { Cron } from 'croner';
+import { z } from 'zod';
+import { messageOf } from '../problem.ts';
+import { durationSchema, filledTextSchema, nameSchema } from './fields.ts';
+
+const MIN_INTERVAL_MS = 100;
+
+const timezoneSchema = z.string().superRefine((timeZone, context) => {
+  try {
+    new Intl.DateTimeFormat('en', { timeZone });
+  } catch {
+    context.addIssue(`${JSON.stringify(timeZone)} is not a time zone; use a name such as "Europe/Lisbon"`);
+  }
+});
+
+const cronSchema = z.string().superRefine((pattern, context) => {
+  const help = 'write five fields, such as "0 9 * * 1-5"';
+  try {
+    if (new Cron(pattern).nextRun() === null) context.addIssue(`${JSON.stringify(pattern)} never comes due; ${help}`);
+  } catch (error) {
+    context.addIssue(`${JSON.stringify(pattern)} is not a cron schedule (${messageOf(error)}); ${help}`);
+  }
+});
+
+/** Keyed by the property that tells the kinds apart. */
+export const TRIGGER_SCHEMAS = {
+  every: z.strictObject({
+    every: durationSchema(MIN_INTERVAL_MS),
+    /** While ticks find no work, the interval doubles up to this. */
+    slowTo: durationSchema(MIN_INTERVAL_MS).optional(),
+  }),
+  cron: z.strictObject({ cron: cronSchema, timezone: timezoneSchema.optional() }),
+  watch: z.strictObject({ watch: z.array(filledTextSchema).min(1, 'empty; list a pattern such as "queue/**"') }),
+  webhook: z.strictObject({ webhook: z.boolean() }),
+  after: z.strictObject({ after: nameSchema }),
+};
+
+export const triggerSchema = z.union(
+  [TRIGGER_SCHEMAS.every, TRIGGER_SCHEMAS.cron, TRIGGER_SCHEMAS.watch, TRIGGER_SCHEMAS.webhook, TRIGGER_SCHEMAS.after],
+  { error: 'a trigger has exactly one of "every", "cron", "watch", "webhook" and "after"' },
+);
+
+export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;
+
+const clockTimeSchema = z.string().regex(/^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/, 'write a time such as "08:00"');
+
+export const activeHoursSchema = z.strictObject({
+  from: clockTimeSchema.default('00:00'),
+  to: clockTimeSchema.default('24:00'),
+  days: z
+    .array(z.enum(WEEKDAYS))
+    .min(1, 'empty; list a day such as "mon"')
+    .default([...WEEKDAYS]),
+});
+
+const patternSchema = z.string().superRefine((pattern, context) => {
+  try {
+    new RegExp(pattern);
+  } catch (error) {
+    context.addIssue(`${messageOf(error)}; write a JavaScript regular expression`);
+  }
+});
+
+const gateOptions = {
+  pattern: patternSchema.optional(),
+  changed: z.boolean().optional(),
+  timeout: durationSchema(1).optional(),
+};
+
+export const gateSchema = z.union(
+  [
+    z.strictObject({ tool: filledTextSchema, arguments: z.record(z.string(), z.json()).default({}), ...gateOptions }),
+    z.strictObject({ command: filledTextSchema, when: z.enum(['succeeds', 'fails']).optional(), ...gateOptions }),
+  ],
+  { error: 'a gate has exactly one of "tool" and "command"' },
+);
+
+export type Trigger = z.output<typeof triggerSchema>;
+export type EveryTrigger = z.output<typeof TRIGGER_SCHEMAS.every>;
+export type CronTrigger = z.output<typeof TRIGGER_SCHEMAS.cron>;
+export type ActiveHours = z.output<typeof activeHoursSchema>;
+export type Gate = z.output<typeof gateSchema>;

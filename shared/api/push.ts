@@ -1,0 +1,19 @@
+import type { Approval } from '../approval.ts';
+import type { LiveText, TimelineEvent } from '../events.ts';
+import type { Entry } from '../ledger.ts';
+import type { AgentStatus, FleetStatus } from '../status.ts';
+import type { RawLine } from './timeline.ts';
+
+/** What the core tells its clients unasked, in order, and only after it is committed. */
+export type Push =
+  | { type: 'agent'; status: AgentStatus }
+  | { type: 'agent-removed'; agentId: number }
+  | { type: 'fleet'; status: FleetStatus }
+  /** The whole list, each time it changes. */
+  | { type: 'approvals'; approvals: Approval[] }
+  /** A new entry, or a newer state of one. */
+  | { type: 'entry'; entry: Entry }
+  | { type: 'event'; agentId: number; event: TimelineEvent }
+  /** Keep the first `offset` characters of the live block and add `text`. Null ends the block. */
+  | { type: 'live'; agentId: number; live: (LiveText & { offset: number }) | null }
+  | { type: 'raw'; agentId: number; line: RawLine };
