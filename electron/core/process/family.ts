@@ -1,0 +1,67 @@
+import { carriesMarker, type Marker } from './marker.ts';
+import { readProcessTable, type ProcessEntry } from './process-table.ts';
+
+/** A process that the supervisor spawned itself, which leads a process group. The times enclose the spawn. */
+export interface Root {
+  pid: number;
+  notBeforeMs: number;
+  notAfterMs: number;
+}
+
+/** Everything that descends from some spawns. Membership never depends on a process's name. */
+export interface Family {
+  /** Remove a root once it has exited: its pid may then be given to a stranger. */
+  roots: Set<Root>;
+  members(): Promise<ProcessEntry[]>;
+}
+
+/** Windows stamps a process with a coarser clock than `Date.now()`. */
+const CLOCK_SLACK_MS = 50;
+
+export function createFamily(marker: Marker): Family {
+  const roots = new Set<Root>();
+  // A descendant that dropped its environment is known by ancestry alone, which its parent's death erases.
+  const remembered = new Set<string>();
+
+  async function members(): Promise<ProcessEntry[]> {
+    const rootsNow = [...roots];
+    const rememberedBefore = [...remembered];
+    const table = (await readProcessTable()).filter(({ pid }) => pid !== process.pid);
+    const known = table.filter((entry) => carriesMarker(entry.environment, marker) || remembered.has(identity(entry)));
+    const found = withDescendants([...known, ...rootsNow.flatMap((root) => groupOf(root, table))], table);
+    // Looks may overlap, so each forgets only what was known before it began.
+    for (const earlier of rememberedBefore) remembered.delete(earlier);
+    for (const member of found) remembered.add(identity(member));
+    return found;
+  }
+
+  return { roots, members };
+}
+
+export function identity({ pid, startedAt }: ProcessEntry): string {
+  return `${String(pid)}@${String(startedAt)}`;
+}
+
+function groupOf(root: Root, table: ProcessEntry[]): ProcessEntry[] {
+  if (process.platform !== 'win32') return table.filter(({ groupId }) => groupId === root.pid);
+
+  // Windows reuses pids at once, but an orphan there keeps its parent's pid.
+  const holder = table.find(({ pid }) => pid === root.pid);
+  if (holder && holder.startedAt > root.notAfterMs + CLOCK_SLACK_MS) return [];
+  return table.filter(
+    ({ pid, parentPid, startedAt }) =>
+      (pid === root.pid || parentPid === root.pid) && startedAt >= root.notBeforeMs - CLOCK_SLACK_MS,
+  );
+}
+
+function withDescendants(ancestors: ProcessEntry[], table: ProcessEntry[]): ProcessEntry[] {
+  const childrenByParent = Map.groupBy(table, ({ parentPid }) => parentPid);
+  const found = new Set(ancestors);
+  for (const parent of found) {
+    for (const child of childrenByParent.get(parent.pid) ?? []) {
+      // One that is older than its parent is the orphan of an earlier holder of that pid.
+      if (child.startedAt >= parent.startedAt) found.add(child);
+    }
+  }
+  return [...found];
+}

@@ -1,0 +1,84 @@
+import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { afterAll, expect, test } from 'vitest';
+import { locateClaude } from '../../../electron/core/claude/locate.ts';
+import { createSpawner } from '../../../electron/core/process/spawner.ts';
+
+const pathOf = (relative) => fileURLToPath(new URL(`../../../${relative}`, import.meta.url));
+const spawner = createSpawner({ reaperScript: pathOf('electron/core/process/reaper-main.ts') });
+const home = mkdtempSync(join(tmpdir(), 'tickwork-locate-'));
+afterAll(async () => {
+  await spawner.close();
+  rmSync(home, { recursive: true });
+});
+
+/** With no PATH and no usual places but those given, nothing that is installed on this computer can be found. */
+const locate = ({ env = {}, manualPath = null, usualPlaces = [] }) =>
+  locateClaude({ env: { HOME: home, ...env }, manualPath, usualPlaces, spawner });
+
+function install(folder, script = 'echo "2.1.358 (Claude Code)"') {
+  const path = join(home, folder, 'claude');
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, `#!/bin/sh\necho >> "$0.runs"\n${script}\n`, { mode: 0o755 });
+  return path;
+}
+
+test('the pinned CLI is accepted with its version', async () => {
+  const path = pathOf('node_modules/.bin/claude');
+  const env = { TICKWORK_CLAUDE: path, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1' };
+  expect(await locate({ env })).toEqual({ ok: true, value: { path, version: '2.1.358' } });
+});
+
+test('the variable comes before the setting, the PATH and the usual places', async () => {
+  const [named, manual, onPath, usual] = ['named', 'manual', 'on path', 'usual'].map((folder) => install(folder));
+  const rest = { env: { PATH: dirname(onPath) }, usualPlaces: [dirname(usual)] };
+  const found = await Promise.all([
+    locate({ ...rest, env: { ...rest.env, TICKWORK_CLAUDE: named }, manualPath: manual }),
+    locate({ ...rest, manualPath: '~/manual/claude' }),
+    locate(rest),
+    locate({ ...rest, env: { PATH: home } }),
+  ]);
+  expect(found.map(({ value }) => value.path)).toEqual([named, manual, onPath, usual]);
+});
+
+test('a wrong explicit path is an error although another `claude` is at hand', async () => {
+  const usualPlaces = [dirname(install('spare'))];
+  const notExecutable = install('plain');
+  chmodSync(notExecutable, 0o644);
+  for (const path of [join(home, 'nowhere'), home, notExecutable]) {
+    const { problem } = await locate({ env: { TICKWORK_CLAUDE: path }, usualPlaces });
+    expect(problem).toMatchObject({ code: 'claude-missing', cause: expect.stringContaining(`CLAUDE is ${path}`) });
+  }
+  expect((await locate({ manualPath: '/nowhere', usualPlaces })).problem.cause).toContain('Settings');
+  expect((await locate({})).problem).toMatchObject({
+    code: 'claude-missing',
+    remedy: expect.stringMatching(/Install/),
+  });
+});
+
+test('an old version is refused, an upgrade is noticed, and an unchanged file is asked once', async () => {
+  const manualPath = install('upgraded', 'echo "2.1.99 (Claude Code)"');
+  expect((await locate({ manualPath })).problem).toMatchObject({
+    code: 'claude-too-old',
+    remedy: 'Run `claude update`.',
+  });
+  for (const version of ['2.10.0', '2.11.0']) {
+    install('upgraded', `echo "${version} (Claude Code)"`);
+    const found = [
+      ...(await Promise.all([locate({ manualPath }), locate({ manualPath })])),
+      await locate({ manualPath }),
+    ];
+    expect(found.map(({ value }) => value.version)).toEqual([version, version, version]);
+  }
+  expect(readFileSync(`${manualPath}.runs`, 'utf8')).toBe('\n\n\n');
+});
+
+test.each([
+  ['echo "no node here" >&2; exit 127', 'no node here'],
+  ['echo "git version 2.39.5"', 'git version'],
+])('a program that runs `%s` is reported in its own words', async (script, words) => {
+  const { problem } = await locate({ manualPath: install(words, script) });
+  expect(problem).toMatchObject({ code: 'claude-broken', cause: expect.stringContaining(`: ${words}`) });
+});

@@ -1,0 +1,190 @@
+import { spawn } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { carriesMarker } from '../../../electron/core/process/marker.ts';
+import { readProcessTable, readPsTable } from '../../../electron/core/process/process-table.ts';
+import { MAX_OUTPUT_BYTES } from '../../../electron/core/process/run.ts';
+import { createSpawner } from '../../../electron/core/process/spawner.ts';
+
+const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
+const reaperScript = pathOf('../../../electron/core/process/reaper-main.ts');
+const env = { PATH: '/usr/bin:/bin' };
+const sh = (script) => ({ file: 'sh', args: ['-c', script], cwd: '/', env });
+const eventually = (look) => expect.poll(look, { timeout: 60_000 });
+
+/** Each way of leaving the tree prints `pid N` once it has taken effect. */
+const stay = (prelude = '') => `sh -c '${prelude} echo pid $$; exec sleep 600'`;
+const ESCAPES = [
+  `(nohup ${stay()} &)`,
+  `(perl -MPOSIX -e 'setsid; exec @ARGV' ${stay()} &)`,
+  `(${stay('trap "" TERM;')} &)`,
+  `(env -i ${stay()} &)`,
+  `env -i perl -MPOSIX -e 'setsid; exec @ARGV' ${stay()} &`,
+  'echo pid $$; wait',
+];
+
+function newSpawner(options = {}) {
+  const spawner = createSpawner({ reaperScript, ...options });
+  onTestFinished(() => spawner.close());
+  return spawner;
+}
+
+function textOf(stream) {
+  let text = '';
+  stream.on('data', (chunk) => (text += chunk));
+  return () => text;
+}
+
+async function pidsFrom(text, count) {
+  const pids = () => [...text().matchAll(/^pid (\d+)\n/gm)].map((match) => Number(match[1]));
+  await eventually(pids).toHaveLength(count);
+  return pids();
+}
+
+async function alive(pids) {
+  return (await readProcessTable()).map(({ pid }) => pid).filter((pid) => pids.includes(pid));
+}
+
+async function reaperOf(spawnerId) {
+  for (const entry of await readProcessTable()) {
+    if ((await entry.details()).argv.at(-1) === spawnerId) return entry.pid;
+  }
+}
+
+async function startSupervisor(script, count, ...rest) {
+  const supervisor = spawn(process.execPath, [pathOf('../../fixtures/processes/supervisor.ts'), script, ...rest], {
+    env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+  });
+  onTestFinished(() => void supervisor.kill('SIGKILL'));
+  const text = textOf(supervisor.stdout);
+  const pids = await pidsFrom(text, count);
+  return { supervisor, pids, id: /^id (\w+)/.exec(text())[1] };
+}
+
+describe('a spawn', () => {
+  test('ends with all that it started, however that left the tree, and spares its sibling', async () => {
+    const spawner = newSpawner();
+    const sibling = spawner.spawn(sh('exec sleep 600'));
+    const spawned = spawner.spawn(sh(ESCAPES.join('\n')));
+    const pids = await pidsFrom(textOf(spawned.stdout), ESCAPES.length);
+
+    const listed = await spawned.processes();
+    expect(listed.map(({ pid }) => pid).sort()).toEqual(pids.toSorted());
+    const self = listed.find(({ pid }) => pid === spawned.pid);
+    expect(self).toMatchObject({ parentPid: process.pid, argv: ['sh', '-c', ESCAPES.join('\n')] });
+    expect(self.memoryBytes).toBeGreaterThan(0);
+
+    await Promise.all([spawned.end(), spawned.end()]);
+    expect(await alive([...pids, sibling.pid])).toEqual([sibling.pid]);
+    expect(await spawned.exited).toEqual({ code: null, signal: 'SIGTERM', error: null });
+  });
+
+  test('is killed when it ignores the request to end', async () => {
+    const spawned = newSpawner().spawn(sh('trap "" TERM; echo pid $$; exec sleep 600'));
+    await pidsFrom(textOf(spawned.stdout), 1);
+    await spawned.end();
+    expect((await spawned.exited).signal).toBe('SIGKILL');
+  });
+
+  test('reports its exit after all its output, while an orphan holds the pipes', async () => {
+    const spawned = newSpawner().spawn(sh('env -i sleep 600 & echo pid $! >&2; head -c 3000000 /dev/zero; exit 7'));
+    const [stdout, stderr] = [textOf(spawned.stdout), textOf(spawned.stderr)];
+    expect(await spawned.exited).toEqual({ code: 7, signal: null, error: null });
+    expect(stdout()).toHaveLength(3_000_000);
+    spawned.stdin.write('nobody reads this');
+
+    const orphans = await pidsFrom(stderr, 1);
+    expect(await alive(orphans)).toEqual(orphans);
+    await spawned.end();
+    expect(await alive(orphans)).toEqual([]);
+  });
+
+  test.each([
+    ['a missing program', { file: '/no/such/program' }, /ENOENT/],
+    ['a missing folder', { cwd: '/no/such/folder' }, /no\/such\/folder/],
+    ['a NUL in an argument', { args: ['\0'] }, /null byte/],
+  ])('reports %s as a value', async (_, change, error) => {
+    const spawned = newSpawner().spawn({ ...sh('true'), ...change });
+    spawned.stdin.write('nobody reads this');
+    expect((await spawned.exited).error).toMatch(error);
+    expect(spawned.pid).toBeUndefined();
+    await spawned.end();
+  });
+
+  test('is seen alike through `ps`, where a marker among the arguments marks nothing', async () => {
+    const spawner = newSpawner();
+    const spawned = spawner.spawn(sh('echo pid $$; read line'));
+    const bystander = newSpawner().spawn(sh(`echo pid $$; read line # TICKWORK_SPAWN_${spawner.id}=1`));
+    await Promise.all([spawned, bystander].map(({ stdout }) => pidsFrom(textOf(stdout), 1)));
+
+    const marker = { spawnerId: spawner.id, serial: 1 };
+    const marked = (await readPsTable()).filter(({ environment }) => carriesMarker(environment, marker));
+    expect(marked).toMatchObject([{ pid: spawned.pid, parentPid: process.pid, groupId: spawned.pid }]);
+    expect(marked[0].startedAt).toBeGreaterThan(0);
+  });
+});
+
+describe('a run', () => {
+  test('takes input, inherits no variable, and leaves nothing behind', async () => {
+    const file = 'cat; echo "[$ELECTRON_RUN_AS_NODE]"; sleep 600 & echo $! >&2; exit 3';
+    const result = await newSpawner().run({ ...sh(''), file, args: [], shell: true, input: 'é', timeoutMs: Infinity });
+    expect(result).toMatchObject({ code: 3, stdout: 'é[]\n', timedOut: false, truncated: false });
+    expect(Number(result.stderr)).toBeGreaterThan(0);
+    expect(await alive([Number(result.stderr)])).toEqual([]);
+  });
+
+  test('keeps a bounded output, and still tells two long ones apart', async () => {
+    const spawner = newSpawner();
+    const run = (end) => spawner.run({ ...sh(`head -c 2000000 /dev/zero; echo ${end}`), timeoutMs: Infinity });
+    const [first, second] = await Promise.all([run('a'), run('b')]);
+    expect([first.stdout.length, first.truncated]).toEqual([MAX_OUTPUT_BYTES, true]);
+    expect(first.stdoutHash).not.toBe(second.stdoutHash);
+  });
+
+  test('says whether a time-out or an abort cut it short', async () => {
+    const spawner = newSpawner();
+    const late = await spawner.run({ ...sh('sleep 600'), timeoutMs: 1 });
+    const aborted = await spawner.run({ ...sh('sleep 600'), timeoutMs: Infinity, signal: AbortSignal.abort() });
+    expect(late).toMatchObject({ timedOut: true, aborted: false, code: null });
+    expect(aborted).toMatchObject({ timedOut: false, aborted: true, code: null });
+  });
+});
+
+describe('a supervisor', () => {
+  test('leaves nothing after its SIGKILL, even when its first reaper died, and spares another', async () => {
+    const other = newSpawner().spawn(sh('exec sleep 600'));
+    const { supervisor, pids, id } = await startSupervisor(ESCAPES.join('\n'), ESCAPES.length);
+    const firstReaper = await reaperOf(id);
+    process.kill(firstReaper, 'SIGKILL');
+    await eventually(async () => [undefined, firstReaper].includes(await reaperOf(id))).toBe(false);
+    const reaper = await reaperOf(id);
+
+    supervisor.kill('SIGKILL');
+    await eventually(() => alive([...pids, reaper, other.pid])).toEqual([other.pid]);
+  });
+
+  test('sweeps what an earlier one left when its reaper failed too', async () => {
+    const { supervisor, pids, id } = await startSupervisor(`(nohup ${stay()} &); ${stay()}`, 2, '/no/such/reaper.js');
+    supervisor.kill('SIGKILL');
+    await eventually(() => alive([supervisor.pid])).toEqual([]);
+    expect(await alive(pids)).toHaveLength(2);
+    await newSpawner().sweepAbandoned(id);
+    expect(await alive(pids)).toEqual([]);
+  });
+
+  test('starts its reaper at the first spawn, and on closing ends everything and spawns no more', async () => {
+    const spawner = newSpawner();
+    expect(await reaperOf(spawner.id)).toBeUndefined();
+    const pids = [spawner.spawn(sh('exec sleep 600')).pid, await reaperOf(spawner.id)];
+    expect(await alive(pids)).toHaveLength(2);
+    await spawner.close();
+    expect(await alive(pids)).toEqual([]);
+    expect((await spawner.spawn(sh('true')).exited).error).toMatch(/shutting down/);
+  });
+
+  test('warns when its reaper cannot run', async () => {
+    const warnings = [];
+    newSpawner({ reaperScript: '/no/such/reaper.js', warn: (text) => warnings.push(text) }).spawn(sh('true'));
+    await eventually(() => warnings[0]).toMatch(/no\/such\/reaper\.js.*exit code 1/);
+  });
+});
