@@ -1,0 +1,39 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+
+export interface Isolation {
+  /** A temporary folder that stands in for the user's home. */
+  home: string;
+  modelUrl: string;
+  /** With `subscription` the CLI believes that it is logged in, and so reports usage windows. */
+  payer?: 'api-key' | 'subscription';
+}
+
+export const DUMMY_KEY = 'sk-ant-scripted-model-not-a-real-key';
+
+/** An environment built from nothing, in which `claude` can reach neither a real account nor the user's settings. */
+export function isolatedEnvironment({ home, modelUrl, payer = 'api-key' }: Isolation): Record<string, string> {
+  return {
+    ...systemVariables(home),
+    HOME: home,
+    CLAUDE_CONFIG_DIR: path.join(home, '.claude'),
+    ANTHROPIC_BASE_URL: modelUrl,
+    [payer === 'api-key' ? 'ANTHROPIC_API_KEY' : 'CLAUDE_CODE_OAUTH_TOKEN']: DUMMY_KEY,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+  };
+}
+
+/** The `claude` among a checkout's development dependencies. An installed Tickwork has none. */
+export function findPinnedClaude(): string | null {
+  // Two folders up from both the source and the bundle. The package gives its binary this name on every system.
+  const claude = path.join(import.meta.dirname, '../../node_modules/@anthropic-ai/claude-code/bin/claude.exe');
+  return existsSync(claude) ? claude : null;
+}
+
+function systemVariables(home: string): Record<string, string> {
+  if (process.platform !== 'win32') return { PATH: '/usr/bin:/bin' };
+  // No Windows program opens a socket without SystemRoot.
+  const systemRoot = process.env.SystemRoot ?? 'C:\\Windows';
+  return { PATH: path.join(systemRoot, 'System32'), SystemRoot: systemRoot, USERPROFILE: home };
+}

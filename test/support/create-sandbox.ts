@@ -1,0 +1,56 @@
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import which from 'which';
+import { inboxServerEntry, openInbox } from '../../electron/demo/inbox.ts';
+import { findPinnedClaude, isolatedEnvironment, type Isolation } from '../../electron/demo/isolated-environment.ts';
+import { startScriptedModel, type Script } from '../../electron/demo/scripted-model.ts';
+import { findRuntime } from '../../scripts/lib/runtime.js';
+
+export type Sandbox = Awaited<ReturnType<typeof createSandbox>>;
+
+/** All that a test needs to run the real CLI, in one temporary folder. The caller calls `dispose`. */
+export async function createSandbox(script: Script = () => 'Done.', { payer }: Pick<Isolation, 'payer'> = {}) {
+  const claude = findPinnedClaude();
+  if (claude === null) throw new Error('The pinned claude is not installed. Run `npm run setup`.');
+  const root = realpathSync(mkdtempSync(path.join(tmpdir(), 'tickwork-test-')));
+  const home = path.join(root, 'home');
+  const dataFolder = path.join(root, 'data');
+  const folder = path.join(root, 'agent');
+  mkdirSync(home);
+  mkdirSync(folder);
+
+  const model = await startScriptedModel(script);
+  const isolated = isolatedEnvironment({ home, modelUrl: model.url, payer });
+  const env: Record<string, string> = {
+    ...isolated,
+    // The system's Node is there for MCP servers that are started with `node`.
+    PATH: [isolated.PATH, path.dirname(which.sync('node'))].join(path.delimiter),
+    TICKWORK_HOME: dataFolder,
+    TICKWORK_CLAUDE: claude,
+  };
+
+  /** Writes text, or anything else as JSON, at a path relative to the agent's folder. Returns the full path. */
+  function write(file: string, content: unknown) {
+    const target = path.resolve(folder, file);
+    mkdirSync(path.dirname(target), { recursive: true });
+    writeFileSync(target, typeof content === 'string' ? content : JSON.stringify(content, null, 2));
+    return target;
+  }
+
+  /** Gives an agent's folder a `.mcp.json` with the real inbox server, under the name `inbox`. */
+  function addInbox(agentFolder = folder) {
+    const inbox = openInbox(mkdtempSync(path.join(root, 'inbox-')));
+    const entry = inboxServerEntry(inbox, findRuntime().executable);
+    write(path.join(agentFolder, '.mcp.json'), { mcpServers: { inbox: entry } });
+    return { ...inbox, entry };
+  }
+
+  async function dispose() {
+    await model.close();
+    await rm(root, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  return { root, home, dataFolder, folder, claude, model, env, write, addInbox, dispose };
+}
