@@ -1,0 +1,79 @@
+import { type Agent, type AgentDefinition, definitionSchema } from '../../../shared/agent/definition.ts';
+import type { PromptVersion } from '../../../shared/api/agents.ts';
+import type { Database } from './database.ts';
+
+interface AgentRow {
+  id: number;
+  definition: string;
+  promptVersion: number;
+}
+
+export function listAgents(database: Database): Agent[] {
+  // Keys that were added after a definition was stored take their defaults. A stored value is not judged again:
+  // a rule that has since grown stricter must not keep the app from opening.
+  const defaults = definitionSchema.parse({ name: '-', folder: '-', prompt: '-' });
+  return database
+    .all<AgentRow>('SELECT id, definition, prompt_version AS promptVersion FROM agents ORDER BY id')
+    .map((row) => ({ ...row, definition: { ...defaults, ...(JSON.parse(row.definition) as AgentDefinition) } }));
+}
+
+export function insertAgent(database: Database, definition: AgentDefinition, now: number): Agent {
+  return database.transaction(() => {
+    const { rowId } = database.run(
+      'INSERT INTO agents (name, definition, prompt_version) VALUES (?, ?, 1)',
+      definition.name,
+      JSON.stringify(definition),
+    );
+    const agent = { id: rowId, definition, promptVersion: 1 };
+    insertPromptVersion(database, agent, now);
+    return agent;
+  });
+}
+
+export function updateAgent(database: Database, before: Agent, definition: AgentDefinition, now: number): Agent {
+  const newPrompt = definition.prompt !== before.definition.prompt;
+  const agent = { id: before.id, definition, promptVersion: before.promptVersion + Number(newPrompt) };
+  database.transaction(() => {
+    database.run(
+      'UPDATE agents SET name = ?, definition = ?, prompt_version = ? WHERE id = ?',
+      definition.name,
+      JSON.stringify(definition),
+      agent.promptVersion,
+      agent.id,
+    );
+    if (newPrompt) insertPromptVersion(database, agent, now);
+  });
+  return agent;
+}
+
+export function deleteAgent(database: Database, agentId: number): void {
+  database.run('DELETE FROM agents WHERE id = ?', agentId);
+}
+
+export function listPromptVersions(database: Database, agentId: number): PromptVersion[] {
+  return database.all(
+    `SELECT version, text, created_at AS createdAt, ticks, failed, cost_usd AS costUsd
+     FROM prompt_versions WHERE agent_id = ? ORDER BY version DESC`,
+    agentId,
+  );
+}
+
+/** What the supervisor keeps of an agent between launches. */
+export function readMemory(database: Database, agentId: number): unknown {
+  const row = database.get<{ memory: string }>('SELECT memory FROM agent_memory WHERE agent_id = ?', agentId);
+  return row === undefined ? {} : JSON.parse(row.memory);
+}
+
+export function writeMemory(database: Database, agentId: number, json: string): void {
+  database.run('INSERT OR REPLACE INTO agent_memory (agent_id, memory) VALUES (?, ?)', agentId, json);
+}
+
+function insertPromptVersion(database: Database, agent: Agent, now: number): void {
+  database.run(
+    'INSERT INTO prompt_versions (agent_id, version, text, created_at) VALUES (?, ?, ?, ?)',
+    agent.id,
+    agent.promptVersion,
+    agent.definition.prompt,
+    now,
+  );
+}

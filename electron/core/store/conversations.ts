@@ -1,0 +1,48 @@
+import type { Conversation } from '../../../shared/api/agents.ts';
+import type { Database } from './database.ts';
+import { nestTokens, SELECT_SPEND, type SpendRow } from './spend-columns.ts';
+
+export function openConversation(database: Database, agentId: number, sessionId: string, now: number): void {
+  database.run(
+    `INSERT INTO conversations (agent_id, session_id, started_at) VALUES (?, ?, ?)
+     ON CONFLICT DO UPDATE SET ended_at = NULL, end_reason = NULL`,
+    agentId,
+    sessionId,
+    now,
+  );
+}
+
+export function closeConversation(
+  database: Database,
+  agentId: number,
+  sessionId: string,
+  end: { at: number; reason: string },
+): void {
+  database.run(
+    'UPDATE conversations SET ended_at = ?, end_reason = ? WHERE agent_id = ? AND session_id = ?',
+    end.at,
+    end.reason,
+    agentId,
+    sessionId,
+  );
+}
+
+export function hasConversation(database: Database, agentId: number, sessionId: string): boolean {
+  return database.number('SELECT 1 FROM conversations WHERE agent_id = ? AND session_id = ?', agentId, sessionId) === 1;
+}
+
+export function listConversations(
+  database: Database,
+  query: { agentId: number; startedBefore?: number; limit: number },
+): Conversation[] {
+  return database
+    .all<SpendRow<Conversation>>(
+      `SELECT session_id AS sessionId, started_at AS startedAt, ended_at AS endedAt, end_reason AS endReason, ticks,
+         ${SELECT_SPEND}
+       FROM conversations WHERE agent_id = ? AND started_at < ? ORDER BY started_at DESC LIMIT ?`,
+      query.agentId,
+      query.startedBefore ?? Number.MAX_SAFE_INTEGER,
+      query.limit,
+    )
+    .map(nestTokens);
+}

@@ -1,0 +1,100 @@
+import { closeSync, openSync } from 'node:fs';
+import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
+import { ok, type Result } from '../../../shared/problem.ts';
+import { migrate, refuseNewer } from './migrate.ts';
+import { storageProblem } from './storage-problem.ts';
+
+/** Another Tickwork command may be writing a definition, which takes milliseconds. */
+const BUSY_TIMEOUT_MS = 5000;
+
+export function openDatabase(path: string): Result<Database> {
+  let connection: DatabaseSync | undefined;
+  try {
+    // SQLite gives its side files the mode of this one.
+    closeSync(openSync(path, 'a', 0o600));
+    connection = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
+    const database = new Database(connection, path);
+    const refusal = refuseNewer(database);
+    if (refusal) {
+      connection.close();
+      return refusal;
+    }
+    // A commit survives any crash of the app. A power cut may lose the last ones, but never damages the file.
+    connection.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    migrate(database);
+    return ok(database);
+  } catch (error) {
+    connection?.close();
+    const problem = storageProblem(error, path);
+    if (problem === null) throw error;
+    return { ok: false, problem };
+  }
+}
+
+/** A connection that prepares each statement once. The caller names the shape of the rows that it selects. */
+export class Database {
+  readonly path: string;
+  readonly #connection: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
+
+  constructor(connection: DatabaseSync, path: string) {
+    this.#connection = connection;
+    this.path = path;
+  }
+
+  all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.#prepared(sql).all(...values) as Row[];
+  }
+
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it names the row's shape, as in `all`
+  get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
+    return this.#prepared(sql).get(...values) as Row | undefined;
+  }
+
+  /** The first column of the first row, or 0 where there is none. */
+  number(sql: string, ...values: SQLInputValue[]): number {
+    return Number(Object.values(this.#prepared(sql).get(...values) ?? {})[0] ?? 0);
+  }
+
+  run(sql: string, ...values: SQLInputValue[]): { changes: number; rowId: number } {
+    const { changes, lastInsertRowid } = this.#prepared(sql).run(...values);
+    return { changes: Number(changes), rowId: Number(lastInsertRowid) };
+  }
+
+  exec(script: string): void {
+    this.#connection.exec(script);
+  }
+
+  /** Inside another transaction, it joins that one. */
+  transaction<Value>(work: () => Value): Value {
+    if (this.#inTransaction()) return work();
+    this.run('BEGIN IMMEDIATE');
+    try {
+      const value = work();
+      this.run('COMMIT');
+      return value;
+    } catch (error) {
+      // On a full disk SQLite has rolled back by itself.
+      if (this.#inTransaction()) this.run('ROLLBACK');
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.#connection.close();
+  }
+
+  #inTransaction(): boolean {
+    return this.#connection.isTransaction;
+  }
+
+  #prepared(sql: string): StatementSync {
+    return this.#statements.get(sql) ?? this.#prepare(sql);
+  }
+
+  #prepare(sql: string): StatementSync {
+    const statement = this.#connection.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+}

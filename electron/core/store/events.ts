@@ -1,0 +1,40 @@
+import type { EventBody, TimelineEvent } from '../../../shared/events.ts';
+import type { Database } from './database.ts';
+
+interface EventRow {
+  seq: number;
+  at: number;
+  body: string;
+}
+
+export function insertEvent(database: Database, { seq, entryId, at, ...body }: TimelineEvent): void {
+  database.run(
+    'INSERT INTO events (seq, entry_id, at, body) VALUES (?, ?, ?, ?)',
+    seq,
+    entryId,
+    at,
+    JSON.stringify(body),
+  );
+}
+
+/** An entry's latest events before a sequence number, oldest first. */
+export function listEvents(
+  database: Database,
+  { entryId, beforeSeq = Number.MAX_SAFE_INTEGER, limit }: { entryId: number; beforeSeq?: number; limit: number },
+): { events: TimelineEvent[]; hasEarlierEvents: boolean } {
+  const rows = database.all<EventRow>(
+    'SELECT seq, at, body FROM events WHERE entry_id = ? AND seq < ? ORDER BY seq DESC LIMIT ?',
+    entryId,
+    beforeSeq,
+    limit + 1,
+  );
+  const events = rows
+    .slice(0, limit)
+    .map(({ seq, at, body }) => ({ ...(JSON.parse(body) as EventBody), seq, entryId, at }))
+    .reverse();
+  return { events, hasEarlierEvents: rows.length > limit };
+}
+
+export function lastEventAt(database: Database, entryId: number): number | null {
+  return database.number('SELECT at FROM events WHERE entry_id = ? ORDER BY seq DESC LIMIT 1', entryId) || null;
+}

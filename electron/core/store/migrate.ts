@@ -1,0 +1,28 @@
+import { fail, type Failure } from '../../../shared/problem.ts';
+import type { Database } from './database.ts';
+import { MIGRATIONS } from './migrations.ts';
+
+export function migrate(database: Database): void {
+  while (formatVersion(database) < MIGRATIONS.length) {
+    database.transaction(() => {
+      // Read again under the write lock: another process may have just done this step.
+      const version = formatVersion(database);
+      const script = MIGRATIONS[version];
+      if (script !== undefined) database.exec(`${script}; PRAGMA user_version = ${String(version + 1)}`);
+    });
+  }
+}
+
+export function refuseNewer(database: Database): Failure | null {
+  const version = formatVersion(database);
+  if (version <= MIGRATIONS.length) return null;
+  return fail(
+    'database-newer',
+    `The database ${database.path} was written by a newer Tickwork (format ${String(version)}; this one reads up to ${String(MIGRATIONS.length)}).`,
+    'Update Tickwork, or set TICKWORK_HOME to another folder. Nothing was changed.',
+  );
+}
+
+function formatVersion(database: Database): number {
+  return database.number('PRAGMA user_version');
+}

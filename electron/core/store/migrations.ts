@@ -1,0 +1,6 @@
+import { AGENTS_AND_LEDGER } from './migrations/agents-and-ledger.ts';
+
+/** The format version is the number of these that have run. Only ever append: a released step never changes. */
+export const MIGRATIONS: readonly string[] = [
+  AGENTS_AND_LEDGER, //
+];

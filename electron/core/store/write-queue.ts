@@ -1,0 +1,104 @@
+import type { Problem } from '../../../shared/problem.ts';
+import type { Database } from './database.ts';
+import { storageProblem } from './storage-problem.ts';
+
+const RETRY_MS = 2000;
+/** A disk with less room than this would fail again in the middle of the next tick. */
+const PROBE_BYTES = 1024 * 1024;
+
+interface Queued {
+  write: (() => void) | null;
+  afterCommit: (() => void) | null;
+}
+
+/**
+ * Gathers the writes of one turn of the event loop into one transaction, and announces them after its commit.
+ * While the disk refuses, they wait in memory, in order, and are tried again.
+ */
+export class WriteQueue {
+  problem: Problem | null = null;
+  readonly #database: Database;
+  readonly #onProblemChange: () => void;
+  #queued: Queued[] = [];
+  #soon: NodeJS.Immediate | null = null;
+  #retry: NodeJS.Timeout | null = null;
+  #closed = false;
+
+  constructor(database: Database, onProblemChange: () => void) {
+    this.#database = database;
+    this.#onProblemChange = onProblemChange;
+  }
+
+  /** `write` may run more than once, so it only touches the database. */
+  add(write: Queued['write'], afterCommit: Queued['afterCommit'] = null): void {
+    if (this.#closed) return;
+    this.#queued.push({ write, afterCommit });
+    this.#soon ??= setImmediate(() => {
+      this.#soon = null;
+      this.flush();
+    });
+  }
+
+  /** Commits now. False while the disk refuses. */
+  flush(): boolean {
+    return this.problem === null && this.#commit();
+  }
+
+  /** For a database error met elsewhere, as in a read. Null when it is no fault of the storage. */
+  report(error: unknown): Problem | null {
+    const problem = storageProblem(error, this.#database.path);
+    if (problem === null) return null;
+    const isNews = this.problem?.code !== problem.code;
+    this.problem = problem;
+    // Every further write could spread the damage.
+    if (problem.code !== 'database-damaged') this.#retryLater();
+    if (isNews) setImmediate(this.#onProblemChange);
+    return problem;
+  }
+
+  close(): void {
+    if (this.problem?.code !== 'database-damaged') this.#commit();
+    this.#closed = true;
+    this.#queued = [];
+    if (this.#retry) clearTimeout(this.#retry);
+  }
+
+  #commit(): boolean {
+    const batch = this.#queued;
+    try {
+      if (batch.some(({ write }) => write !== null)) {
+        this.#database.transaction(() => {
+          for (const { write } of batch) write?.();
+        });
+      }
+    } catch (error) {
+      if (this.report(error) !== null) return false;
+      // A bug in one write must not block all later ones.
+      this.#queued = [];
+      throw error;
+    }
+    this.#queued = [];
+    for (const { afterCommit } of batch) afterCommit?.();
+    return true;
+  }
+
+  #retryLater(): void {
+    this.#retry ??= setTimeout(() => {
+      this.#retry = null;
+      if (this.problem?.code === 'database-damaged' || !this.#hasRoom() || !this.#commit()) return;
+      this.problem = null;
+      this.#onProblemChange();
+    }, RETRY_MS);
+  }
+
+  #hasRoom(): boolean {
+    try {
+      this.#database.run("INSERT OR REPLACE INTO documents VALUES ('probe', hex(zeroblob(?)))", PROBE_BYTES / 2);
+      this.#database.run("DELETE FROM documents WHERE key = 'probe'");
+      return true;
+    } catch (error) {
+      if (this.report(error) === null) throw error;
+      return false;
+    }
+  }
+}
