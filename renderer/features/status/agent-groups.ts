@@ -1,0 +1,18 @@
+import type { AgentStatus } from '../../../shared/status.ts';
+import { needsUser } from './state-mark.tsx';
+
+const GROUPS = ['Needs you', 'Running', 'Paused', 'Stopped'] as const;
+const byName = new Intl.Collator(undefined, { numeric: true });
+
+/** Those that need the user first. Within a group the order is by name, so that rows do not move with every tick. */
+export function groupAgents(agents: ReadonlyMap<number, AgentStatus>): { title: string; members: AgentStatus[] }[] {
+  const sorted = [...agents.values()].sort((a, b) => byName.compare(a.name, b.name));
+  return GROUPS.map((title) => ({ title, members: sorted.filter((agent) => groupOf(agent) === title) })).filter(
+    ({ members }) => members.length > 0,
+  );
+}
+
+function groupOf(agent: AgentStatus): (typeof GROUPS)[number] {
+  if (needsUser(agent)) return 'Needs you';
+  return ({ running: 'Running', paused: 'Paused', stopped: 'Stopped' } as const)[agent.want];
+}

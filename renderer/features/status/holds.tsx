@@ -1,0 +1,63 @@
+import type { ReactElement, ReactNode } from 'react';
+import type { AgentStatus, Hold } from '../../../shared/status.ts';
+import { formatMoment } from '../../../shared/timeline/times.ts';
+import { act } from '../../state/actions.ts';
+import { attempt } from '../../state/api.ts';
+import { useNow } from '../../state/clock.ts';
+import { openAgent } from '../../state/navigation.ts';
+import { Button } from '../../ui/button.tsx';
+import { Notice } from '../../ui/notice.tsx';
+
+const OFFER_LABELS: Record<NonNullable<Hold['offer']>, string> = {
+  'raise-today': 'Raise for today',
+  'ignore-until-reset': 'Ignore until the reset',
+  'accept-payer': 'Use the API key',
+  'open-tools': 'Open tools',
+  'review-trust': 'Review change',
+};
+
+interface HoldProps {
+  status: AgentStatus;
+  hold: Hold;
+}
+
+export function HoldNotice({ status, hold }: HoldProps): ReactElement {
+  return (
+    <Notice tone="bad" actions={<HoldButtons status={status} hold={hold} />}>
+      <HoldText hold={hold} />
+    </Notice>
+  );
+}
+
+export function HoldText({ hold }: { hold: Hold }): ReactElement {
+  return (
+    <>
+      <p>{hold.cause}</p>
+      <p className="text-muted">
+        {hold.remedy} <HoldEnd hold={hold} />
+      </p>
+    </>
+  );
+}
+
+export function HoldButtons({ status, hold: { offer } }: HoldProps): ReactElement {
+  return (
+    <>
+      {offer && <Button onClick={() => takeOffer(status.id, offer)}>{OFFER_LABELS[offer]}</Button>}
+      <Button title="Check the cause again now" onClick={() => act(status, 'resume')}>
+        Resume
+      </Button>
+    </>
+  );
+}
+
+function HoldEnd({ hold: { until, retryAt } }: { hold: Hold }): ReactNode {
+  const now = useNow();
+  if (until !== null) return `Held until ${formatMoment(until, now)}.`;
+  return retryAt === undefined ? null : `Next try: ${formatMoment(retryAt, now)}.`;
+}
+
+async function takeOffer(agentId: number, offer: NonNullable<Hold['offer']>): Promise<void> {
+  if (offer === 'open-tools' || offer === 'review-trust') openAgent(agentId, 'tools');
+  else await attempt('holds.answer', { agentId, answer: offer });
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import { formatDuration, HOUR_MS, SECOND_MS } from '../../../shared/duration.ts';
+import type { AgentStatus } from '../../../shared/status.ts';
+import { formatCountdown, formatMoment } from '../../../shared/timeline/times.ts';
+import { useNow } from '../../state/clock.ts';
+import { STATE_LOOKS } from './state-mark.tsx';
+
+/** What the agent is doing, or what it waits for. */
+export function StatusLine({ status }: { status: AgentStatus }): ReactNode {
+  const { state, reason, workingSince, nextTickAt } = status;
+  const words = reason ?? STATE_LOOKS[state].label;
+  if (state === 'working' && workingSince !== null) {
+    return (
+      <>
+        {words} · <Elapsed since={workingSince} />
+      </>
+    );
+  }
+  if ((state === 'waiting' || state === 'parked') && nextTickAt !== null) return <NextTick at={nextTickAt} />;
+  return words;
+}
+
+export function Elapsed({ since }: { since: number }): ReactNode {
+  return formatDuration(Math.max(1, Math.floor((useNow() - since) / SECOND_MS)) * SECOND_MS);
+}
+
+export function Countdown({ to }: { to: number }): ReactNode {
+  return formatCountdown(to - useNow());
+}
+
+function NextTick({ at }: { at: number }): ReactNode {
+  const now = useNow();
+  return at - now < HOUR_MS ? `Next tick in ${formatCountdown(at - now)}` : `Next tick ${formatMoment(at, now)}`;
+}

@@ -1,0 +1,30 @@
+import type { Action, AgentStatus } from '../../shared/status.ts';
+import { attempt } from './api.ts';
+import { useFleet } from './fleet.ts';
+
+export const ACTION_WORDS: Record<Action, { label: string; hint: string; done: string; queued?: string }> = {
+  wake: { label: 'Wake', hint: 'Run a tick now', done: 'Woke', queued: 'A tick will follow the running one of' },
+  interrupt: { label: 'Interrupt', hint: 'End the running tick', done: 'Interrupted' },
+  clear: {
+    label: 'Clear',
+    hint: 'Start a new conversation in the same process',
+    done: 'Cleared the conversation of',
+    queued: 'A new conversation will follow the running tick of',
+  },
+  restart: { label: 'Restart', hint: 'Start a new process in the same conversation', done: 'Restarting' },
+  pause: { label: 'Pause', hint: 'Let the running tick finish, and start no more', done: 'Paused' },
+  stop: { label: 'Stop', hint: 'End the process and all that it started', done: 'Stopped' },
+  resume: { label: 'Resume', hint: 'Carry on in the same conversation', done: 'Resumed' },
+};
+
+export async function act({ id, name, workingSince }: AgentStatus, action: Action): Promise<void> {
+  const { done, queued = done } = ACTION_WORDS[action];
+  await attempt('agents.act', { agentId: id, action }, `${workingSince === null ? done : queued} ${name}`);
+}
+
+/** Applies the action to every agent whose user wants `want` of it. */
+export async function actOnAll(want: AgentStatus['want'], action: Action): Promise<void> {
+  const agents = [...useFleet.getState().agents.values()].filter((agent) => agent.want === want);
+  const done = `${ACTION_WORDS[action].done} all ${want} agents`;
+  await Promise.all(agents.map(({ id }) => attempt('agents.act', { agentId: id, action }, done)));
+}

@@ -1,0 +1,38 @@
+import { useSyncExternalStore } from 'react';
+import { SECOND_MS } from '../../shared/duration.ts';
+
+const listeners = new Set<() => void>();
+let timer: ReturnType<typeof setInterval> | undefined;
+
+/** The time, to the second. Use it in the smallest component that shows it. */
+export function useNow(): number {
+  return useSyncExternalStore(subscribe, () => Math.ceil(Date.now() / SECOND_MS) * SECOND_MS);
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  adjustTimer();
+  return () => {
+    listeners.delete(listener);
+    adjustTimer();
+  };
+}
+
+/** One timer serves every countdown, and none runs while the window is hidden. */
+function adjustTimer(): void {
+  if (listeners.size > 0 && !document.hidden) {
+    timer ??= setInterval(announce, SECOND_MS);
+  } else {
+    clearInterval(timer);
+    timer = undefined;
+  }
+}
+
+function announce(): void {
+  for (const listener of listeners) listener();
+}
+
+document.addEventListener('visibilitychange', () => {
+  adjustTimer();
+  announce();
+});

@@ -1,0 +1,50 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+
+interface Navigation {
+  /** The id of one of `SCREENS`, shown while no agent is. */
+  screen: string;
+  agentId: number | null;
+  /** The id of one of `AGENT_TABS`. */
+  tab: string;
+  /** An entry that the timeline has been asked to show, until it has gone there. */
+  soughtEntryId: number | null;
+  isCreatingAgent: boolean;
+}
+
+/** Stored, so that the window comes back where it was after a crash or a relaunch. */
+export const useNavigation = create<Navigation>()(
+  persist(
+    (): Navigation => ({
+      screen: 'fleet',
+      agentId: null,
+      tab: 'timeline',
+      soughtEntryId: null,
+      isCreatingAgent: false,
+    }),
+    {
+      name: 'navigation',
+      partialize: ({ screen, agentId, tab }) => ({ screen, agentId, tab }),
+    },
+  ),
+);
+
+export function openScreen(screen: string): void {
+  useNavigation.setState({ screen, agentId: null });
+}
+
+export function openAgent(agentId: number, tab = 'timeline'): void {
+  useNavigation.setState({ agentId, tab, soughtEntryId: null });
+}
+
+export function openEntry(agentId: number, entryId: number): void {
+  useNavigation.setState({ agentId, tab: 'timeline', soughtEntryId: entryId });
+}
+
+export function openNewAgent(): void {
+  useNavigation.setState({ isCreatingAgent: true });
+}
+
+export function closeNewAgent(): void {
+  useNavigation.setState({ isCreatingAgent: false });
+}

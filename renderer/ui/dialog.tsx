@@ -1,0 +1,42 @@
+import { X } from 'lucide-react';
+import { Dialog as Radix } from 'radix-ui';
+import type { ReactElement, ReactNode } from 'react';
+import { IconButton } from './button.tsx';
+
+interface DialogProps {
+  title: string;
+  description: ReactNode;
+  onClose: () => void;
+  /** The buttons, the main one last. */
+  footer?: ReactNode;
+  wide?: boolean;
+  children?: ReactNode;
+}
+
+/** Open for as long as it is rendered. A stray click outside does not close it, since it may hold typed text. */
+export function Dialog({ title, description, onClose, footer, wide = false, children }: DialogProps): ReactElement {
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-20 flex items-center justify-center bg-scrim p-6">
+          <Radix.Content
+            className={`relative flex max-h-full w-full flex-col rounded-xl border bg-page shadow-float outline-none ${wide ? 'max-w-170' : 'max-w-115'}`}
+            onInteractOutside={(event) => {
+              event.preventDefault();
+            }}
+          >
+            <div className="space-y-1 p-5 pr-12 pb-3 wrap-anywhere">
+              <Radix.Title className="text-lg font-semibold">{title}</Radix.Title>
+              <Radix.Description className="text-muted">{description}</Radix.Description>
+            </div>
+            {children !== undefined && <div className="min-h-0 overflow-y-auto px-5 pt-1 pb-5">{children}</div>}
+            {footer !== undefined && (
+              <div className="flex items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>
+            )}
+            <IconButton icon={X} label="Close" className="absolute top-4 right-4" onClick={onClose} />
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

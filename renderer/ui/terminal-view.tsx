@@ -1,0 +1,81 @@
+import { FitAddon } from '@xterm/addon-fit';
+import { type ITheme, Terminal } from '@xterm/xterm';
+import '@xterm/xterm/css/xterm.css';
+import { type ReactElement, useEffect, useRef } from 'react';
+
+const SCROLLBACK_LINES = 5000;
+
+interface TerminalViewProps {
+  label: string;
+  /** Feeds the terminal, and returns the function that stops. A new value makes a new terminal. */
+  attach: (terminal: Terminal) => () => void;
+}
+
+/** It takes no typing until `attach` turns `disableStdin` off. xterm is large: load this lazily. */
+export function TerminalView({ label, attach }: TerminalViewProps): ReactElement {
+  const host = useRef<HTMLDivElement>(null);
+
+  useEffect(() => {
+    if (host.current === null) return;
+    const terminal = new Terminal({
+      fontFamily: token('font-mono'),
+      fontSize: 12,
+      lineHeight: 1.2,
+      scrollback: SCROLLBACK_LINES,
+      disableStdin: true,
+      cursorInactiveStyle: 'none',
+      theme: currentTheme(),
+    });
+    // Where nothing can be typed, Tab and Copy belong to the page.
+    terminal.attachCustomKeyEventHandler((event) => !terminal.options.disableStdin || event.key.startsWith('Page'));
+    const fitter = new FitAddon();
+    terminal.loadAddon(fitter);
+    terminal.open(host.current);
+    fitter.fit();
+
+    const resizes = new ResizeObserver(() => {
+      fitter.fit();
+    });
+    resizes.observe(host.current);
+    const scheme = matchMedia('(prefers-color-scheme: dark)');
+    scheme.onchange = () => {
+      terminal.options.theme = currentTheme();
+    };
+    const detach = attach(terminal);
+    return () => {
+      detach();
+      scheme.onchange = null;
+      resizes.disconnect();
+      terminal.dispose();
+    };
+  }, [attach]);
+
+  return (
+    <section aria-label={label} className="min-h-0 flex-1 overflow-hidden card py-2 pl-3 focus-within:border-accent">
+      <div ref={host} className="h-full [&_.xterm-viewport]:bg-card!" />
+    </section>
+  );
+}
+
+function token(name: string): string {
+  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+}
+
+function currentTheme(): ITheme {
+  return {
+    background: token('color-card'),
+    foreground: token('color-ink'),
+    cursor: token('color-ink'),
+    selectionBackground: token('color-track'),
+    brightBlack: token('color-muted'),
+    red: token('color-bad'),
+    green: token('color-good'),
+    yellow: token('color-warn'),
+    blue: token('color-accent'),
+    magenta: token('color-violet'),
+    cyan: token('color-teal'),
+  };
+}
+
+// xterm measures a letter once, so the font has to be there first.
+await document.fonts.load(`12px ${token('font-mono')}`);

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import type { ApiClient } from './api/contract.ts';
+import { answering, noParams } from './api/method.ts';
+import type { Problem, Result } from './problem.ts';
+
+export interface Launch {
+  /** Why the core is not open, or null. */
+  problem: Problem | null;
+  /** Another supervisor owns the data folder, and can be asked to give it up. */
+  canTakeOver: boolean;
+  isDemo: boolean;
+  homeFolder: string;
+}
+
+/** What only a desktop can do. All else goes through the API that the command line shares. */
+export const desktopContract = {
+  /** Answers once the core has opened, or has failed to. */
+  'launch.get': answering<Launch>()(noParams),
+  'launch.retry': answering<Launch>()(z.strictObject({ takeOver: z.boolean() })),
+  /** Null when the person cancels. */
+  'folder.pick': answering<string | null>()(z.strictObject({ startAt: z.string() })),
+  'dataFolder.show': answering<null>()(noParams),
+  'link.open': answering<null>()(
+    z.strictObject({ url: z.url({ protocol: /^https?$/, error: 'only http and https links are opened' }) }),
+  ),
+  quit: answering<null>()(noParams),
+};
+
+type DesktopContract = typeof desktopContract;
+export type DesktopMethod = keyof DesktopContract;
+export type DesktopParams<Name extends DesktopMethod> = z.output<DesktopContract[Name]['params']>;
+export type DesktopAnswer<Name extends DesktopMethod> = Exclude<DesktopContract[Name]['answer'], undefined>;
+
+/** All that the page can reach, as `window.tickwork`. */
+export interface Bridge extends ApiClient {
+  desktop: <Name extends DesktopMethod>(
+    method: Name,
+    params: DesktopParams<Name>,
+  ) => Promise<Result<DesktopAnswer<Name>>>;
+}
