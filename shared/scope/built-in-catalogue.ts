@@ -49,6 +49,7 @@ export const BUILT_IN_TOOLS: readonly BuiltInTool[] = [
   { name: 'ReportFindings', description: 'Report the findings of a code review', effect: 'reads' },
   { name: 'ListMcpResourcesTool', description: 'List the resources of its MCP servers', effect: 'reads' },
   { name: 'ReadMcpResourceTool', description: 'Read a resource of one of its MCP servers', effect: 'reads' },
+  { name: 'ReadMcpResourceDirTool', description: 'List a folder of MCP resources', effect: 'reads' },
 ];
 
 /** Loads the definitions of other tools and does nothing else, so no rule applies to it. */

@@ -1,0 +1,102 @@
+import { statSync } from 'node:fs';
+import { basename, relative } from 'node:path';
+import { findBuiltIn } from '../../../shared/scope/built-in-catalogue.ts';
+import {
+  patternRules,
+  rulingByName,
+  rulingByPattern,
+  withPatterns,
+  type PatternRule,
+} from '../../../shared/scope/rule-precedence.ts';
+import { explain, textField, type CallContext, type Decision, type ToolCall } from './call.ts';
+import { globRoot, matchesPath, patternFor, readPathPattern, widenPathPattern } from './path-pattern.ts';
+import { absolutePath, isControlFile, isInside, realPath } from './real-path.ts';
+
+/** Writing these decides what runs later, so it would widen the scope. */
+const STEERING_FILES = /(^|[/\\])(\.mcp\.json$|\.(claude|git)($|[/\\]))/i;
+
+interface Target {
+  tool: string;
+  named: string;
+  real: string;
+  realFolder: string;
+  realEnvFile: string | null;
+}
+
+/** Allowing a file tool by name means inside the folder, less its guarded files. Elsewhere the default holds. */
+export function decidePath({ tool, input }: ToolCall, path: string, context: CallContext): Decision {
+  const { rules, folder, cwd, envFile } = context;
+  const given = absolutePath(path, cwd);
+  const named = tool === 'Glob' ? globRoot(given, textField(input, 'pattern')) : given;
+  const realEnvFile = envFile === null ? null : realPath(absolutePath(envFile, folder));
+  const target = { tool, named, real: realPath(named), realFolder: realPath(folder), realEnvFile };
+  if (isControlFile(target.realFolder, target.real)) {
+    return { verdict: 'allow', why: 'Every agent may write the control files.', readOnly: true, alwaysRules: [] };
+  }
+
+  const guard = guardOn(target.real, target);
+  const byPattern = rulingByPattern(patternRules(rules).filter((rule) => applies(rule, target)));
+  const byName = rulingByName(rules, tool);
+  const fallsToDefault = byPattern === null && guard !== null && byName.verdict === 'allow';
+  const ruling = byPattern ?? (fallsToDefault ? { verdict: rules.default, rule: null } : byName);
+  const decision: Decision = {
+    verdict: ruling.verdict,
+    why: explain(guard === null ? tool : `${tool} of ${target.real}, which ${guard},`, ruling),
+    readOnly: withPatterns(rules.readOnly, 'allow').some((rule) => applies(rule, target)),
+    alwaysRules: [
+      guard === null && byPattern === null ? tool : `${tool}(${patternFor(target.real, target.realFolder)})`,
+    ],
+  };
+  return tool === 'Grep' && decision.verdict !== 'off' ? confineSearch(decision, input, target, context) : decision;
+}
+
+function guardOn(path: string, { tool, realFolder, realEnvFile }: Target): string | null {
+  if (path === realEnvFile) return 'is the env file';
+  if (!isInside(realFolder, path)) return "is outside the agent's folder";
+  const steers = findBuiltIn(tool)?.effect === 'writes' && STEERING_FILES.test(relative(realFolder, path));
+  return steers ? 'decides what runs in the folder' : null;
+}
+
+function applies(rule: PatternRule, target: Target): boolean {
+  const { tool, named, real, realFolder } = target;
+  if (rule.verdict !== 'allow') {
+    const readings = restricts(rule, tool) ? widenPathPattern(rule.pattern, realFolder) : [];
+    return readings.some((reading) => [named, real].some((path) => matchesPath(reading, path, { nocase: true })));
+  }
+  if (rule.name !== tool) return false;
+  const pattern = readPathPattern(rule.pattern, realFolder);
+  // `Edit(**)` does not open a guarded file. A pattern has to name it.
+  const namesGuarded = real === target.realEnvFile ? pattern.base === real : guardOn(pattern.base, target) !== null;
+  return matchesPath(pattern, real) && (guardOn(real, target) === null || namesGuarded);
+}
+
+/** A path that is closed to Read is closed to Grep, and one closed to Edit is closed to Write. */
+function restricts(rule: PatternRule, tool: string): boolean {
+  const ruled = findBuiltIn(rule.name);
+  return rule.verdict !== 'allow' && ruled?.subject?.kind === 'path' && ruled.effect === findBuiltIn(tool)?.effect;
+}
+
+/** A search of a folder reads every file below it, also those that could not be read by name. */
+function confineSearch(decision: Decision, input: ToolCall['input'], target: Target, { rules }: CallContext): Decision {
+  const { tool, real, realFolder, realEnvFile } = target;
+  if (statSync(real, { throwIfNoEntry: false })?.isDirectory() !== true) return decision;
+
+  const confined = { ...decision };
+  if (rules.default !== 'allow' && realEnvFile !== null && isInside(real, realEnvFile)) {
+    // Of Grep's globs the last one wins. Spaces and commas would split this one.
+    const exclusion = `!${basename(realEnvFile).replace(/[^\w.-]/g, '?')}`;
+    confined.updatedInput = { ...input, glob: `${textField(input, 'glob')} ${exclusion}`.trim() };
+  }
+  const reached = patternRules(rules)
+    .filter((rule) => restricts(rule, tool))
+    .find((rule) =>
+      widenPathPattern(rule.pattern, realFolder).some(({ base }) => isInside(real, base) || isInside(base, real)),
+    );
+  if (reached === undefined) return confined;
+  return {
+    ...confined,
+    verdict: 'ask',
+    why: `This search may read files under the rule ${reached.text}.`,
+    alwaysRules: [],
+  };
+}

@@ -1,0 +1,34 @@
+import { MASK, MIN_SECRET_LENGTH } from '../../../shared/mcp/secrets.ts';
+
+/** These say what kind of event a line is. A password that happens to be `result` must not change that. */
+const STRUCTURAL_KEYS = new Set(['type', 'subtype']);
+
+/** Hides each secret in plain text, or in the strings of a line of JSON, which stays valid. */
+export function createRedactor(secrets: string[]): (text: string) => string {
+  const spellings = secrets
+    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
+    .flatMap((secret) => [secret, escapeJson(secret), encodeURIComponent(secret.toWellFormed())]);
+  // Longest first, or a secret that holds another would be left in part.
+  const forms = [...new Set(spellings)].sort((a, b) => b.length - a.length);
+  const formsInJson = [...new Set([...forms, ...forms.map(escapeJson)])];
+  const hide = (text: string): string => forms.reduce((hidden, form) => hidden.replaceAll(form, MASK), text);
+
+  const hideInValue = (key: string, value: unknown): unknown => {
+    if (typeof value === 'string') return STRUCTURAL_KEYS.has(key) && /^[a-z_]+$/.test(value) ? value : hide(value);
+    return value;
+  };
+
+  return (text) => {
+    if (!formsInJson.some((form) => text.includes(form))) return text;
+    if (!text.startsWith('{')) return hide(text);
+    try {
+      return JSON.stringify(JSON.parse(text, hideInValue));
+    } catch {
+      return hide(text);
+    }
+  };
+}
+
+function escapeJson(text: string): string {
+  return JSON.stringify(text).slice(1, -1);
+}

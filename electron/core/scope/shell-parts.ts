@@ -1,0 +1,104 @@
+import { posix } from 'node:path';
+import { forEachChild, parse, type Command, type Redirection, type SyntaxNode } from 'unbash';
+
+/** One program that a shell command would start. */
+export interface ShellPart {
+  /** With quotes and escapes resolved. */
+  words: string[];
+  /** The words as written. */
+  text: string;
+}
+
+export interface ShellCommand {
+  parts: ShellPart[];
+  /** Why the parts may not be all that it does, to follow "it"; null when they are. */
+  doubt: string | null;
+  /** Whether even the names of its programs are unknown until it runs. */
+  hidesPrograms: boolean;
+}
+
+/** Syntax that only arranges literal words into commands. All else is a doubt, so new syntax fails safe. */
+const PLAIN_SYNTAX = new Set<SyntaxNode['type']>([
+  ...(['Script', 'Statement', 'CompoundList', 'AndOr', 'Pipeline', 'Negation', 'Time', 'Command'] as const),
+  ...(['Subshell', 'BraceGroup', 'If', 'Elif', 'While', 'Redirected', 'FileDescriptor'] as const),
+  ...(['Word', 'Literal', 'SingleQuoted', 'DoubleQuoted', 'Glob'] as const),
+  ...(['HereString', 'HereDoc', 'HereDocDelimiter', 'HereDocBody'] as const),
+]);
+const LITERAL_PARTS = new Set<SyntaxNode['type']>(['Literal', 'SingleQuoted', 'DoubleQuoted', 'AnsiCQuoted']);
+const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh']);
+/** Programs that start the program named among their arguments. */
+const LAUNCHERS = new Set(
+  'sudo doas env command builtin exec nohup setsid nice time timeout stdbuf xargs find watch'.split(' '),
+);
+/** A launcher's own options are few; the bound keeps a long command line from costing quadratic time. */
+const MAX_LAUNCHER_WORDS = 32;
+const MAX_SHELL_NESTING = 4;
+
+export function parseShellCommand(source: string): ShellCommand {
+  const command: ShellCommand = { parts: [], doubt: null, hidesPrograms: false };
+  const pending: SyntaxNode[] = [parse(source)];
+  // The list grows while it is walked, so a deeply nested command cannot overflow the stack.
+  for (const node of pending) {
+    if (node.type === 'Script' && node.errors?.length) {
+      command.doubt = 'cannot be parsed';
+      command.hidesPrograms = true;
+    }
+    if (node.type === 'Command' && node.name) {
+      const words = [node.name, ...node.args];
+      command.parts.push({
+        words: words.map((word) => (word.type === 'Word' ? word.value : word.text)),
+        text: words.map((word) => word.text).join(' '),
+      });
+      command.hidesPrograms ||= hasComputedName(node);
+    }
+    command.doubt ??= doubtAbout(node);
+    forEachChild(node, (child) => {
+      pending.push(child);
+    });
+  }
+  if (command.hidesPrograms) command.doubt ??= 'computes the name of a program';
+  return command;
+}
+
+/** The part as a rule that forbids should see it: `sudo /bin/rm x` and `sh -c 'rm x'` are both `rm x`. */
+export function disguisesOf({ words }: ShellPart, nesting = 0): string[] {
+  const program = posix.basename(words[0] ?? '');
+  const starts = LAUNCHERS.has(program) ? words.slice(0, MAX_LAUNCHER_WORDS).map((_, index) => index) : [0];
+  return starts.flatMap((start) => {
+    const [path = '', ...args] = words.slice(start);
+    const name = posix.basename(path);
+    const script = nesting < MAX_SHELL_NESTING ? inlineScript(name, args) : undefined;
+    const inner = script === undefined ? [] : parseShellCommand(script).parts;
+    return [
+      [path, ...args].join(' '),
+      [name, ...args].join(' '),
+      ...inner.flatMap((part) => disguisesOf(part, nesting + 1)),
+    ];
+  });
+}
+
+function inlineScript(program: string, args: string[]): string | undefined {
+  if (program === 'eval') return args.join(' ');
+  const flag = SHELLS.has(program) ? args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg)) : -1;
+  return flag === -1 ? undefined : args[flag + 1];
+}
+
+function hasComputedName({ name }: Command): boolean {
+  const parts = (name?.parts ?? []).flatMap((part): readonly SyntaxNode[] =>
+    part.type === 'DoubleQuoted' ? part.parts : [part],
+  );
+  return parts.some((part) => !LITERAL_PARTS.has(part.type));
+}
+
+function doubtAbout(node: SyntaxNode): string | null {
+  if (node.type === 'Redirect') return isHarmless(node) ? null : 'redirects to or from a file';
+  if (node.type === 'Assignment') return 'sets a variable';
+  if (PLAIN_SYNTAX.has(node.type)) return null;
+  return /Expansion|Substitution/.test(node.type)
+    ? 'computes its arguments'
+    : 'uses shell syntax that rules cannot judge';
+}
+
+function isHarmless({ operator, target }: Extract<Redirection, { type: 'Redirect' }>): boolean {
+  return target?.value === '/dev/null' || (operator.endsWith('&') && /^(\d|-)$/.test(target?.value ?? ''));
+}
