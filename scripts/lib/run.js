@@ -35,7 +35,8 @@ export function runStep(command, args, options = {}) {
 /** Runs a program in this one's place: it gets the terminal and the signals, and its exit code is returned. */
 export function runInForeground(command, args, options = {}) {
   const child = spawn(command, args, { stdio: 'inherit', ...options });
-  const forward = (signal) => child.kill(signal);
+  // Windows gives Ctrl-C to the child itself, and there any signal from here would kill it outright.
+  const forward = (signal) => process.platform === 'win32' || child.kill(signal);
   for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
   return new Promise((resolve, reject) => {
     child.once('error', (error) => reject(new ScriptError(`${command} could not be started: ${error.message}.`)));

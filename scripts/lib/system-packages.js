@@ -1,0 +1,41 @@
+import { spawnSync } from 'node:child_process';
+import { announce, runStep, ScriptError } from './run.js';
+
+const LIBRARY_PACKAGES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libxss1', 'libxtst6', 'libnotify4'];
+
+/** Electron needs its desktop libraries even when it runs as plain Node. */
+export function installLibraries(executable) {
+  if (process.platform !== 'linux') return;
+  const listing = spawnSync('ldd', [executable], { encoding: 'utf8' }).stdout ?? '';
+  const missing = [...listing.matchAll(/(\S+) => not found/g)].map(([, library]) => library);
+  if (missing.length > 0) install(LIBRARY_PACKAGES, `Electron needs ${[...new Set(missing)].join(', ')}`);
+}
+
+/** The command as it is, or under a virtual display where there is no real one. */
+export function withDisplay(command, args) {
+  if (process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY) return [command, args];
+  if (!isOnPath('xvfb-run') || !isOnPath('xauth')) install(['xvfb', 'xauth'], 'With no display, the window needs Xvfb');
+  return ['xvfb-run', ['--auto-servernum', '--server-args=-screen 0 1920x1200x24', command, ...args]];
+}
+
+function install(packages, why) {
+  if (!isOnPath('apt-get')) {
+    throw new ScriptError(`${why}. Install your system's packages for these Debian ones: ${packages.join(' ')}`);
+  }
+  if (process.getuid() !== 0) {
+    throw new ScriptError(`${why}. Run this, then try again:\n  sudo apt-get install ${named(packages).join(' ')}`);
+  }
+  announce(`${why}; installing ${packages.join(' ')}`);
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  runStep('apt-get', ['update', '-qq'], { env });
+  runStep('apt-get', ['install', '-qq', '--no-install-recommends', ...named(packages)], { env });
+}
+
+// Debian 13 and Ubuntu 24.04 renamed some libraries.
+function named(packages) {
+  return packages.map((name) => (spawnSync('apt-cache', ['show', `${name}t64`]).status === 0 ? `${name}t64` : name));
+}
+
+function isOnPath(program) {
+  return spawnSync('sh', ['-c', 'command -v "$0"', program]).status === 0;
+}

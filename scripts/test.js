@@ -1,0 +1,43 @@
+// `npm test` runs every check. `npm test -- CHECK [ARGS]` runs one, as in `npm test -- e2e --grep prompt`.
+import { constants } from 'node:os';
+import { ROOT } from './lib/paths.js';
+import { prepare } from './lib/prepare.js';
+import { announce, main, runInForeground, ScriptError } from './lib/run.js';
+import { runOnElectronNode } from './lib/runtime.js';
+import { withDisplay } from './lib/system-packages.js';
+
+const IN_ROOT = { cwd: ROOT };
+const INTERRUPTED = [128 + constants.signals.SIGINT, 128 + constants.signals.SIGTERM];
+
+const tool = (script, args) => runInForeground(process.execPath, [`node_modules/${script}`, ...args], IN_ROOT);
+
+const CHECKS = {
+  format: (args) => tool('prettier/bin/prettier.cjs', ['--check', '.', ...args]),
+  types: (args) => tool('typescript/bin/tsc', args),
+  lint: (args) => tool('eslint/bin/eslint.js', ['--max-warnings=0', ...args]),
+  vitest: (args) => runOnElectronNode(['node_modules/vitest/vitest.mjs', 'run', ...args], IN_ROOT),
+  e2e: (args) =>
+    runInForeground(
+      ...withDisplay(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', ...args]),
+      IN_ROOT,
+    ),
+};
+
+await main(async () => {
+  const [only, ...args] = process.argv.slice(2);
+  if (only !== undefined && !Object.hasOwn(CHECKS, only)) {
+    throw new ScriptError(`There is no check "${only}". Use one of: ${Object.keys(CHECKS).join(', ')}.`);
+  }
+  prepare();
+
+  const results = [];
+  for (const name of only === undefined ? Object.keys(CHECKS) : [only]) {
+    announce(`Checking: ${name}`);
+    const startedAtMs = performance.now();
+    const code = await CHECKS[name](args);
+    if (INTERRUPTED.includes(code)) return code;
+    results.push({ name, passed: code === 0, seconds: Math.round((performance.now() - startedAtMs) / 1000) });
+  }
+  for (const { name, passed, seconds } of results) announce(`${name}: ${passed ? 'passed' : 'FAILED'} (${seconds} s)`);
+  return results.every(({ passed }) => passed) ? 0 : 1;
+});

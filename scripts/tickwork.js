@@ -1,0 +1,10 @@
+#!/usr/bin/env node
+import { existsSync } from 'node:fs';
+import { CLI_BUNDLE, launchTickwork } from './lib/launch.js';
+import { prepare } from './lib/prepare.js';
+import { main } from './lib/run.js';
+
+await main(() => {
+  if (!existsSync(CLI_BUNDLE)) prepare();
+  return launchTickwork(process.argv.slice(2));
+});

@@ -1,0 +1,64 @@
+import { builtinModules } from 'node:module';
+import tailwindcss from '@tailwindcss/vite';
+import react from '@vitejs/plugin-react';
+import { defineConfig, type UserConfig } from 'vite';
+
+const PROVIDED_BY_ELECTRON = ['electron', /^node:/, ...builtinModules];
+
+const renderer: UserConfig = {
+  root: 'renderer',
+  base: './',
+  plugins: [react(), tailwindcss()],
+  server: { host: '127.0.0.1' },
+  build: {
+    outDir: '../dist/renderer',
+    emptyOutDir: true,
+    target: 'esnext',
+    // The content security policy allows no data: fonts.
+    assetsInlineLimit: 0,
+    // The warning is about download time, and this is read from disk.
+    chunkSizeWarningLimit: Infinity,
+    reportCompressedSize: false,
+  },
+};
+
+/** Everything that runs on Electron's Node. Dependencies are bundled, so a package needs no node_modules. */
+const electron: UserConfig = {
+  // jsonc-parser's CommonJS build requires its parts in a way that no bundler can follow.
+  ssr: { noExternal: true, resolve: { mainFields: ['module', 'main'] } },
+  // write-file-atomic reads it, and a module has none.
+  define: { __filename: 'import.meta.filename' },
+  build: {
+    ssr: true,
+    outDir: 'dist/electron',
+    target: 'node24',
+    reportCompressedSize: false,
+    rolldownOptions: {
+      input: {
+        main: 'electron/main/index.ts',
+        cli: 'electron/cli/index.ts',
+        reaper: 'electron/core/process/reaper-main.ts',
+        'inbox-server': 'electron/demo/inbox-server.ts',
+      },
+      external: PROVIDED_BY_ELECTRON,
+      // One flat folder, so that `import.meta.dirname` is the same wherever a module ends up.
+      output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+    },
+  },
+};
+
+/** A sandboxed preload is one CommonJS file. */
+const preload: UserConfig = {
+  build: {
+    lib: { entry: 'electron/preload/index.ts', formats: ['cjs'], fileName: () => 'preload.cjs' },
+    outDir: 'dist/electron',
+    emptyOutDir: false,
+    minify: false,
+    reportCompressedSize: false,
+    rolldownOptions: { external: ['electron'] },
+  },
+};
+
+const BY_MODE: Record<string, UserConfig> = { electron, preload };
+
+export default defineConfig(({ mode }) => BY_MODE[mode] ?? renderer);
