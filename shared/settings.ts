@@ -20,6 +20,13 @@ export const settingsSchema = z.strictObject({
     .boolean()
     .default(true)
     .describe('On mains power, keep the system awake while any agent runs. A closed lid still sleeps'),
+  webhookPort: z
+    .int()
+    .min(1024)
+    .max(65_535)
+    .nullable()
+    .default(null)
+    .describe('Port for webhooks on 127.0.0.1. Without one, Tickwork picks a free port and keeps it'),
   keepDays: z.int().positive().nullable().default(90).describe('Days of history to keep. Daily totals stay for good'),
   keepMb: z.int().positive().nullable().default(2048).describe('Megabytes of history to keep'),
 });

@@ -16,4 +16,8 @@ export type Push =
   | { type: 'event'; agentId: number; event: TimelineEvent }
   /** Keep the first `offset` characters of the live block and add `text`. Null ends the block. */
   | { type: 'live'; agentId: number; live: (LiveText & { offset: number }) | null }
+  /** The agent's event queue, notes, webhook or worktree has changed. */
+  | { type: 'waking'; agentId: number }
+  /** The agent called `notify`. The message is its own text. */
+  | { type: 'notify'; agentId: number; message: string }
   | { type: 'raw'; agentId: number; line: RawLine };

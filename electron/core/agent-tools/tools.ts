@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { MAX_NOTES_LENGTH } from '../../../shared/triggers/limits.ts';
+
+/** What the supervisor does for each tool. */
+export interface AgentToolHandlers {
+  taskDone: (summary: string) => void;
+  notify: (message: string) => void;
+  saveNotes: (notes: string) => void;
+  /** Null when the running tick has no such event. */
+  readEvent: (id: number, offset: number) => string | null;
+}
+
+export interface ToolAnswer {
+  text: string;
+  isError?: true;
+}
+
+export interface AgentTool {
+  description: string;
+  input: z.ZodType;
+  readOnly: boolean;
+  call: (input: unknown, handlers: AgentToolHandlers) => ToolAnswer;
+}
+
+/** A summary and a message are read in a list or a notification. */
+const MAX_MESSAGE_LENGTH = 2000;
+const messageSchema = z.string().trim().min(1).max(MAX_MESSAGE_LENGTH);
+
+export const AGENT_TOOLS = new Map<string, AgentTool>([
+  [
+    'task_done',
+    tool({
+      description:
+        'Call once when you have finished a piece of work, and not when there was nothing to do. ' +
+        'Your conversation may be cleared after this turn, so save what you will need with save_notes.',
+      input: z.object({ summary: messageSchema.describe('What you did, in a sentence or two.') }),
+      readOnly: false,
+      run: ({ summary }, { taskDone }) => {
+        taskDone(summary);
+        return { text: 'Recorded.' };
+      },
+    }),
+  ],
+  [
+    'notify',
+    tool({
+      description: 'Tell the user something that should not wait. It does not wait for an answer.',
+      input: z.object({ message: messageSchema }),
+      readOnly: false,
+      run: ({ message }, { notify }) => {
+        notify(message);
+        return { text: 'Sent.' };
+      },
+    }),
+  ],
+  [
+    'save_notes',
+    tool({
+      description: 'Replace your notes. They outlast this conversation and are shown to you at the start of the next.',
+      input: z.object({ notes: z.string().max(MAX_NOTES_LENGTH).describe('All that you want to keep.') }),
+      readOnly: false,
+      run: ({ notes }, { saveNotes }) => {
+        saveNotes(notes);
+        return { text: 'Saved.' };
+      },
+    }),
+  ],
+  [
+    'read_event',
+    tool({
+      description: 'Read on in an event of this tick that was too long to show whole.',
+      input: z.object({ id: z.int(), offset: z.int().nonnegative().default(0) }),
+      readOnly: true,
+      run: ({ id, offset }, { readEvent }) => {
+        const text = readEvent(id, offset);
+        return text === null ? { text: `This tick has no event ${String(id)}.`, isError: true } : { text };
+      },
+    }),
+  ],
+]);
+
+function tool<Input extends z.ZodType>({
+  run,
+  ...described
+}: Omit<AgentTool, 'call'> & {
+  input: Input;
+  run: (input: z.output<Input>, handlers: AgentToolHandlers) => ToolAnswer;
+}): AgentTool {
+  return {
+    ...described,
+    call: (input, handlers) => {
+      const parsed = described.input.safeParse(input);
+      return parsed.success ? run(parsed.data, handlers) : { text: z.prettifyError(parsed.error), isError: true };
+    },
+  };
+}

@@ -1,0 +1,99 @@
+import { lstatSync, type Stats } from 'node:fs';
+import { watch } from 'chokidar';
+import { messageOf } from '../../../shared/problem.ts';
+import { compileGlobs } from './globs.ts';
+
+export interface FileChange {
+  /** Relative to the folder, with forward slashes. */
+  path: string;
+  changedAt: number;
+}
+
+export interface FileWatchOptions {
+  folder: string;
+  globs: string[];
+  /** Files that were changed after this count too, so that none is missed between two launches. */
+  since: number;
+  /** Returns false if it could not keep them, and is then given them again. */
+  onBurst: (changes: FileChange[]) => boolean;
+  onError: (message: string) => void;
+}
+
+export interface FileWatcher {
+  ready: Promise<void>;
+  close(): Promise<void>;
+}
+
+/** A burst ends after this much quiet. It outlasts the pauses of a copy, a checkout or a save. */
+const QUIET_MS = 400;
+/** A file that is written without end, such as a log, still gets its tick. */
+const LONGEST_BURST_MS = 10_000;
+
+/** Reports new and changed files. A deletion is no news, or an agent that empties its queue would wake itself. */
+export function watchFiles({ folder, globs, since, onBurst, onError }: FileWatchOptions): FileWatcher {
+  const matcher = compileGlobs(folder, globs);
+  const touched = new Set<string>();
+  // One write can raise several events, and so can a read.
+  const reported = new Map<string, string>();
+  let timer: NodeJS.Timeout | undefined;
+  let burstStartedAt = 0;
+  let scanning = true;
+
+  function touch(path: string, stats?: Stats): void {
+    if (!matcher.matches(path) || (scanning && stats && stats.ctimeMs <= since)) return;
+    if (touched.size === 0) burstStartedAt = performance.now();
+    touched.add(path);
+    if (!scanning && (!timer || performance.now() - burstStartedAt < LONGEST_BURST_MS)) flushLater();
+  }
+
+  function flushLater(): void {
+    clearTimeout(timer);
+    timer = setTimeout(flush, QUIET_MS);
+  }
+
+  function flush(): void {
+    timer = undefined;
+    // What is gone again was an editor's temporary file.
+    const files = [...touched].sort().flatMap((path) => {
+      const stats = statOrNull(path);
+      const stamp = [stats?.ino, stats?.size, stats?.mtimeMs].join();
+      return stats && reported.get(path) !== stamp ? { path, stamp, changedAt: stats.ctimeMs } : [];
+    });
+    if (files.length > 0 && !onBurst(files.map(({ path, changedAt }) => ({ path: matcher.name(path), changedAt })))) {
+      flushLater();
+      return;
+    }
+    for (const { path, stamp } of files) reported.set(path, stamp);
+    touched.clear();
+  }
+
+  const watcher = watch(matcher.roots, { ignored: matcher.isPruned, alwaysStat: true, ignorePermissionErrors: true })
+    .on('add', touch)
+    .on('change', touch)
+    .on('unlink', (path) => reported.delete(path))
+    .on('error', (error) => {
+      onError(messageOf(error));
+    });
+  const ready = new Promise<void>((resolve) => {
+    watcher.once('ready', () => {
+      scanning = false;
+      flushLater();
+      resolve();
+    });
+  });
+
+  async function close(): Promise<void> {
+    clearTimeout(timer);
+    await watcher.close();
+  }
+
+  return { ready, close };
+}
+
+function statOrNull(path: string): Stats | null {
+  try {
+    return lstatSync(path);
+  } catch {
+    return null;
+  }
+}

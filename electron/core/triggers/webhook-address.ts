@@ -1,0 +1,31 @@
+import { randomBytes, randomInt } from 'node:crypto';
+import type { Webhook } from '../../../shared/api/triggers.ts';
+
+export const WEBHOOK_HOST = '127.0.0.1';
+
+/** Below the ports that systems lend to outgoing connections, so that it is still free at the next launch. */
+const PORT_RANGE = [20_000, 32_000] as const;
+
+export function randomWebhookPort(): number {
+  return randomInt(...PORT_RANGE);
+}
+
+export function newWebhookToken(): string {
+  return randomBytes(24).toString('hex');
+}
+
+/** By id, so that the URL outlasts a new name. */
+export function describeWebhook(port: number, agentId: number, token: string): Omit<Webhook, 'problem'> {
+  const url = `http://${WEBHOOK_HOST}:${String(port)}/agents/${String(agentId)}`;
+  return {
+    url,
+    token,
+    curl: `curl ${url} -H 'Authorization: Bearer ${token}' -d 'Hello'`,
+    ghForward: `gh webhook forward --repo OWNER/REPO --events issues --url ${url} --secret ${token}`,
+  };
+}
+
+export function agentIdAt(requestUrl: string): number | null {
+  const digits = /^\/agents\/(\d{1,15})\/?(\?|$)/.exec(requestUrl)?.[1];
+  return digits === undefined ? null : Number(digits);
+}

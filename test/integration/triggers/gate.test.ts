@@ -1,0 +1,51 @@
+import { fileURLToPath } from 'node:url';
+import { afterAll, expect, test } from 'vitest';
+import { createSpawner } from '../../../electron/core/process/spawner.ts';
+import { runGate } from '../../../electron/core/triggers/gate.ts';
+import { fail, ok } from '../../../shared/problem.ts';
+
+const reaperScript = fileURLToPath(new URL('../../../electron/core/process/reaper-main.ts', import.meta.url));
+const spawner = createSpawner({ reaperScript });
+afterAll(() => spawner.close());
+
+const run = (gate, { baseline = null, result = ok([]), env = {} } = {}) =>
+  runGate(gate, baseline, {
+    cwd: '/',
+    env: { PATH: '/usr/bin:/bin', ...env },
+    spawner,
+    callTool: () => Promise.resolve(result),
+  });
+
+test.each([
+  [{ command: 'true' }, 'work', /exited with 0/],
+  [{ command: 'false' }, 'quiet', /exited with 1/],
+  [{ command: 'true', when: 'fails' }, 'quiet', /exited with 0/],
+  [{ command: 'false', when: 'fails' }, 'work', /exited with 1/],
+  [{ command: 'no-such-command', when: 'fails' }, 'failed', /exited with 127: .*not found/],
+  [{ command: 'echo FAIL; exit 2', pattern: 'FAIL' }, 'failed', /exited with 2/],
+  [{ command: 'kill -9 $$' }, 'failed', /SIGKILL/],
+  [{ command: 'sleep 600', timeout: '20ms' }, 'failed', /did not finish in 20 ms/],
+  [{ command: 'echo ok; echo FAIL a >&2; exit 1', pattern: '^FAIL' }, 'work', /matches/],
+  [{ command: 'echo ok', pattern: '^FAIL' }, 'quiet', /does not match/],
+  [{ command: 'echo FAIL', pattern: '^FAIL', when: 'fails' }, 'quiet', /exited with 0/],
+  [{ command: `echo ${'a'.repeat(60)}!`, pattern: '^(a+)+$' }, 'failed', /took too long/],
+])('the gate %j gives %s', async (gate, verdict, reason) => {
+  expect(await run(gate)).toMatchObject({ verdict, reason: expect.stringMatching(reason) });
+});
+
+test('"changed" looks at what a command prints, not at its progress meter', async () => {
+  const gate = { command: 'echo $STATE; echo $$ >&2', changed: true };
+  const first = await run(gate, { env: { STATE: 'a' } });
+  const same = await run(gate, { env: { STATE: 'a' }, baseline: first.fingerprint });
+  const other = await run(gate, { env: { STATE: 'b' }, baseline: first.fingerprint });
+  expect([first.verdict, same.verdict, other.verdict]).toEqual(['work', 'quiet', 'work']);
+});
+
+test("a tool's empty result is no work, any other is, and its error is a failure", async () => {
+  const verdictOf = async (result) => (await run({ tool: 'mcp__a__b', arguments: {} }, { result })).verdict;
+  for (const blocks of [[], [' \n'], ['[]'], ['{ }'], ['null'], ['[\n]', '']]) {
+    expect(await verdictOf(ok(blocks))).toBe('quiet');
+  }
+  for (const blocks of [['0'], ['[{}]'], ['[]', 'x']]) expect(await verdictOf(ok(blocks))).toBe('work');
+  expect(await verdictOf(fail('tool', 'Not connected.', ''))).toBe('failed');
+});
