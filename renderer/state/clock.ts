@@ -9,6 +9,11 @@ export function useNow(): number {
   return useSyncExternalStore(subscribe, () => Math.ceil(Date.now() / SECOND_MS) * SECOND_MS);
 }
 
+/** The start of today, for words such as `Monday` that change only at midnight. */
+export function useToday(): number {
+  return useSyncExternalStore(subscribe, () => new Date().setHours(0, 0, 0, 0));
+}
+
 function subscribe(listener: () => void): () => void {
   listeners.add(listener);
   adjustTimer();

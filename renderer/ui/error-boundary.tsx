@@ -5,7 +5,10 @@ import { Button } from './button.tsx';
 import { EmptyState } from './empty-state.tsx';
 
 /** Keeps a fault in one screen from blanking the whole window. */
-export class ErrorBoundary extends Component<{ children: ReactNode }, { message: string | null }> {
+export class ErrorBoundary extends Component<
+  { children: ReactNode; fallback?: ReactNode },
+  { message: string | null }
+> {
   override state: { message: string | null } = { message: null };
 
   static getDerivedStateFromError(error: unknown): { message: string } {
@@ -14,6 +17,7 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, { message:
 
   override render(): ReactNode {
     if (this.state.message === null) return this.props.children;
+    if (this.props.fallback !== undefined) return this.props.fallback;
     const reload = (): void => {
       location.reload();
     };

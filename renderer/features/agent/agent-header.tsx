@@ -1,0 +1,58 @@
+import type { ReactElement } from 'react';
+import type { Agent } from '../../../shared/agent/definition.ts';
+import type { Trigger } from '../../../shared/agent/triggers.ts';
+import { durationMs, formatDuration } from '../../../shared/duration.ts';
+import type { Action, AgentStatus } from '../../../shared/status.ts';
+import { act, ACTION_WORDS } from '../../state/actions.ts';
+import { shortPath } from '../../state/launch.ts';
+import { Button } from '../../ui/button.tsx';
+import { StateBadge } from '../status/state-mark.tsx';
+
+export function AgentHeader({ status, agent }: { status: AgentStatus; agent: Agent | undefined }): ReactElement {
+  const { name, folder, state, want, workingSince, payer } = status;
+  const schedule = agent && (agent.definition.triggers.map(describeTrigger).join(', ') || 'only when woken');
+  const button = (action: Action, isOffered = true): ReactElement => (
+    <Button
+      variant={action === 'resume' ? 'primary' : 'plain'}
+      className={action === 'pause' || action === 'resume' ? 'w-19' : ''}
+      title={ACTION_WORDS[action].hint}
+      disabled={!isOffered}
+      onClick={() => act(status, action)}
+    >
+      {ACTION_WORDS[action].label}
+    </Button>
+  );
+  return (
+    <header className="flex min-h-15 shrink-0 flex-wrap items-center gap-x-4 gap-y-2 px-6 py-3">
+      <div className="flex min-w-0 flex-1 basis-110 items-center gap-2">
+        <h1 title={name} className="max-w-1/2 shrink-0 truncate text-xl font-semibold">
+          {name}
+        </h1>
+        <StateBadge state={state} />
+        <p className="flex min-w-0 whitespace-pre text-muted">
+          <span title={folder} className="min-w-8 shrink-100 truncate">
+            {shortPath(folder)}
+          </span>
+          <span className="truncate">{schedule && ` · ${schedule}`}</span>
+          {payer && <span title="Who pays for this agent">{` · ${payer.label}`}</span>}
+        </p>
+      </div>
+      <div role="group" aria-label="Actions" className="flex gap-2">
+        {button('wake', state !== 'stopped')}
+        {button('interrupt', workingSince !== null)}
+        {button('clear')}
+        {button('restart', state !== 'stopped')}
+        {button('stop', state !== 'stopped')}
+        {button(want === 'running' ? 'pause' : 'resume')}
+      </div>
+    </header>
+  );
+}
+
+function describeTrigger(trigger: Trigger): string {
+  if ('every' in trigger) return `every ${formatDuration(durationMs(trigger.every))}`;
+  if ('cron' in trigger) return `cron ${trigger.cron}`;
+  if ('watch' in trigger) return `watches ${trigger.watch.join(' ')}`;
+  if ('after' in trigger) return `after ${trigger.after}`;
+  return trigger.webhook ? 'webhook' : 'webhook off';
+}

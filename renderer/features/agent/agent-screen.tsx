@@ -1,0 +1,49 @@
+import { Tabs } from 'radix-ui';
+import { type ReactElement, Suspense } from 'react';
+import type { AgentStatus } from '../../../shared/status.ts';
+import { useAgent } from '../../state/definitions.ts';
+import { openAgent, useNavigation } from '../../state/navigation.ts';
+import { ErrorBoundary } from '../../ui/error-boundary.tsx';
+import { HoldNotice } from '../status/holds.tsx';
+import { AgentHeader } from './agent-header.tsx';
+import { AGENT_TABS } from './tabs.ts';
+
+export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
+  const agent = useAgent(status);
+  const tabId = useNavigation((navigation) => navigation.tab);
+  const { id: current, Panel } = AGENT_TABS.find(({ id }) => id === tabId) ?? AGENT_TABS[0];
+  return (
+    <Tabs.Root
+      className="flex min-h-0 flex-1 flex-col"
+      value={current}
+      onValueChange={(tab) => {
+        openAgent(status.id, tab);
+      }}
+    >
+      <AgentHeader status={status} agent={agent} />
+      <Tabs.List aria-label="Views of this agent" className="flex shrink-0 gap-5.5 border-b px-6">
+        {AGENT_TABS.map(({ id, label }) => (
+          <Tabs.Trigger
+            key={id}
+            value={id}
+            className="-mb-px border-b-2 border-transparent pt-1 pb-2 text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+          >
+            {label}
+          </Tabs.Trigger>
+        ))}
+      </Tabs.List>
+      {status.holds.length > 0 && (
+        <section aria-label="Holds" className="max-h-[35%] shrink-0 space-y-2 overflow-y-auto border-b px-6 py-3">
+          {status.holds.map((hold) => (
+            <HoldNotice key={hold.code} status={status} hold={hold} />
+          ))}
+        </section>
+      )}
+      <Tabs.Content value={current} tabIndex={-1} className="flex min-h-0 flex-1 outline-none">
+        <ErrorBoundary key={current}>
+          <Suspense>{agent && <Panel status={status} agent={agent} />}</Suspense>
+        </ErrorBoundary>
+      </Tabs.Content>
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,102 @@
+import { Undo2 } from 'lucide-react';
+import { type ReactElement, useMemo, useState } from 'react';
+import { formatCount } from '../../../shared/format.ts';
+import { describeProblem } from '../../../shared/problem.ts';
+import { act } from '../../state/actions.ts';
+import { setPrompt } from '../../state/definitions.ts';
+import { settleDraft, useDraft } from '../../state/drafts.ts';
+import { toast } from '../../state/toasts.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { CodeEditor } from '../../ui/code-editor.tsx';
+import { SidePanel } from '../../ui/layout.tsx';
+import { Meter } from '../../ui/meter.tsx';
+import type { TabProps } from '../agent/tab-props.ts';
+import { SpendMeter } from '../status/spend-meter.tsx';
+import { promptMarks } from './prompt-marks.ts';
+import { PromptVersions } from './prompt-versions.tsx';
+
+const EMPTY_PROMPT = 'The prompt is empty. Say what the agent should do on each tick.';
+
+export function PromptPanel({ status, agent }: TabProps): ReactElement {
+  const saved = agent.definition.prompt;
+  const [draft, setDraft] = useDraft(status.id, 'prompt');
+  const [refusal, setRefusal] = useState<string | null>(null);
+  const marks = useMemo(() => promptMarks(saved), [saved]);
+  const text = draft ?? saved;
+  const isEdited = text !== saved;
+  const error = text.trim() === '' ? EMPTY_PROMPT : refusal;
+  const canSave = isEdited && error !== EMPTY_PROMPT;
+
+  function edit(next: string): void {
+    setRefusal(null);
+    setDraft(next === saved ? null : next);
+  }
+
+  async function save(thenWake: boolean): Promise<void> {
+    if (!canSave) return;
+    const result = await setPrompt(status.id, text);
+    setRefusal(result.ok ? null : describeProblem(result.problem));
+    if (!result.ok) return;
+    settleDraft(status.id, 'prompt', text);
+    toast(`Saved as v${String(result.value.promptVersion)}. The next tick uses it.`);
+    if (thenWake) await act(status, 'wake');
+  }
+
+  const { contextTokens, contextWindowTokens } = status;
+  return (
+    <SidePanel label="Prompt and limits">
+      <div className="flex h-6 shrink-0 items-center gap-2">
+        <h2 className="flex-1 font-semibold">Tick prompt</h2>
+        {isEdited && (
+          <>
+            <IconButton
+              small
+              icon={Undo2}
+              label="Discard the draft"
+              onClick={() => {
+                edit(saved);
+              }}
+            />
+            <Badge tone="accent">Draft</Badge>
+          </>
+        )}
+        <span className="text-muted">v{agent.promptVersion}</span>
+      </div>
+      <CodeEditor
+        label="Tick prompt"
+        className="h-[30%] min-h-36 shrink-0 resize-y"
+        value={text}
+        extensions={marks}
+        onChange={edit}
+        onSave={() => save(false)}
+      />
+      {error !== null && (
+        <p role="alert" className="wrap-anywhere text-bad">
+          {error}
+        </p>
+      )}
+      <div className="flex items-center gap-2">
+        <span className="min-w-0 flex-1 truncate text-muted max-xl:invisible">From the next tick</span>
+        <Button disabled={!canSave || status.state === 'stopped'} onClick={() => save(true)}>
+          Save and wake
+        </Button>
+        <Button variant={canSave ? 'primary' : 'plain'} disabled={!canSave} onClick={() => save(false)}>
+          Save
+        </Button>
+      </div>
+      <PromptVersions agent={agent} />
+      <div className="mt-auto space-y-3 pt-2">
+        <SpendMeter label="Spent today (estimate)" spending={status} />
+        <Meter
+          label="Context"
+          title="Tokens in the conversation"
+          text={
+            formatCount(contextTokens) + (contextWindowTokens ? ` of ${formatCount(contextWindowTokens)}` : ' tokens')
+          }
+          share={contextWindowTokens ? contextTokens / contextWindowTokens : null}
+        />
+      </div>
+    </SidePanel>
+  );
+}

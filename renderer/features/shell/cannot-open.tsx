@@ -1,0 +1,33 @@
+import { DatabaseZap, SquareTerminal } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Problem } from '../../../shared/problem.ts';
+import { desktop } from '../../state/api.ts';
+import { launch } from '../../state/launch.ts';
+import { Button } from '../../ui/button.tsx';
+import { EmptyState } from '../../ui/empty-state.tsx';
+
+export function CannotOpen({ problem, canTakeOver }: { problem: Problem; canTakeOver: boolean }): ReactElement {
+  const actions = (
+    <>
+      <Button onClick={() => desktop('quit', {})}>Quit</Button>
+      {!canTakeOver && <Button onClick={() => desktop('dataFolder.show', {})}>Show the data folder</Button>}
+      <Button variant="primary" onClick={() => launch({ takeOver: canTakeOver })}>
+        {canTakeOver ? 'Take over' : 'Try again'}
+      </Button>
+    </>
+  );
+  return (
+    <main className="h-full">
+      <EmptyState
+        icon={canTakeOver ? SquareTerminal : DatabaseZap}
+        title={canTakeOver ? 'Your agents are running in a terminal' : 'Tickwork cannot open its data'}
+        actions={actions}
+      >
+        <p className="mb-1 text-ink">{problem.cause}</p>
+        {canTakeOver
+          ? 'Taking over ends that command and any running tick. The agents then carry on here, each in its conversation.'
+          : problem.remedy}
+      </EmptyState>
+    </main>
+  );
+}

@@ -1,0 +1,77 @@
+import { memo, type ReactElement } from 'react';
+import type { AgentStatus } from '../../../shared/status.ts';
+import { useFleet } from '../../state/fleet.ts';
+import { useLaunch } from '../../state/launch.ts';
+import { openAgent, openScreen, useNavigation } from '../../state/navigation.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { groupAgents } from '../status/agent-groups.ts';
+import { needsUser, StateMark } from '../status/state-mark.tsx';
+import { StatusLine } from '../status/status-line.tsx';
+import { SCREENS } from './screens.ts';
+import { SidebarFooter } from './sidebar-footer.tsx';
+
+const ROW =
+  'w-full rounded-lg border border-transparent px-2.5 py-1.5 text-left -outline-offset-2 hover:bg-hover/60 aria-[current=true]:border-line aria-[current=true]:bg-card';
+
+export function Sidebar(): ReactElement {
+  const agents = useFleet((fleet) => fleet.agents);
+  const { screen, agentId } = useNavigation();
+  const isDemo = useLaunch((launch) => launch?.isDemo);
+  const isOnAgent = agentId !== null && agents.has(agentId);
+  const waiting = [...agents.values()].filter(needsUser).length;
+  return (
+    <nav aria-label="Screens and agents" className="flex w-52 shrink-0 flex-col border-r bg-side xl:w-61">
+      <div className="flex h-13 shrink-0 items-center justify-between px-5 pt-2">
+        <span className="text-lg font-semibold">Tickwork</span>
+        {isDemo && <Badge tone="accent">Demo</Badge>}
+      </div>
+      <div className="px-2.5">
+        {SCREENS.map(({ id, label, icon: Icon }) => (
+          <button
+            key={id}
+            aria-current={!isOnAgent && id === screen}
+            className={`${ROW} flex items-center gap-2 text-muted aria-[current=true]:text-ink`}
+            onClick={() => {
+              openScreen(id);
+            }}
+          >
+            <Icon size={14} className="-ml-px shrink-0" />
+            <span className="flex-1 truncate">{label}</span>
+            {id === 'fleet' && waiting > 0 && (
+              <Badge tone="warn">{`${String(waiting)} ${waiting === 1 ? 'needs' : 'need'} you`}</Badge>
+            )}
+          </button>
+        ))}
+      </div>
+      {/* One flat list, so that a row keeps the keyboard's focus when it moves to another group. */}
+      <div className="min-h-0 flex-1 overflow-y-auto px-2.5 pb-2">
+        {groupAgents(agents).flatMap(({ title, members }) => [
+          <h2 key={title} className="px-2.75 pt-4 pb-1.5 text-xs font-semibold text-muted">
+            {title}
+          </h2>,
+          ...members.map((status) => <AgentRow key={status.id} status={status} isCurrent={status.id === agentId} />),
+        ])}
+      </div>
+      <SidebarFooter />
+    </nav>
+  );
+}
+
+const AgentRow = memo(function AgentRow({ status, isCurrent }: { status: AgentStatus; isCurrent: boolean }) {
+  return (
+    <button
+      aria-current={isCurrent}
+      title={status.name}
+      className={`${ROW} mb-0.5 grid grid-cols-[auto_1fr] items-center gap-x-2.5`}
+      onClick={() => {
+        openAgent(status.id);
+      }}
+    >
+      <StateMark state={status.state} />
+      <span className="truncate font-semibold">{status.name}</span>
+      <span className="col-start-2 truncate text-sm text-muted tabular-nums">
+        <StatusLine status={status} />
+      </span>
+    </button>
+  );
+});

@@ -1,0 +1,110 @@
+import { Circle, CircleCheck, CircleDot } from 'lucide-react';
+import { Fragment, type ReactElement } from 'react';
+import type { EventOf } from '../../../shared/events.ts';
+import { asText, type Task, tasksOf } from '../../../shared/timeline/describe-call.ts';
+import type { RowOf } from '../../../shared/timeline/rows.ts';
+import { Diff } from '../../ui/diff.tsx';
+import { Output } from '../../ui/output.tsx';
+
+const PREVIEW_LINES = 4;
+const UNDER_NAME = 'pr-3.5 pb-2 pl-9';
+
+/** What a closed call still shows: its diff, images or task list, and the start of a command's output or an error. */
+export function CallPreview({ row }: { row: RowOf<'call'> }): ReactElement {
+  const { call, result, decision } = row;
+  const isTelling = result?.isError === true || call.tool === 'Bash';
+  const text = decision?.type === 'denied' ? decision.reason : isTelling ? (result?.text ?? '') : '';
+  return (
+    <>
+      {text.trim() !== '' && (
+        <div className={`${UNDER_NAME} text-muted`}>
+          <Output text={text} firstLines={PREVIEW_LINES} />
+        </div>
+      )}
+      <Attachments result={result} tasks={tasksOf(call)} />
+    </>
+  );
+}
+
+/** The whole input and the whole result. */
+export function CallDetail({ row }: { row: RowOf<'call'> }): ReactElement {
+  const { call, result, task } = row;
+  const extension = typeof call.input.file_path === 'string' ? call.input.file_path.split('.').at(-1) : undefined;
+  const fields = Object.entries(call.input).map(([name, value]) => ({
+    name,
+    text: asText(value, 2),
+    language: typeof value === 'string' ? inputLanguage(name, extension) : 'json',
+  }));
+  if (result) {
+    const isJson = !result.isError && /^\s*[[{]\s*["{\]]/.test(result.text);
+    const language = call.tool === 'Read' && !result.isError ? extension : isJson ? 'json' : undefined;
+    fields.push({ name: result.isError ? '→ error' : '→ result', text: result.text || '(no text)', language });
+  }
+  if (task?.text) fields.push({ name: `→ ${task.status}`, text: task.text, language: undefined });
+  return (
+    <>
+      <dl className={`${UNDER_NAME} grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 gap-y-0.5 empty:hidden`}>
+        {fields.map(({ name, text, language }) => (
+          <Fragment key={name}>
+            <dt className="max-w-40 min-w-20 font-mono text-sm wrap-anywhere text-muted">{name}</dt>
+            <dd>
+              <Output text={text} language={language} />
+            </dd>
+          </Fragment>
+        ))}
+      </dl>
+      <Attachments result={result} tasks={tasksOf(call)} />
+    </>
+  );
+}
+
+function inputLanguage(field: string, extension: string | undefined): string | undefined {
+  if (field === 'command') return 'bash';
+  return ['content', 'old_string', 'new_string'].includes(field) ? extension : undefined;
+}
+
+export function Attachments({
+  result,
+  tasks,
+}: {
+  result?: EventOf<'tool-result'>;
+  tasks: Task[] | null;
+}): ReactElement {
+  return (
+    <>
+      {tasks && (
+        <ul className={UNDER_NAME}>
+          {tasks.map((task, index) => (
+            <TaskLine key={index} task={task} />
+          ))}
+        </ul>
+      )}
+      {result?.images?.map(({ mediaType, base64 }, index) => (
+        <div key={index} className={UNDER_NAME}>
+          <img
+            alt="Returned by the tool"
+            src={`data:${mediaType};base64,${base64}`}
+            className="max-h-80 rounded-md border"
+          />
+        </div>
+      ))}
+      {result?.edit && <Diff hunks={result.edit.hunks} />}
+    </>
+  );
+}
+
+function TaskLine({ task: { content, status } }: { task: Task }): ReactElement {
+  const isDone = status === 'completed';
+  const Icon = isDone ? CircleCheck : status === 'in_progress' ? CircleDot : Circle;
+  return (
+    <li className={`flex gap-2 wrap-anywhere ${isDone ? 'text-muted line-through' : ''}`}>
+      <Icon
+        role="img"
+        aria-label={status}
+        size={13}
+        className={`mt-[3.5px] shrink-0 ${isDone ? 'text-good' : 'text-muted'}`}
+      />
+      {content}
+    </li>
+  );
+}

@@ -1,0 +1,27 @@
+import { ChevronRight } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import { toggleRow } from '../../state/timeline.ts';
+
+interface RowToggleProps {
+  row: { key: string; isOpen: boolean };
+  children: ReactNode;
+}
+
+/** A row's one line, which opens and closes what lies under it. */
+export function RowToggle({ row, children }: RowToggleProps): ReactElement {
+  return (
+    <button
+      aria-expanded={row.isOpen}
+      className="flex h-9 w-full items-center gap-2 px-3.5 text-left whitespace-nowrap -outline-offset-2 hover:bg-hover/40"
+      onClick={() => {
+        toggleRow(row.key);
+      }}
+    >
+      {children}
+    </button>
+  );
+}
+
+export function Chevron({ isOpen }: { isOpen: boolean }): ReactElement {
+  return <ChevronRight size={14} className={`shrink-0 text-muted transition-transform ${isOpen ? 'rotate-90' : ''}`} />;
+}

@@ -1,0 +1,89 @@
+import type { ReactElement } from 'react';
+import { formatDuration } from '../../../shared/duration.ts';
+import { formatCount, formatUsd } from '../../../shared/format.ts';
+import { type Entry, totalTokens, type TriggerKind } from '../../../shared/ledger.ts';
+import type { RowOf } from '../../../shared/timeline/rows.ts';
+import { formatMoment } from '../../../shared/timeline/times.ts';
+import { useToday } from '../../state/clock.ts';
+import { useTimeline } from '../../state/timeline.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Output } from '../../ui/output.tsx';
+import { TONE_TEXT } from '../../ui/tone.ts';
+import { OUTCOME_LOOKS } from '../status/outcome-looks.ts';
+import { Elapsed } from '../status/status-line.tsx';
+import { RowToggle } from './row-toggle.tsx';
+
+const TRIGGER_WORDS: Record<TriggerKind, string> = {
+  every: 'interval',
+  cron: 'schedule',
+  watch: 'files changed',
+  webhook: 'webhook',
+  after: 'after another agent',
+  wake: 'woken',
+};
+const TURN_WORDS = { message: 'Your message', compact: 'Compaction', background: 'Background task', note: 'Note' };
+
+export function HeadRow({ row }: { row: RowOf<'head'> }): ReactElement {
+  const { entry, isOpen, needsUser } = row;
+  const { startedAt, endedAt, costUsd, summary, reason } = entry;
+  const today = useToday();
+  const isLanding = useTimeline(({ landing }) => landing.entryId === entry.id);
+  const { label, tone } = needsUser
+    ? ({ label: 'Needs you', tone: 'warn' } as const)
+    : OUTCOME_LOOKS[entry.outcome ?? 'running'];
+  return (
+    <div className={isLanding ? 'animate-landing' : ''}>
+      <RowToggle row={row}>
+        <span className={`flex ${isOpen ? '' : 'min-w-14'}`}>
+          <Badge tone={tone} title={reason ?? undefined}>
+            {label}
+          </Badge>
+        </span>
+        <time className="font-semibold tabular-nums" title={new Date(startedAt).toLocaleString()}>
+          {formatMoment(startedAt, today)}
+        </time>
+        <span className="min-w-0 flex-1 truncate text-muted">
+          {turnName(entry)}
+          {isOpen ? turnDetails(entry) : <span className="ml-2 text-ink">{summary ?? (row.isLast && reason)}</span>}
+        </span>
+        <span
+          className="text-muted tabular-nums"
+          title={`Estimated cost of ${formatCount(totalTokens(entry.tokens))} tokens`}
+        >
+          {endedAt === null ? <Elapsed since={startedAt} /> : formatDuration(endedAt - startedAt)}
+          {costUsd > 0 && ` · ~${formatUsd(costUsd)}`}
+        </span>
+      </RowToggle>
+    </div>
+  );
+}
+
+/** Why the turn ended. */
+export function EndingRow({ entry }: { entry: Entry }): ReactElement {
+  const { outcome, reason, reasonCode, tokens, sessionId } = entry;
+  const showsAll = useTimeline(({ view }) => view.density === 'everything');
+  const { label, tone } = OUTCOME_LOOKS[outcome ?? 'running'];
+  const facts = [
+    `${formatCount(tokens.input)} tokens in, ${formatCount(tokens.output)} out`,
+    `${formatCount(tokens.cacheRead)} read from the cache, ${formatCount(tokens.cacheWrite)} written`,
+    ...(sessionId === null ? [] : [`conversation ${sessionId.slice(0, 8)}`]),
+    ...(reasonCode === null ? [] : [reasonCode]),
+  ];
+  const [sentence = label, ...detail] = reason?.split('\n') ?? [];
+  return (
+    <div className="px-3.5 py-2">
+      <p className={`wrap-anywhere ${tone === 'good' ? '' : TONE_TEXT[tone]}`}>{sentence}</p>
+      {detail.length > 0 && <Output text={detail.join('\n')} firstLines={4} />}
+      {showsAll && <p className="text-sm text-muted">{facts.join(' · ')}</p>}
+    </div>
+  );
+}
+
+function turnName({ kind, number }: Entry): string {
+  return kind === 'tick' ? `Tick ${formatCount(number ?? 0)}` : TURN_WORDS[kind];
+}
+
+function turnDetails({ trigger, promptVersion }: Entry): string {
+  const woken = trigger === null ? '' : ` · ${TRIGGER_WORDS[trigger]}`;
+  return promptVersion === null ? woken : `${woken} · prompt v${String(promptVersion)}`;
+}

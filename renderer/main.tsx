@@ -1,0 +1,10 @@
+import { createRoot } from 'react-dom/client';
+import { App } from './features/shell/app.tsx';
+import { launch } from './state/launch.ts';
+import './ui/theme.css';
+
+const root = document.getElementById('root');
+if (root === null) throw new Error('The page has no root element.');
+
+void launch();
+createRoot(root).render(<App />);

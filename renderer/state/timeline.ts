@@ -1,0 +1,74 @@
+import { create } from 'zustand';
+import type { TimelineItem } from '../../shared/api/timeline.ts';
+import type { LiveText } from '../../shared/events.ts';
+import type { Problem } from '../../shared/problem.ts';
+import { type Row, rowsOf, shiftBetween, type View } from '../../shared/timeline/rows.ts';
+import type { Stretch } from '../../shared/timeline/stretch.ts';
+
+/** The virtual list wants its first row's index to stay positive however far back the reader pages. */
+const FIRST_INDEX_AT_START = 100_000_000;
+
+export interface Timeline {
+  agentId: number | null;
+  /** Null until the first page has come. */
+  stretch: Stretch | null;
+  problem: Problem | null;
+  live: LiveText | null;
+  view: View;
+  /** The reader is at the end, and the list moves with what arrives. */
+  isFollowing: boolean;
+  /** The entry that the reader jumped to, and a count that makes the list start afresh there. */
+  landing: { entryId: number | null; count: number };
+  rows: Row[];
+  firstIndex: number;
+}
+
+/** The timeline of the agent that is on screen. `timeline-feed.ts` fills it. */
+export const useTimeline = create<Timeline>(() => ({
+  agentId: null,
+  stretch: null,
+  problem: null,
+  live: null,
+  view: { density: 'steps', toggled: new Set(), approvals: [], liveEntryId: null },
+  isFollowing: true,
+  landing: { entryId: null, count: 0 },
+  rows: [],
+  firstIndex: FIRST_INDEX_AT_START,
+}));
+
+/** The one way to change the timeline: it keeps the rows in step, and makes new ones only for items that changed. */
+export function changeTimeline(changes: Partial<Timeline>): void {
+  const before = useTimeline.getState();
+  const after = { ...before, ...changes };
+  const liveEntryId = after.live?.entryId ?? null;
+  if (liveEntryId !== after.view.liveEntryId) after.view = { ...after.view, liveEntryId };
+  if (after.stretch !== before.stretch || after.view !== before.view) {
+    after.rows = after.stretch?.items.flatMap((item) => rememberedRows(item, after.view)) ?? [];
+    after.firstIndex -= shiftBetween(before.rows, after.rows);
+  }
+  useTimeline.setState(after);
+}
+
+export function changeView(changes: Partial<View>): void {
+  changeTimeline({ view: { ...useTimeline.getState().view, ...changes } });
+}
+
+/** Opening a row must not scroll it away, so the list stops following until it finds itself at the end again. */
+export function toggleRow(key: string): void {
+  const { view } = useTimeline.getState();
+  const toggled = new Set(view.toggled);
+  if (!toggled.delete(key)) toggled.add(key);
+  changeTimeline({ view: { ...view, toggled }, isFollowing: false });
+}
+
+const rowsByItem = new WeakMap<TimelineItem, { inputs: unknown[]; rows: Row[] }>();
+
+function rememberedRows(item: TimelineItem, view: View): Row[] {
+  const isLive = item.type === 'entry' && item.entry.id === view.liveEntryId;
+  const inputs = [view.density, view.toggled, view.approvals, isLive];
+  const known = rowsByItem.get(item);
+  if (known?.inputs.every((input, index) => input === inputs[index])) return known.rows;
+  const rows = rowsOf(item, view);
+  rowsByItem.set(item, { inputs, rows });
+  return rows;
+}

@@ -1,0 +1,42 @@
+import type { ReactElement, ReactNode } from 'react';
+import type { Problem } from '../../shared/problem.ts';
+import { Button } from './button.tsx';
+import { ProblemNotice } from './notice.tsx';
+
+/** Some fields of a settings page, with their title beside them where there is room. */
+export function SettingsGroup(props: { title: string; hint?: string; children: ReactNode }): ReactElement {
+  return (
+    <section
+      aria-label={props.title}
+      className="grid max-w-230 gap-x-10 gap-y-3 border-b py-5 last:border-0 lg:grid-cols-[13rem_minmax(0,1fr)]"
+    >
+      <div>
+        <h2 className="font-semibold">{props.title}</h2>
+        <p className="text-sm text-muted">{props.hint}</p>
+      </div>
+      <div className="space-y-3">{props.children}</div>
+    </section>
+  );
+}
+
+interface SaveBarProps {
+  problem: Problem | null;
+  onSave: () => unknown;
+  onDiscard: () => void;
+}
+
+/** Shown below a settings page while it has unsaved changes. */
+export function SaveBar({ problem, onSave, onDiscard }: SaveBarProps): ReactElement {
+  return (
+    <div className="space-y-3 border-t bg-side px-6 py-3">
+      {problem && <ProblemNotice problem={problem} />}
+      <div className="flex items-center gap-2">
+        <Button variant="primary" onClick={onSave}>
+          Save changes
+        </Button>
+        <Button onClick={onDiscard}>Discard</Button>
+        <span className="ml-2 text-muted">Not saved yet</span>
+      </div>
+    </div>
+  );
+}
