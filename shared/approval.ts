@@ -1,3 +1,5 @@
+import type { Hunk } from './events.ts';
+
 /** A call that waits for a person. */
 export interface Approval {
   id: string;
@@ -14,4 +16,17 @@ export interface Approval {
   askedAt: number;
   /** When it is denied for want of an answer. */
   expiresAt: number | null;
+  /** It was denied unanswered. Allowing it now means "Allow and retry", and denying it dismisses it. */
+  expired?: boolean;
+  /** For a call that would change a file. */
+  edit?: { path: string; hunks: Hunk[] };
+  /** For the agent's own questions: allow with `answers`. */
+  questions?: Question[];
+}
+
+export interface Question {
+  question: string;
+  header: string;
+  options: { label: string; description: string }[];
+  multiSelect: boolean;
 }

@@ -61,6 +61,15 @@ export const agentMethods = {
   /** Of all agents, oldest first. */
   'approvals.list': answering<Approval[]>()(noParams),
   'approvals.answer': answering<null>()(
-    z.strictObject({ id: z.string(), allow: z.boolean(), reason: z.string().max(10_000).optional() }),
+    z.strictObject({
+      id: z.string(),
+      allow: z.boolean(),
+      /** Saves the request's `alwaysRules` too. */
+      always: z.boolean().optional(),
+      /** For a denial. The agent sees it. */
+      reason: z.string().max(10_000).optional(),
+      /** By the text of each question: the chosen labels joined with `, `, or the person's own words. */
+      answers: z.record(z.string(), z.string().max(10_000)).optional(),
+    }),
   ),
 };

@@ -3,6 +3,7 @@ import type { Result } from '../problem.ts';
 import { agentMethods } from './agents.ts';
 import { appMethods } from './app.ts';
 import type { Push } from './push.ts';
+import { scopeMethods } from './scope.ts';
 import { timelineMethods } from './timeline.ts';
 
 /** The one API. The window reaches it over IPC, and the command line over a socket or in its own process. */
@@ -10,6 +11,7 @@ export const contract = {
   ...appMethods,
   ...agentMethods,
   ...timelineMethods,
+  ...scopeMethods,
 };
 
 type Contract = typeof contract;

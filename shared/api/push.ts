@@ -11,6 +11,8 @@ export type Push =
   | { type: 'fleet'; status: FleetStatus }
   /** The whole list, each time it changes. */
   | { type: 'approvals'; approvals: Approval[] }
+  /** What `scope.overview` or `trust.review` would answer has changed. */
+  | { type: 'scope'; agentId: number }
   /** A new entry, or a newer state of one. */
   | { type: 'entry'; entry: Entry }
   | { type: 'event'; agentId: number; event: TimelineEvent }

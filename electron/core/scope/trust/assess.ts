@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { editMcpText } from '../../../../shared/mcp/edit-file.ts';
+import { MCP_FILE, parseMcpFile } from '../../../../shared/mcp/parse-file.ts';
+import { itemsIn, type Item } from './items.ts';
+import type { Snapshot } from './snapshot.ts';
+
+export const trustRecordSchema = z.object({
+  /** False until a person has said yes, or the agent has started with nothing to ask about. */
+  established: z.boolean().default(false),
+  /** The digest of every item that was ever approved. */
+  approved: z.array(z.string()).default([]),
+  /** The last version of each file in which everything was approved. The agent runs with these. */
+  inUse: z.record(z.string(), z.string()).default({}),
+});
+
+export type TrustRecord = z.infer<typeof trustRecordSchema>;
+
+export interface Assessment {
+  /** With `inUse` moved on wherever the disk holds nothing new. */
+  record: TrustRecord;
+  onDisk: Snapshot;
+  unapproved: Item[];
+}
+
+export function assess(record: TrustRecord, onDisk: Snapshot): Assessment {
+  const approved = new Set(record.approved);
+  const inUse: Snapshot = {};
+  const unapproved: Item[] = [];
+  for (const [file, text] of Object.entries(onDisk)) {
+    const fresh = itemsIn(file, text).filter(({ digest }) => !approved.has(digest));
+    unapproved.push(...fresh);
+    // A broken file has no items, which must not pass for the removal of every server.
+    const isUsable = fresh.length === 0 && !(file === MCP_FILE && parseMcpFile(text).fatal);
+    const version = isUsable ? text : record.inUse[file];
+    if (version !== undefined) inUse[file] = version;
+  }
+  return { record: { ...record, inUse }, onDisk, unapproved };
+}
+
+export function acceptAll({ record, onDisk, unapproved }: Assessment): TrustRecord {
+  const approved = [...new Set([...record.approved, ...unapproved.map(({ digest }) => digest)])];
+  return assess({ ...record, established: true, approved }, onDisk).record;
+}
+
+/**
+ * A save through Tickwork approves the servers that it changed, and no others. Where an outside change still
+ * waits in the same file, the saved servers are carried over into the version in use.
+ */
+export function acceptSave(record: TrustRecord, before: string | null, after: string): TrustRecord {
+  const [old, saved] = [parseMcpFile(before ?? ''), parseMcpFile(after)];
+  const known = new Set(itemsIn(MCP_FILE, old.text).map(({ digest }) => digest));
+  const changed = itemsIn(MCP_FILE, after).filter(({ digest }) => !known.has(digest));
+
+  let text = record.inUse[MCP_FILE] ?? null;
+  for (const name of new Set([...old.servers, ...saved.servers].map((server) => server.name))) {
+    const entry = saved.servers.find((server) => server.name === name);
+    if (entry && !entry.disabled && !changed.some((item) => item.name === name)) continue;
+    const edited = editMcpText(text, entry ? { type: 'set', name, entry: entry.written } : { type: 'remove', name });
+    if (edited.ok) text = edited.value;
+  }
+  return {
+    ...record,
+    approved: [...new Set([...record.approved, ...changed.map(({ digest }) => digest)])],
+    inUse: text === null ? record.inUse : { ...record.inUse, [MCP_FILE]: text },
+  };
+}

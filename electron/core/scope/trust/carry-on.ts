@@ -1,0 +1,44 @@
+import { basename } from 'node:path';
+import { isRecord } from '../../../../shared/mcp/json-tree.ts';
+import { MCP_FILE } from '../../../../shared/mcp/parse-file.ts';
+import type { Assessment } from './assess.ts';
+import { parseSettings } from './items.ts';
+import { isPromptFile, scriptsNamedIn, SETTINGS_FILES } from './snapshot.ts';
+
+export type CarryOn =
+  /** The child may read `.claude/` itself. Servers always come from the version in use. */
+  | { how: 'as-usual' }
+  /** The child gets these approved settings in place of `.claude/`, and so lacks its skills and commands. */
+  | { how: 'frozen'; settings: string }
+  | { how: 'held' };
+
+/** How an agent with this prompt can run without running anything unapproved. */
+export function howToCarryOn({ record, unapproved }: Assessment, prompt: string): CarryOn {
+  if (unapproved.length > 0 && !record.established) return { how: 'held' };
+  const changed = unapproved.map(({ file }) => file).filter((file) => file !== MCP_FILE);
+  if (changed.length === 0) return { how: 'as-usual' };
+
+  const commands = [MCP_FILE, ...SETTINGS_FILES].map((file) => record.inUse[file] ?? '').join('\n');
+  const startsWithCommand = /^\/[\w:-]+(\s|$)/.test(prompt);
+  if (startsWithCommand || changed.some((file) => mayBeRunBy(commands, file))) return { how: 'held' };
+
+  const layers = SETTINGS_FILES.map((file) => parseSettings(record.inUse[file] ?? '') ?? {});
+  return { how: 'frozen', settings: JSON.stringify(layers.reduce<unknown>(layOver, {})) };
+}
+
+/** A hook runs its script from the disk, so no approved copy can stand in for it, nor for what it may load. */
+function mayBeRunBy(commands: string, file: string): boolean {
+  if (SETTINGS_FILES.includes(file)) return false;
+  if (scriptsNamedIn(commands).includes(file)) return true;
+  return !isPromptFile(file) && (commands.includes('.claude/hooks') || commands.includes(basename(file)));
+}
+
+/** As Claude Code merges settings: objects by key, and lists end to end. */
+function layOver(lower: unknown, upper: unknown): unknown {
+  if (Array.isArray(lower) && Array.isArray(upper)) return [lower, upper].flat();
+  if (!isRecord(lower) || !isRecord(upper)) return upper;
+  return {
+    ...lower,
+    ...Object.fromEntries(Object.entries(upper).map(([key, value]) => [key, layOver(lower[key], value)])),
+  };
+}

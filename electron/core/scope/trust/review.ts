@@ -1,0 +1,54 @@
+import { createHash } from 'node:crypto';
+import { maskText } from '../../../../shared/mcp/masking.ts';
+import type { TrustReview } from '../../../../shared/scope/trust-review.ts';
+import { hunksBetween } from '../hunks.ts';
+import type { Assessment } from './assess.ts';
+import { itemsIn, type Item } from './items.ts';
+
+const NAMED_IN_SUMMARY = 3;
+const list = new Intl.ListFormat('en-GB');
+
+export function reviewOf(assessment: Assessment, folder: string): TrustReview | null {
+  const { record, onDisk, unapproved } = assessment;
+  const summary = summarise(assessment);
+  if (summary === null) return null;
+  const shown = (file: string, text = ''): string => (file.endsWith('.json') ? maskText(text) : text);
+  return {
+    folder,
+    isFirst: !record.established,
+    summary,
+    items: unapproved.map(({ file, kind, name, detail }) => ({ file, kind, name, detail })),
+    diffs: filesOf(unapproved).map((file) => ({
+      file,
+      hunks: hunksBetween(record.inUse[file] ?? '', onDisk[file] ?? '', (text) => shown(file, text)),
+    })),
+    token: createHash('sha256')
+      .update(unapproved.map(({ digest }) => digest).join())
+      .digest('hex'),
+  };
+}
+
+export function summarise({ record, unapproved }: Assessment): string | null {
+  if (unapproved.length === 0) return null;
+  if (!record.established) return `This folder brings ${shorten(unapproved.map(nameOf))}, which would run unasked.`;
+  const inUse = Object.entries(record.inUse).flatMap(([file, text]) => itemsIn(file, text));
+  const isKnown = (item: Item): boolean =>
+    item.kind !== 'hook' && inUse.some((other) => nameOf(other) === nameOf(item));
+  const changes = unapproved.map((item) => `${isKnown(item) ? 'alters' : 'adds'} ${nameOf(item)}`);
+  return `${shorten(filesOf(unapproved))} changed outside Tickwork: it ${shorten(changes)}.`;
+}
+
+function nameOf({ kind, name }: Item): string {
+  if (kind === 'file') return `commands in ${name}`;
+  return kind === 'hook' ? `a ${name} hook` : `the ${kind} ${name}`;
+}
+
+function filesOf(items: Item[]): string[] {
+  return [...new Set(items.map(({ file }) => file))];
+}
+
+function shorten(phrases: string[]): string {
+  const unique = [...new Set(phrases)];
+  const more = unique.length - NAMED_IN_SUMMARY;
+  return list.format(more > 0 ? [...unique.slice(0, NAMED_IN_SUMMARY), `${more} more`] : unique);
+}

@@ -1,0 +1,96 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, onTestFinished, test } from 'vitest';
+import { createSpawner } from '../../../electron/core/process/spawner.ts';
+import { loadServers } from '../../../electron/core/scope/load-servers.ts';
+import { createRedactor } from '../../../electron/core/scope/redact.ts';
+import { testServer } from '../../../electron/core/scope/test-server.ts';
+import { EVERYTHING, filesystemServer, freePort, NODE, serveEverything } from '../../support/reference-servers.ts';
+import { temporaryFolder } from '../../support/temporary-folder.ts';
+
+const reaperScript = fileURLToPath(new URL('../../../electron/core/process/reaper-main.ts', import.meta.url));
+
+function tester() {
+  const { folder, write } = temporaryFolder();
+  const spawner = createSpawner({ reaperScript });
+  onTestFinished(() => spawner.close());
+  const run = (entry, options = {}) => {
+    const context = { folder, env: { PATH: '/usr/bin:/bin' } };
+    const { servers, secrets } = loadServers(JSON.stringify({ mcpServers: { 'my.server': entry } }), context).value;
+    return testServer('my.server', servers['my.server'], {
+      ...context,
+      spawner,
+      redact: createRedactor(secrets),
+      ...options,
+    });
+  };
+  return { folder, write, run };
+}
+
+test('a real server lists its tools over stdio, HTTP and SSE', async () => {
+  const { run } = tester();
+  const http = await serveEverything('streamableHttp', await freePort());
+  const sse = await serveEverything('sse', await freePort());
+  for (const entry of [EVERYTHING, { type: 'streamable-http', url: http.url }, { type: 'sse', url: sse.url }]) {
+    const { tools } = await run(entry);
+    expect(tools).toContainEqual(
+      expect.objectContaining({ name: 'mcp__my_server__echo', description: expect.stringMatching(/echo/i) }),
+    );
+  }
+});
+
+test('tools come with their hints, and a server starts in its cwd', async () => {
+  const { run, write } = tester();
+  write('a b/only-here/file', '');
+  const { tools } = await run({ ...filesystemServer('only-here'), cwd: 'a b' });
+  const hints = Object.fromEntries(tools.map(({ label, hint }) => [label, hint]));
+  expect(hints).toMatchObject({ read_text_file: 'read-only', write_file: 'destructive', create_directory: null });
+});
+
+test("a failure shows the real cause and the server's stderr, without its secrets", async () => {
+  const { run } = tester();
+  const script = 'console.error("Bad key " + process.env.KEY); process.exit(3)';
+  expect(await run({ command: NODE, args: ['-e', script], env: { KEY: 'FAKE-SECRET-1' } })).toMatchObject({
+    passed: false,
+    problem: { cause: 'The server my.server failed: It exited with code 3.' },
+    stderr: 'Bad key ••••••••\n',
+  });
+  expect((await run({ command: './absent' })).problem.cause).toContain('ENOENT');
+  expect((await run({ type: 'http', url: `http://127.0.0.1:${await freePort()}/` })).problem.cause).toContain(
+    'ECONNREFUSED',
+  );
+});
+
+test('a server that never answers is given up, and nothing of it is left', async () => {
+  const { run, folder } = tester();
+  const { problem } = await run({ command: 'sh', args: ['-c', 'echo $$ > pid; exec sleep 600'] }, { timeoutMs: 2000 });
+  expect(problem.cause).toContain('did not answer in 2 s');
+  expect(() => process.kill(Number(readFileSync(join(folder, 'pid'), 'utf8')), 0)).toThrow('ESRCH');
+});
+
+test('a 401 means a sign-in, unless credentials were sent', async () => {
+  const { run } = tester();
+  const seen = [];
+  const server = createServer((request, response) => {
+    seen.push(request.headers['x-made']);
+    response.writeHead(401).end();
+  }).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const entry = { type: 'http', url: `http://127.0.0.1:${server.address().port}/mcp` };
+
+  expect((await run(entry)).problem).toMatchObject({
+    code: 'server-needs-sign-in',
+    remedy: expect.stringContaining('/mcp'),
+  });
+  const withHeaders = {
+    ...entry,
+    headers: { Authorization: 'Bearer wrong-1' },
+    headersHelper: `echo '{"X-Made": "yes"}'`,
+  };
+  expect((await run(withHeaders)).problem.code).toBe('server-refused');
+  expect(seen).toEqual([undefined, 'yes']);
+});

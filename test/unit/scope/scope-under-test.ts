@@ -1,0 +1,13 @@
+import { decideCall } from '../../../electron/core/scope/decide-call.ts';
+import { toolRulesSchema } from '../../../shared/scope/tool-rules.ts';
+
+export function scope(rules, { folder = '/nowhere', cwd = folder, envFile = '.env', readOnly = [] } = {}) {
+  const context = { rules: toolRulesSchema.parse(rules), folder, cwd, envFile, readOnlyMcpTools: new Set(readOnly) };
+  const decide = (tool, input = {}) => decideCall({ tool, input }, context);
+  return {
+    decide,
+    verdict: (tool, input) => decide(tool, input).verdict,
+    bash: (command) => decide('Bash', { command }).verdict,
+    file: (tool, path) => decide(tool, { file_path: path }).verdict,
+  };
+}

@@ -1,0 +1,114 @@
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { acceptAll, acceptSave, assess, trustRecordSchema } from '../../../electron/core/scope/trust/assess.ts';
+import { howToCarryOn } from '../../../electron/core/scope/trust/carry-on.ts';
+import { reviewOf } from '../../../electron/core/scope/trust/review.ts';
+import { takeSnapshot } from '../../../electron/core/scope/trust/snapshot.ts';
+import { temporaryFolder } from '../../support/temporary-folder.ts';
+
+const SETTINGS = '.claude/settings.json';
+const hooks = (...commands) => ({
+  hooks: { Stop: [{ hooks: commands.map((command) => ({ type: 'command', command })) }] },
+});
+const servers = (mcpServers) => JSON.stringify({ mcpServers }, null, 2);
+
+function trustedFolder(files) {
+  const place = temporaryFolder(files);
+  const state = { record: acceptAll(assess(trustRecordSchema.parse({}), takeSnapshot(place.folder))) };
+  const look = () => {
+    const assessment = assess(state.record, takeSnapshot(place.folder));
+    state.record = assessment.record;
+    return assessment;
+  };
+  return {
+    ...place,
+    state,
+    look,
+    review: () => reviewOf(look(), place.folder),
+    how: (prompt = 'Go.') => howToCarryOn(look(), prompt),
+  };
+}
+
+test('a first review lists all that would run, with secrets masked, and the agent is held until then', () => {
+  const { root, folder } = temporaryFolder({
+    '.mcp.json': servers({
+      db: { command: 'db', args: ['--token', 'FAKE-SECRET-1'] },
+      off: { command: 'x', disabled: true },
+    }),
+    [SETTINGS]: {
+      ...hooks('sh .claude/tidy >> .claude/out'),
+      env: { API_KEY: 'FAKE-SECRET-2' },
+      apiKeyHelper: 'key',
+      model: 'x',
+    },
+    '.claude/tidy': 'true',
+    '.claude/out': '',
+    '.claude/commands/plain.md': 'Only words.',
+    '.claude/commands/git/status.md': 'See !`git status`',
+    '.claude/agents/helper.md': '---\nname: helper\nhooks: {}\n---\n',
+    '../shared-skill/SKILL.md': '!`date`',
+  });
+  mkdirSync(join(folder, '.claude/skills'));
+  symlinkSync(join(root, 'shared-skill'), join(folder, '.claude/skills/linked'));
+  const assessment = assess(trustRecordSchema.parse({}), takeSnapshot(folder));
+  const review = reviewOf(assessment, folder);
+
+  expect(review.items.map(({ name }) => name)).toEqual([
+    ...['db', 'Stop', 'API_KEY', 'apiKeyHelper'],
+    ...['.claude/agents/helper.md', '.claude/commands/git/status.md', '.claude/skills/linked/SKILL.md', '.claude/tidy'],
+  ]);
+  expect(JSON.stringify(review)).not.toContain('FAKE-SECRET');
+  expect([review.isFirst, howToCarryOn(assessment, 'Go.').how]).toEqual([true, 'held']);
+});
+
+test('removals, layout, inert settings and a return to approved content need no review', () => {
+  const both = servers({ a: { command: 'a', args: [] }, b: { command: 'b' } });
+  const { folder, write, review, look } = trustedFolder({ '.mcp.json': both, [SETTINGS]: hooks('one', 'two') });
+  write('.mcp.json', '// tidied\n{"servers":{"a":{"args":[],"command":"a","_note":1}}}');
+  write(SETTINGS, { ...hooks('two'), permissions: { allow: ['Bash'] } });
+  expect(review()).toBeNull();
+  rmSync(join(folder, '.mcp.json'));
+  expect(look().record.inUse['.mcp.json']).toBeUndefined();
+  write('.mcp.json', both);
+  expect(look().record.inUse['.mcp.json']).toBe(both);
+});
+
+test('an outside change or a broken file leaves the approved version in use', () => {
+  const approved = servers({ a: { command: 'a', env: { TOKEN: 'FAKE-SECRET-1' } } });
+  const { write, review, look, how } = trustedFolder({ '.mcp.json': approved });
+  write('.mcp.json', approved.replace('SECRET-1', 'SECRET-2'));
+  expect(review().summary).toBe('.mcp.json changed outside Tickwork: it alters the server a.');
+  expect(review().diffs[0].hunks[0].lines.filter((line) => /^[-+].*TOKEN.*•/.test(line))).toHaveLength(2);
+  expect([look().record.inUse['.mcp.json'], how().how]).toEqual([approved, 'as-usual']);
+  write('.mcp.json', '{');
+  expect(look().record.inUse['.mcp.json']).toBe(approved);
+});
+
+test('a save through Tickwork applies its own change and does not approve one that came from outside', () => {
+  const { write, state, look } = trustedFolder({ '.mcp.json': servers({ a: { command: 'a' } }) });
+  const [before, after] = [
+    servers({ a: { command: 'a' }, theirs: { command: 't' } }),
+    servers({ theirs: { command: 't' }, mine: { command: 'm' } }),
+  ];
+  write('.mcp.json', after);
+  state.record = acceptSave(state.record, before, after);
+  expect(look().unapproved.map(({ name }) => name)).toEqual(['theirs']);
+  expect(JSON.parse(look().record.inUse['.mcp.json']).mcpServers).toEqual({ mine: { command: 'm' } });
+});
+
+test('changed settings are replaced by the approved ones, but a changed script or a needed command holds', () => {
+  const { write, how } = trustedFolder({
+    [SETTINGS]: hooks('.claude/hooks/a.sh'),
+    '.claude/settings.local.json': hooks('local'),
+    '.claude/hooks/a.sh': 'true',
+  });
+  write(SETTINGS, hooks('new'));
+  expect(JSON.parse(how().settings).hooks.Stop.map((group) => group.hooks[0].command)).toEqual([
+    '.claude/hooks/a.sh',
+    'local',
+  ]);
+  expect(how('/triage now').how).toBe('held');
+  write('.claude/hooks/a.sh', 'false');
+  expect(how().how).toBe('held');
+});
