@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 
 export interface Isolation {
@@ -10,6 +10,8 @@ export interface Isolation {
 }
 
 export const DUMMY_KEY = 'sk-ant-scripted-model-not-a-real-key';
+/** The CLI remembers an approved key by its end. */
+const APPROVED_KEY_LENGTH = 20;
 
 /** An environment built from nothing, in which `claude` can reach neither a real account nor the user's settings. */
 export function isolatedEnvironment({ home, modelUrl, payer = 'api-key' }: Isolation): Record<string, string> {
@@ -29,6 +31,17 @@ export function findPinnedClaude(): string | null {
   // Two folders up from both the source and the bundle. The package gives its binary this name on every system.
   const claude = path.join(import.meta.dirname, '../../node_modules/@anthropic-ai/claude-code/bin/claude.exe');
   return existsSync(claude) ? claude : null;
+}
+
+/** An interactive `claude` with a fresh configuration would otherwise contact Anthropic, and ask three questions. */
+export function skipOnboarding(home: string, agentFolders: string[]): void {
+  const configuration = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [DUMMY_KEY.slice(-APPROVED_KEY_LENGTH)] },
+    projects: Object.fromEntries(agentFolders.map((folder) => [folder, { hasTrustDialogAccepted: true }])),
+  };
+  mkdirSync(path.join(home, '.claude'), { recursive: true });
+  writeFileSync(path.join(home, '.claude', '.claude.json'), JSON.stringify(configuration));
 }
 
 function systemVariables(home: string): Record<string, string> {

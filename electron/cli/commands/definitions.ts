@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { readAgentFile } from '../../core/app/read-agent-file.ts';
+import { withAgent, withApi } from '../connection.ts';
+import { must, mustAccept } from '../failure.ts';
+import { print, printJson, shellWord } from '../terminal.ts';
+
+export function addDefinitionCommands(program: Command): void {
+  program.command('add <file>').description('add or update an agent from its file, and start nothing').action(add);
+  program.command('export <agent>').description("print an agent's file").action(exportAgent);
+  program.command('rm <agent>').description('stop an agent and delete it with its history').action(remove);
+}
+
+async function add(file: string): Promise<void> {
+  const definition = mustAccept(readAgentFile(file));
+  const { created } = mustAccept(await withApi('edit', (api) => api.call('agents.put', definition)));
+  const { name, folder } = definition;
+  if (!created) return print(`Updated ${name}.`);
+  print(`Added ${name}, in ${folder}. Start it in the window, or with \`tickwork run ${shellWord(file)}\`.`);
+}
+
+function exportAgent(name: string): Promise<void> {
+  return withAgent('read', name, async (api, { id }) => {
+    printJson(must(await api.call('agents.get', { agentId: id })).definition, 2);
+  });
+}
+
+function remove(name: string): Promise<void> {
+  return withAgent('edit', name, async (api, agent) => {
+    const { kept } = must(await api.call('agents.remove', { agentId: agent.id }));
+    print(`Deleted ${agent.name} and its history. ${kept ?? 'Its folder is untouched.'}`);
+  });
+}

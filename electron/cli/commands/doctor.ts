@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+import { counted } from '../../../shared/format.ts';
+import { describeProblem } from '../../../shared/problem.ts';
+import { describeOwner } from '../../core/app/ownership.ts';
+import { withApi } from '../connection.ts';
+import { CommandFailure, must } from '../failure.ts';
+import { print, printError } from '../terminal.ts';
+
+export function addDoctorCommand(program: Command): void {
+  program.command('doctor').description('show the claude found, who pays, and what is wrong').action(doctor);
+}
+
+function doctor(): Promise<void> {
+  return withApi('read', async (api, remote) => {
+    const { claude, payer, dataFolder, problems } = must(await api.call('app.doctor', {}));
+    print(`claude       ${claude.ok ? `${claude.value.path} (${claude.value.version})` : 'none that can be used'}`);
+    print(`Who pays     ${payer?.label ?? 'unknown'}${payer?.overridesLogin ? ', in place of your login' : ''}`);
+    print(`Data folder  ${dataFolder}`);
+    print(`Supervisor   ${remote ? describeOwner(remote.owner) : 'not running'}`);
+    if (problems.length === 0) return print('Nothing is wrong.', 'good');
+
+    for (const problem of problems) printError(describeProblem(problem));
+    const cause = `Found ${counted(problems.length, 'problem')}.`;
+    throw new CommandFailure({ code: 'unwell', cause, remedy: 'Run `tickwork doctor` again to check a fix.' });
+  });
+}

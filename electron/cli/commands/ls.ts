@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import { formatDuration } from '../../../shared/duration.ts';
+import { formatUsd } from '../../../shared/format.ts';
+import type { AgentStatus } from '../../../shared/status.ts';
+import { withApi } from '../connection.ts';
+import { must } from '../failure.ts';
+import { isoTime, print, printJson, printTable } from '../terminal.ts';
+
+export function addLsCommand(program: Command): void {
+  program
+    .command('ls')
+    .description('list the agents and their states')
+    .option('--json', 'print a JSON array')
+    .action(async ({ json }: { json?: true }) => {
+      const agents = must(await withApi('read', (api) => api.call('agents.list', {})));
+      if (json) printJson(agents.map(toJson), 2);
+      else if (agents.length === 0) print('There are no agents yet. Add one with `tickwork add` or `tickwork run`.');
+      else printTable(['NAME', 'STATE', 'NEXT TICK', 'TODAY (EST.)', 'REASON'], agents.map(toRow));
+    });
+}
+
+function toJson({ name, state, reason, pid, sessionId, nextTickAt, spentTodayUsd }: AgentStatus): object {
+  return { name, state, reason, pid, sessionId, nextTickAt: isoTime(nextTickAt), spentTodayUsd };
+}
+
+function toRow({ name, state, reason, nextTickAt, spentTodayUsd }: AgentStatus): string[] {
+  const next = nextTickAt === null ? '-' : `in ${formatDuration(Math.max(0, nextTickAt - Date.now()))}`;
+  return [name, state, next, formatUsd(spentTodayUsd), reason ?? ''];
+}

@@ -1,0 +1,50 @@
+import type { ApiClient } from '../../shared/api/contract.ts';
+import type { AgentStatus } from '../../shared/status.ts';
+import { createCore } from '../core/app/create-core.ts';
+import { openDataFolder } from '../core/app/data-folder.ts';
+import { claimDataFolder } from '../core/app/ownership.ts';
+import type { Remote } from '../core/app/socket-client.ts';
+import { REAPER_SCRIPT } from '../core/app/supervise-data-folder.ts';
+import { CommandFailure, must, mustAccept } from './failure.ts';
+
+/** With no supervisor up, `read` and `edit` open the database themselves, and `act` fails. */
+export type Access = 'read' | 'edit' | 'act';
+
+const NO_SUPERVISOR = {
+  code: 'no-supervisor',
+  cause: 'Tickwork is not running, so no agent is either.',
+  remedy: 'Open the window with `tickwork`, or start agents with `tickwork run`.',
+};
+
+export async function withApi<Value>(
+  access: Access,
+  use: (api: ApiClient, remote: Remote | null) => Promise<Value>,
+  env = process.env,
+): Promise<Value> {
+  const dataFolder = must(openDataFolder(env));
+  const claim = must(await claimDataFolder(dataFolder));
+  if (claim.role === 'guest') return use(claim.remote, claim.remote).finally(claim.remote.close);
+
+  // A supervisor that started during an edit would miss it. A reader keeps nobody waiting.
+  if (access !== 'edit') claim.lock.release();
+  if (access === 'act') throw new CommandFailure(NO_SUPERVISOR);
+  try {
+    const alone = { supervise: false, attended: false, askLoginShell: false };
+    const core = must(await createCore({ dataFolder, env, reaperScript: REAPER_SCRIPT, ...alone }));
+    return await use(core.connect(), null).finally(core.close);
+  } finally {
+    claim.lock.release();
+  }
+}
+
+export function withAgent(
+  access: Access,
+  name: string,
+  use: (api: ApiClient, agent: AgentStatus) => Promise<void>,
+): Promise<void> {
+  return withApi(access, async (api) => use(api, await findAgent(api, name)));
+}
+
+export async function findAgent(api: ApiClient, name: string): Promise<AgentStatus> {
+  return mustAccept(await api.call('agents.find', { name }));
+}

@@ -1,0 +1,74 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { nearest } from '../../shared/explain-issues.ts';
+import { describeProblem } from '../../shared/problem.ts';
+import { addActionCommands } from './commands/actions.ts';
+import { addApprovalCommands } from './commands/approvals.ts';
+import { addConfigCommand } from './commands/config.ts';
+import { addDefinitionCommands } from './commands/definitions.ts';
+import { addDemoCommand } from './commands/demo.ts';
+import { addDoctorCommand } from './commands/doctor.ts';
+import { addLogCommand } from './commands/log.ts';
+import { addLsCommand } from './commands/ls.ts';
+import { addPromptCommands } from './commands/prompt.ts';
+import { addRunCommand } from './commands/run.ts';
+import { addTicksCommand } from './commands/ticks.ts';
+import { CommandFailure, EXIT, wrongUsage } from './failure.ts';
+import { openWindow } from './open-window.ts';
+import { printError } from './terminal.ts';
+
+/** In the order of the help. */
+const COMMANDS = [
+  addDemoCommand,
+  addRunCommand,
+  addDefinitionCommands,
+  addActionCommands,
+  addPromptCommands,
+  addApprovalCommands,
+  addLsCommand,
+  addTicksCommand,
+  addLogCommand,
+  addConfigCommand,
+  addDoctorCommand,
+];
+
+const HELP_FOOTER = `
+Environment:
+  TICKWORK_HOME    the data folder
+  TICKWORK_CLAUDE  the path of claude
+
+Exit codes: 0 done, 1 failed, 2 wrong usage or a bad file.`;
+
+/** Returns the exit code. */
+export async function runProgram(args: string[]): Promise<number> {
+  try {
+    await createProgram().parseAsync(args, { from: 'user' });
+    return EXIT.done;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
+    if (!(error instanceof CommandFailure)) throw error;
+    printError(describeProblem(error.problem));
+    return error.exitCode;
+  }
+}
+
+function createProgram(): Command {
+  const program = new Command('tickwork')
+    .description('Supervises persistent Claude Code agents. With no command, opens the window.')
+    .version(manifest.version)
+    .helpCommand(true)
+    .addHelpText('after', HELP_FOOTER)
+    .showHelpAfterError('Add --help to see how it is used.')
+    .configureOutput({ outputError: (text) => printError(text.trimEnd()) })
+    .exitOverride();
+  for (const addCommand of COMMANDS) addCommand(program);
+
+  // After the commands, which would inherit this setting.
+  return program.allowExcessArguments().action(async () => {
+    const [unknown] = program.args;
+    if (unknown === undefined) return openWindow(process.env);
+    const names = program.commands.map((command) => command.name());
+    const remedy = `The nearest is "${nearest(unknown, names) ?? ''}"; \`tickwork --help\` lists them all.`;
+    throw wrongUsage(`There is no command "${unknown}".`, remedy);
+  });
+}

@@ -1,0 +1,68 @@
+import type { ApiClient } from '../../../shared/api/contract.ts';
+import type { Approval } from '../../../shared/approval.ts';
+import type { AgentStatus, Payer } from '../../../shared/status.ts';
+import { must } from '../failure.ts';
+import { shellWord } from '../terminal.ts';
+import { describeCall, type Line } from '../timeline/event-lines.ts';
+import { type TextPrinter, textPrinter } from '../timeline/text-printer.ts';
+import { TimelineReader } from '../timeline/timeline-reader.ts';
+
+interface Narrated {
+  name: string;
+  printer: TextPrinter;
+  reader: TimelineReader;
+  payerLabel: string | null;
+}
+
+/** Prints these agents' timelines from now on, with who pays and each call that waits for a person. */
+export async function narrate(api: ApiClient, agents: AgentStatus[], { newcomersToo = false } = {}): Promise<void> {
+  const labelWidth = Math.max(0, ...agents.map(({ name }) => name.length));
+  const narrated = new Map<number, Narrated>();
+  let announced = new Set<string>();
+
+  function add({ id, name }: AgentStatus): void {
+    const printer = textPrinter(name.padEnd(labelWidth));
+    narrated.set(id, { name, printer, reader: new TimelineReader(printer), payerLabel: null });
+  }
+
+  function onStatus(status: AgentStatus): void {
+    if (newcomersToo && !narrated.has(status.id)) {
+      add(status);
+      void api.call('watch', { timelines: [...narrated.keys()] });
+    }
+    const agent = narrated.get(status.id);
+    if (!agent || !status.payer || status.payer.label === agent.payerLabel) return;
+    agent.payerLabel = status.payer.label;
+    agent.printer.remark(payerLine(status.payer));
+  }
+
+  function onApprovals(approvals: Approval[]): void {
+    for (const approval of approvals.filter(({ id }) => !announced.has(id))) {
+      const agent = narrated.get(approval.agentId);
+      agent?.printer.remark(approvalLine(approval, agent.name));
+    }
+    announced = new Set(approvals.map(({ id }) => id));
+  }
+
+  for (const agent of agents) add(agent);
+  api.onPushes((pushes) => {
+    for (const push of pushes) {
+      if (push.type === 'agent') onStatus(push.status);
+      else if (push.type === 'approvals') onApprovals(push.approvals);
+      else if (push.type === 'event') narrated.get(push.agentId)?.reader.take([push], push.agentId);
+      else if (push.type === 'entry') narrated.get(push.entry.agentId)?.reader.take([push], push.entry.agentId);
+    }
+  });
+  must(await api.call('watch', { timelines: [...narrated.keys()] }));
+  onApprovals(must(await api.call('approvals.list', {})));
+}
+
+function payerLine({ label, overridesLogin }: Payer): Line {
+  if (!overridesLogin) return { text: `Who pays: ${label}`, tone: 'plain' };
+  return { text: `Who pays: ${label}, in place of your login. Unset the key to use the login.`, tone: 'warning' };
+}
+
+function approvalLine(approval: Approval, name: string): Line {
+  const answers = `\`tickwork approve ${shellWord(name)}\` or \`tickwork deny ${shellWord(name)}\``;
+  return { text: `Asks to run ${describeCall(approval)}\nAnswer with ${answers}.`, tone: 'warning' };
+}

@@ -1,0 +1,87 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
+import type { z } from 'zod';
+import { type AgentDefinition, definitionSchema } from '../../../shared/agent/definition.ts';
+import { TRIGGER_SCHEMAS } from '../../../shared/agent/triggers.ts';
+import { DEFAULT_TOOL_RULES } from '../../../shared/scope/tool-rules.ts';
+import { validate } from '../../../shared/validate.ts';
+import { readAgentFile } from '../../core/app/read-agent-file.ts';
+import { mustAccept, wrongUsage } from '../failure.ts';
+
+export interface FolderOptions {
+  prompt?: string;
+  every?: string;
+  allowAll?: true;
+  name?: string;
+  clear?: AgentDefinition['clear'];
+}
+
+/** An agent that `run` was asked for. */
+export interface Target {
+  name: string;
+  /** `stored` is the agent that has this name already. */
+  define: (stored: AgentDefinition | null) => AgentDefinition;
+}
+
+export function readTargets(paths: string[], options: FolderOptions, env: NodeJS.ProcessEnv): Target[] {
+  if (Object.keys(options).length > 0 && !paths.some(isFolder)) {
+    throw wrongUsage(
+      '--prompt, --every, --allow-all, --name and --clear apply to a folder, and none was given.',
+      'Name one, as in `tickwork run . --prompt "…"`, or put these settings in the agent file.',
+    );
+  }
+  const targets = paths.map((given) => (isFolder(given) ? folderTarget(given, options, env) : fileTarget(given)));
+  const twice = targets.find(({ name }, index) => targets.findIndex((other) => other.name === name) < index);
+  if (twice) throw wrongUsage(`Two of these agents are named "${twice.name}".`, 'Give each a name of its own.');
+  return targets;
+}
+
+function fileTarget(file: string): Target {
+  const definition = mustAccept(readAgentFile(file));
+  return { name: definition.name, define: () => definition };
+}
+
+function folderTarget(given: string, options: FolderOptions, env: NodeJS.ProcessEnv): Target {
+  const folder = path.resolve(given);
+  const prompt = options.prompt ?? (env.TICK_PROMPT || undefined);
+  const every = options.every ?? (env.INTERVAL || undefined);
+  const { name = path.basename(folder), clear = 'every-tick', allowAll = false } = options;
+  const checkedName = checked(definitionSchema.shape.name, name, '--name');
+  if (prompt !== undefined) checked(definitionSchema.shape.prompt, prompt, '--prompt');
+  if (every !== undefined) checked(TRIGGER_SCHEMAS.every.shape.every, every, options.every ? '--every' : 'INTERVAL');
+
+  // What the command line cannot say, such as limits and a gate, stays as it was set in the window.
+  const define = (stored: AgentDefinition | null): AgentDefinition => {
+    const kept = stored && isSameFolder(stored.folder, folder) ? stored : null;
+    if (prompt === undefined && !kept) {
+      throw wrongUsage(`There is no tick prompt for ${folder}.`, 'Give one with --prompt "…" or in TICK_PROMPT.');
+    }
+    const tools = kept?.tools ?? DEFAULT_TOOL_RULES;
+    // Without --allow-all, an earlier one is taken back.
+    const otherwise = tools.default === 'allow' ? 'ask' : tools.default;
+    return definitionSchema.parse({
+      ...kept,
+      name,
+      folder,
+      clear,
+      tools: { ...tools, default: allowAll ? 'allow' : otherwise },
+      ...(prompt !== undefined && { prompt }),
+      ...(every !== undefined && { triggers: [{ every }, ...(kept?.triggers.filter((t) => !('every' in t)) ?? [])] }),
+    });
+  };
+  return { name: checkedName, define };
+}
+
+function checked<Value>(schema: z.ZodType<Value>, value: string, source: string): Value {
+  const result = validate(schema, value);
+  if (result.ok) return result.value;
+  throw wrongUsage(`${source}: ${result.problem.cause}`, result.problem.remedy);
+}
+
+function isFolder(given: string): boolean {
+  return existsSync(given) && statSync(given).isDirectory();
+}
+
+function isSameFolder(a: string, b: string): boolean {
+  return existsSync(a) && realpathSync(a) === realpathSync(b);
+}

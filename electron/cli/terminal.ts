@@ -1,0 +1,51 @@
+import { stripVTControlCharacters, styleText } from 'node:util';
+
+export type Tone = 'plain' | 'faint' | 'strong' | 'good' | 'warning' | 'error';
+
+const STYLES = { faint: 'dim', strong: 'bold', good: 'green', warning: 'yellow', error: 'red' } as const;
+
+// All control characters but tab and newline, and the marks that reorder text.
+const UNPRINTABLE = /(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu;
+
+// A reader that went away, as `head` does, is no failure. `untilStopped` ends the commands that would go on.
+process.stdout.on('error', () => undefined);
+process.stderr.on('error', () => undefined);
+
+/** All output passes through this file, so that nothing an agent or a tool wrote can drive the terminal. */
+export function print(text: string, tone: Tone = 'plain'): void {
+  const safe = asPlainText(text);
+  process.stdout.write(`${tone === 'plain' ? safe : styleText(STYLES[tone], safe)}\n`);
+}
+
+export function printError(text: string): void {
+  process.stderr.write(`${asPlainText(text)}\n`);
+}
+
+/** Loses nothing: what JSON would leave raw, it escapes. */
+export function printJson(value: unknown, indent?: number): void {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  process.stdout.write(`${JSON.stringify(value, null, indent).replaceAll(UNPRINTABLE, escape)}\n`);
+}
+
+export function printTable(head: string[], rows: string[][]): void {
+  const cells = [head, ...rows].map((row) => row.map((cell) => asPlainText(cell).replaceAll(/\s+/g, ' ')));
+  const widths = head.map((_, column) => cells.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0));
+  for (const [index, row] of cells.entries()) {
+    const line = row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ');
+    print(line.trimEnd(), index === 0 ? 'faint' : 'plain');
+  }
+}
+
+export function asPlainText(text: string): string {
+  return stripVTControlCharacters(text).replaceAll(UNPRINTABLE, '');
+}
+
+/** Times in JSON are ISO 8601 in UTC. */
+export function isoTime(ms: number | null): string | null {
+  return ms === null ? null : new Date(ms).toISOString();
+}
+
+/** A word that can be pasted into a shell. */
+export function shellWord(word: string): string {
+  return /^[\p{L}\p{N}_./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

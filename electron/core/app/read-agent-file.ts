@@ -1,0 +1,20 @@
+import path from 'node:path';
+import { type AgentDefinition, definitionSchema } from '../../../shared/agent/definition.ts';
+import { parseAgentFile } from '../../../shared/agent/parse-file.ts';
+import { fail, type Result } from '../../../shared/problem.ts';
+import { validate } from '../../../shared/validate.ts';
+import { readTextFile } from '../scope/read-text-file.ts';
+import { absolutePath } from '../scope/real-path.ts';
+
+/** The definition in an agent file, with its folder made absolute and its name filled in. */
+export function readAgentFile(file: string): Result<AgentDefinition> {
+  const text = readTextFile(file);
+  if (!text.ok) return text;
+  if (text.value === null) return fail('bad-input', `${path.resolve(file)} does not exist.`, 'Check the path.');
+  const parsed = parseAgentFile(text.value, file);
+  if (!parsed.ok) return parsed;
+
+  const { $schema, name, ...fields } = parsed.value;
+  const folder = absolutePath(fields.folder, path.dirname(file));
+  return validate(definitionSchema, { name: name ?? path.basename(folder), ...fields, folder });
+}

@@ -1,0 +1,138 @@
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { readOwnerRecord } from '../../electron/core/app/owner-record.ts';
+import { claimDataFolder } from '../../electron/core/app/ownership.ts';
+import { commandLine } from '../support/command-line.ts';
+import { alive } from '../support/processes.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { until } from '../support/until.ts';
+
+const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
+
+const bash =
+  (command) =>
+  ({ toolResults }) =>
+    toolResults.length > 0 ? 'Done.' : { toolCalls: [{ name: 'Bash', input: { command } }] };
+
+/** Starts an agent whose tick never ends, and gives the processes of its child, MCP server and command. */
+async function startStuckAgent() {
+  const box = await sandbox(bash('echo $$ > pid.txt; exec sleep 600'));
+  const inbox = box.addInbox();
+  const tickwork = commandLine(box);
+  const running = tickwork.start('run', '.', '--prompt', 'Sleep.', '--allow-all');
+  const pidFile = path.join(box.folder, 'pid.txt');
+  const commandPid = await until(() => existsSync(pidFile) && Number(readFileSync(pidFile, 'utf8')));
+  const [{ pid }] = await tickwork.ls();
+  const pids = [pid, commandPid, ...inbox.serverPids(), readOwnerRecord(box.dataFolder).pid];
+  expect(await alive(pids)).toHaveLength(4);
+  return { box, tickwork, running, pids };
+}
+
+test('run FOLDER replaces a shell loop: exactly N ticks, each in a fresh conversation, all in the ledger', async () => {
+  const box = await sandbox(bash('echo tick >> ticks.txt'));
+  const tickwork = commandLine(box, { TICK_PROMPT: 'Note a tick.', INTERVAL: '0.1' });
+
+  const output = await tickwork.ok('run', '.', '--allow-all', '--ticks', '3');
+
+  expect(readFileSync(path.join(box.folder, 'ticks.txt'), 'utf8')).toBe('tick\n'.repeat(3));
+  expect(box.model.requests.map(({ prompts }) => prompts)).toEqual(Array(6).fill(['Note a tick.']));
+  expect(output).toMatch(/Who pays: API key/);
+  expect(output).toMatch(/Tick 3 began \(every\)\n.*→ Bash .*ticks\.txt.*\n.*←.*\n.*Done\.\n.*Tick 3 worked/);
+  const ticks = await tickwork.jsonLines('ticks', 'agent');
+  expect(ticks).toEqual(
+    Array(3).fill({
+      id: expect.any(Number),
+      trigger: 'every',
+      outcome: 'worked',
+      reasonCode: expect.any(String),
+      reason: expect.any(String),
+      costUsd: expect.any(Number),
+      sessionId: expect.any(String),
+      promptVersion: 1,
+      dueAt: expect.stringMatching(ISO_TIME),
+      endedAt: expect.stringMatching(ISO_TIME),
+      count: 1,
+    }),
+  );
+  expect(new Set(ticks.map(({ sessionId }) => sessionId)).size).toBe(3);
+  const [agent] = await tickwork.ls();
+  expect(Object.keys(agent)).toEqual(['name', 'state', 'reason', 'pid', 'sessionId', 'nextTickAt', 'spentTodayUsd']);
+  expect(agent).toMatchObject({ name: 'agent', state: 'stopped', pid: null, nextTickAt: null });
+  expect(agent.spentTodayUsd).toBeCloseTo(
+    ticks.reduce((sum, { costUsd }) => sum + costUsd, 0),
+    8,
+  );
+});
+
+test('--ticks holds exactly for an agent whose next tick is always due already, and counts skipped ticks', async () => {
+  const box = await sandbox(bash('date +%N >> queue.txt; sleep 1'));
+  const triggers = [{ every: '1h' }, { watch: ['queue.txt'] }];
+  const busy = box.write('busy.json', { name: 'busy', prompt: 'Go.', triggers, tools: { default: 'allow' } });
+  const gate = { command: 'false' };
+  const quiet = box.write('quiet.json', { name: 'quiet', prompt: 'Go.', triggers: [{ every: '100ms' }], gate });
+  const tickwork = commandLine(box);
+
+  await tickwork.ok('run', busy, quiet, '--ticks', '2');
+
+  const outcomes = async (name) => (await tickwork.jsonLines('ticks', name)).map(({ outcome }) => outcome);
+  expect(await outcomes('busy')).toEqual(['worked', 'worked']);
+  expect(await outcomes('quiet')).toEqual(['skipped', 'skipped']);
+  expect(await tickwork.ok('log', 'quiet')).toMatch(/2 ticks skipped/);
+});
+
+test('--ticks exits 1 when a tick fails, and on a hold with no known end', async () => {
+  const refusal = (message) => () => ({ status: 400, error: { type: 'invalid_request_error', message } });
+  const box = await sandbox(refusal('Malformed.'));
+  const tickwork = commandLine(box);
+
+  const failed = await tickwork.run('run', '.', '--prompt', 'Go.', '--ticks', '1');
+  expect(failed).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/^Tick 1 of agent failed/) });
+
+  box.model.script = refusal('Your credit balance is too low to access the Anthropic API.');
+  const held = await tickwork.run('run', '.', '--every', '100ms', '--ticks', '50');
+  expect(held).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/^agent is held: .*credit/i) });
+});
+
+test.each(['SIGINT', 'SIGTERM'])('%s in mid-tick stops the agent, exits 0 and leaves no process', async (signal) => {
+  const { tickwork, running, pids } = await startStuckAgent();
+
+  const { exitCode, stdout, stderr } = await running.end(signal);
+
+  expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
+  expect(await alive(pids)).toEqual([]);
+  expect(stdout).toMatch(/Tick 1 interrupted/);
+  expect(await tickwork.ls()).toMatchObject([{ state: 'stopped' }]);
+});
+
+test('after a SIGKILL of the command nothing is left, and a bare run carries on in the same conversation', async () => {
+  const { box, tickwork, running, pids } = await startStuckAgent();
+
+  await running.end('SIGKILL');
+  await until(async () => (await alive(pids)).length === 0);
+  box.model.script = () => 'Awake.';
+  await tickwork.ok('run', '--ticks', '1');
+
+  const ticks = (await tickwork.jsonLines('ticks', 'agent')).filter(({ outcome }) => outcome !== 'missed');
+  expect(ticks.map(({ outcome }) => outcome)).toEqual(['interrupted', 'idle']);
+});
+
+test('a second run hands its agent to the first, and a window that asks gets the agents as they were', async () => {
+  const box = await sandbox();
+  const tickwork = commandLine(box);
+  const first = tickwork.start('run', box.write('first.json', { name: 'first', prompt: 'One.' }));
+  await first.printed(/Tick 1 idle/);
+
+  const second = await tickwork.ok('run', '.', '--name', 'second', '--prompt', 'Two.', '--ticks', '1');
+
+  expect(second).toMatch(/already supervised by `tickwork run` \(process \d+\)[^]*second .*Tick 1 idle/);
+  expect(await tickwork.ls()).toMatchObject([
+    { name: 'first', state: 'waiting' },
+    { name: 'second', state: 'stopped', pid: null },
+  ]);
+
+  const { remote } = (await claimDataFolder(box.dataFolder)).value;
+  remote.knock();
+  expect(await first.ended).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/has taken over/) });
+  await tickwork.start('run').printed(/Running first\./);
+});
