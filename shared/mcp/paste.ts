@@ -1,7 +1,6 @@
 import { parse } from 'unbash';
 import { fail, ok, type Result } from '../problem.ts';
-import { isRecord, parseJsonTree, valueOf } from './json-tree.ts';
-import { isTooDeep } from './parse-file.ts';
+import { isRecord, isTooDeep, parseJsonTree, valueOf } from './json-tree.ts';
 import { looksLikeServer } from './server-config.ts';
 
 export interface PastedServer {

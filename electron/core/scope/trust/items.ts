@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { isRecord, parseJsonTree, valueOf } from '../../../../shared/mcp/json-tree.ts';
+import { isRecord, isTooDeep, parseJsonTree, valueOf } from '../../../../shared/mcp/json-tree.ts';
 import { describeServer, maskText } from '../../../../shared/mcp/masking.ts';
-import { isTooDeep, MCP_FILE, parseMcpFile } from '../../../../shared/mcp/parse-file.ts';
+import { MCP_FILE, parseMcpFile } from '../../../../shared/mcp/parse-file.ts';
 import { MASK, secretsIn } from '../../../../shared/mcp/secrets.ts';
 import type { TrustItem } from '../../../../shared/scope/trust-review.ts';
 import { SETTINGS_FILES } from './snapshot.ts';
