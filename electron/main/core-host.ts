@@ -1,0 +1,77 @@
+import { homedir } from 'node:os';
+import type { Launch } from '../../shared/bridge.ts';
+import type { Problem } from '../../shared/problem.ts';
+import type { Core } from '../core/app/core.ts';
+import { openDataFolder } from '../core/app/data-folder.ts';
+import { describeOwner } from '../core/app/ownership.ts';
+import { superviseDataFolder, type Supervisor } from '../core/app/supervise-data-folder.ts';
+
+export interface CoreHost {
+  /** Null until it has opened. */
+  core: () => Core | null;
+  /** How the latest attempt to open it ended. */
+  launched: () => Promise<Launch>;
+  retry: (takeOver: boolean) => Promise<Launch>;
+  close: () => Promise<void>;
+}
+
+interface HostEvents {
+  onOpened: (core: Core) => void;
+  /** The app was started again while this one runs. */
+  onKnock: () => void;
+  /** This is that second start, and the first window has been told to show itself. */
+  onSecondWindow: () => void;
+}
+
+/** Starts to open the core at once, and keeps what went wrong for the window to show. */
+export function createCoreHost({ onOpened, onKnock, onSecondWindow }: HostEvents): CoreHost {
+  const { env, platform } = process;
+  const isDemo = env.TICKWORK_DEMO === '1';
+  let supervisor: Supervisor | null = null;
+
+  async function open(takeOver: boolean): Promise<Problem | null> {
+    if (supervisor) return null;
+    const folder = openDataFolder(env);
+    if (!folder.ok) return folder.problem;
+    const askLoginShell = !isDemo && platform !== 'win32';
+    const claim = await superviseDataFolder({ dataFolder: folder.value, env, kind: 'window', askLoginShell, onKnock });
+    if (!claim.ok) return claim.problem;
+    if (claim.value.role === 'owner') {
+      supervisor = claim.value;
+      onOpened(supervisor.core);
+      supervisor.core.carryOn();
+      return null;
+    }
+
+    const { remote } = claim.value;
+    const isWindow = remote.owner.kind === 'window';
+    if (isWindow || takeOver) remote.knock();
+    if (takeOver && !isWindow) return remote.closed.then(() => open(false));
+    await remote.close();
+    if (isWindow) onSecondWindow();
+    return {
+      code: `owned-by-${remote.owner.kind}`,
+      cause: `The agents in ${folder.value} are supervised by ${describeOwner(remote.owner)}.`,
+      remedy: 'End that process, then try again.',
+    };
+  }
+
+  let attempt = open(false);
+  async function launched(): Promise<Launch> {
+    const problem = await attempt;
+    return { problem, canTakeOver: problem?.code === 'owned-by-run', isDemo, homeFolder: homedir() };
+  }
+
+  return {
+    core: () => supervisor?.core ?? null,
+    launched,
+    retry(takeOver) {
+      attempt = attempt.then(() => open(takeOver));
+      return launched();
+    },
+    async close() {
+      await attempt;
+      await supervisor?.close();
+    },
+  };
+}

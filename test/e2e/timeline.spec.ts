@@ -1,0 +1,146 @@
+import { expect } from '@playwright/test';
+import { test } from './window.ts';
+
+const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
+
+test('a tick shows its steps richly, what the agent prints stays text, and a person answers in place', async ({
+  box,
+  open,
+}) => {
+  const inbox = box.addInbox();
+  inbox.receive('ana', 'How long are exports kept?');
+  const faq = box.write('faq.md', '# Exports\nExports are kept for 7 days.\n');
+  const picture = `${box.folder}/dot.png`;
+  const reply = [
+    '<img src=x onerror="document.title=\'run\'"><script>document.title="run"</script>',
+    `![pixel](${box.model.url}/pixel.png) [bad](javascript:alert(1)) [file](file:///faq.md) [docs](${box.model.url}/docs)`,
+    '```js\nconst kept = 30;\n```',
+  ].join('\n\n');
+  const steps = [
+    { thinking: 'The FAQ may be stale.', toolCalls: [{ name: 'Read', input: { file_path: faq } }] },
+    { toolCalls: [{ name: 'Edit', input: { file_path: faq, old_string: '7 days', new_string: '30 days' } }] },
+    {
+      toolCalls: [
+        {
+          name: 'Bash',
+          input: { command: `echo ${PIXEL} | base64 -d > dot.png; printf '\\033[32mPASS\\033[0m\\n'; seq 1001 1040` },
+        },
+      ],
+    },
+    { toolCalls: [{ name: 'Read', input: { file_path: picture } }] },
+    {
+      toolCalls: [
+        { name: 'Agent', input: { description: 'Find refunds', prompt: 'Search.', run_in_background: false } },
+      ],
+    },
+    { toolCalls: [{ name: 'mcp__inbox__send_dm', input: { id: 1, text: 'Seven days.' } }] },
+    { toolCalls: [{ name: 'mcp__inbox__send_dm', input: { id: 1, text: 'Thirty days.' } }] },
+  ];
+  box.model.script = ({ prompt, isSubagent, toolResults }) => {
+    if (isSubagent)
+      return toolResults.length > 0
+        ? 'No refunds here.'
+        : { toolCalls: [{ name: 'Grep', input: { pattern: 'refund' } }] };
+    return prompt === 'Look.' ? (steps[toolResults.length] ?? reply) : `You said: ${prompt}`;
+  };
+  const { app, page, button, timeline, state, act, addAgent, sidebar } = await open();
+  await addAgent({ name: 'support', tools: { default: 'allow', ask: ['mcp__inbox__send_dm'] } });
+  await act('Wake');
+
+  await test.step('a call that asks is denied in the timeline, and the next allowed from All agents', async () => {
+    await expect(timeline.getByRole('group', { name: 'Run send_dm?' })).toContainText('Seven days.');
+    await expect(state).toHaveText('Needs you');
+    await button('Deny…').click();
+    await page.getByLabel('Reason for the agent').fill('That figure is old.');
+    await page.keyboard.press('Enter');
+    await expect(timeline.getByRole('group', { name: 'Run send_dm?' })).toContainText('Thirty days.');
+    expect(box.model.requests.at(-1).text).toContain('That figure is old.');
+    await button('All agents 1 needs you').click();
+    await button('Allow once').click();
+    await expect.poll(() => inbox.sent()).toMatchObject([{ text: 'Thirty days.' }]);
+    await sidebar.getByRole('button', { name: 'support' }).click();
+    await expect(timeline).toContainText('Denied by you');
+  });
+
+  await test.step('HTML stays text, no image is fetched, and only a web link opens, in the browser', async () => {
+    await expect(timeline).toContainText('<script>document.title="run"</script>');
+    await expect(timeline.locator('.markdown').locator('img, script')).toHaveCount(0);
+    await expect(timeline.getByRole('link')).toHaveText(['[image: pixel]', 'docs']);
+    await app.evaluate(({ shell }) => {
+      globalThis.opened = [];
+      shell.openExternal = (url) => Promise.resolve(void globalThis.opened.push(url));
+    });
+    await timeline.getByRole('link', { name: 'docs' }).click();
+    const refused = await page.evaluate(() => window.tickwork.desktop('link.open', { url: 'file:///faq.md' }));
+    expect(refused.problem.cause).toContain('only http and https');
+    expect(await app.evaluate(() => globalThis.opened)).toEqual([`${box.model.url}/docs`]);
+  });
+
+  await test.step('diffs, colours, code, images, subagents and thinking are drawn', async () => {
+    await expect(timeline.locator('.hljs-keyword')).toHaveText('const');
+    await expect(timeline).toContainText(/2-Exports are kept for 7 days\.2\+Exports are kept for 30 days\./);
+    await expect(timeline.locator('pre .text-good')).toHaveText('PASS');
+    await expect(timeline.getByAltText('Returned by the tool')).toHaveJSProperty('naturalWidth', 1);
+    await expect(timeline).not.toContainText('No refunds here.');
+    await timeline.getByRole('button', { name: 'Subagent Find refunds' }).click();
+    await expect(timeline.getByRole('button', { name: 'Grep refund' })).toBeVisible();
+    await expect(timeline.getByRole('button', { name: 'Thinking' })).toHaveAttribute('aria-expanded', 'false');
+    await expect(timeline).not.toContainText('1039');
+    await button('Show more (37 lines left)').click();
+    await expect(timeline).toContainText('1039');
+  });
+
+  await test.step('a message gets a turn of its own', async () => {
+    await page.getByRole('radio', { name: 'Outcomes' }).click();
+    await page.getByLabel('Message').fill('Thank you');
+    await page.keyboard.press('Enter');
+    await expect(timeline).toContainText('Your messageYou said: Thank you');
+    await expect(page.getByLabel('Message')).toBeEmpty();
+    await expect(timeline).not.toContainText('faq.md');
+  });
+});
+
+test('a long timeline follows its end, holds still for a reader, and pages both ways with few rows drawn', async ({
+  box,
+  open,
+}) => {
+  box.model.script = () => 'Nothing to do.\n\nAll is well.';
+  const { page, button, timeline, act, call, addAgent } = await open();
+  const agentId = await addAgent({ name: 'busy', triggers: [{ every: '100ms' }], limits: { ticksPerHour: null } });
+  const ticks = async () => (await call('ticks.list', { agentId })).length;
+  const head = (number) => timeline.getByText(new RegExp(`^Tick ${number} ·`));
+  const wheel = async (deltaY) => {
+    await timeline.hover();
+    await page.mouse.wheel(0, deltaY);
+  };
+  await expect.poll(ticks, { timeout: 150_000 }).toBeGreaterThan(55);
+
+  await wheel(-600);
+  await expect(button('Jump to latest')).toBeVisible();
+  const ticksWhenLeft = await ticks();
+  await expect.poll(ticks).toBeGreaterThan(ticksWhenLeft + 10);
+  await act('Pause');
+  await expect(page.getByRole('status', { name: 'State' })).toHaveText('Paused');
+  const last = await ticks();
+  await expect(head(last)).toHaveCount(0);
+
+  await button('Jump to latest').click();
+  await expect(head(last)).toBeInViewport();
+  await act('Wake');
+  await expect(head(last + 1)).toBeInViewport();
+  await expect(head(1)).toHaveCount(0);
+  expect(await timeline.locator('[data-row]').count()).toBeLessThan(60);
+
+  const scrollUntil = (deltaY, target) =>
+    expect(async () => {
+      await wheel(deltaY);
+      await expect(target).toBeInViewport({ timeout: 300 });
+    }).toPass();
+  await scrollUntil(-20_000, head(1));
+
+  await button(/^Tick 9: idle/).click();
+  await expect(head(9)).toBeInViewport();
+  await expect(head(7)).not.toBeInViewport();
+  await scrollUntil(20_000, head(last + 1));
+  await expect(button('Jump to latest')).toHaveCount(0);
+});
