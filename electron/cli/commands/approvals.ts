@@ -19,7 +19,10 @@ export function addApprovalCommands(program: Command): void {
 function answerOldest(name: string, answer: { allow: boolean; reason?: string }): Promise<void> {
   return withAgent('act', name, async (api, agent) => {
     const oldest = must(await api.call('approvals.list', {})).find(({ agentId }) => agentId === agent.id);
-    if (!oldest) return print(`${agent.name} has no call waiting.`);
+    if (!oldest) {
+      print(`${agent.name} has no call waiting.`);
+      return;
+    }
     must(await api.call('approvals.answer', { id: oldest.id, ...answer }));
     print(`${answer.allow ? 'Allowed' : 'Denied'} ${describeCall(oldest)}`);
   });

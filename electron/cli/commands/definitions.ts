@@ -14,7 +14,10 @@ async function add(file: string): Promise<void> {
   const definition = mustAccept(readAgentFile(file));
   const { created } = mustAccept(await withApi('edit', (api) => api.call('agents.put', definition)));
   const { name, folder } = definition;
-  if (!created) return print(`Updated ${name}.`);
+  if (!created) {
+    print(`Updated ${name}.`);
+    return;
+  }
   print(`Added ${name}, in ${folder}. Start it in the window, or with \`tickwork run ${shellWord(file)}\`.`);
 }
 

@@ -17,7 +17,10 @@ function doctor(): Promise<void> {
     print(`Who pays     ${payer?.label ?? 'unknown'}${payer?.overridesLogin ? ', in place of your login' : ''}`);
     print(`Data folder  ${dataFolder}`);
     print(`Supervisor   ${remote ? describeOwner(remote.owner) : 'not running'}`);
-    if (problems.length === 0) return print('Nothing is wrong.', 'good');
+    if (problems.length === 0) {
+      print('Nothing is wrong.', 'good');
+      return;
+    }
 
     for (const problem of problems) printError(describeProblem(problem));
     const cause = `Found ${counted(problems.length, 'problem')}.`;
