@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import { ok, type Result } from '../../../shared/problem.ts';
+import { childEnvironment } from '../process/environment.ts';
+import { createSpawner } from '../process/spawner.ts';
+import { type Database, openDatabase } from '../store/database.ts';
+import { storageProblem } from '../store/storage-problem.ts';
+import { WriteQueue } from '../store/write-queue.ts';
+import { Fleet } from '../supervisor/fleet.ts';
+import { recordCleanClose, recover } from '../supervisor/recover.ts';
+import type { Services } from '../supervisor/services.ts';
+import type { App } from './app.ts';
+import type { Core, CoreOptions } from './core.ts';
+import { startHousekeeping } from './housekeeping.ts';
+import { type Log, openLog } from './log.ts';
+import type { PushBatch } from './push-batch.ts';
+import { openSession } from './session.ts';
+import { SettingsKeeper } from './settings-keeper.ts';
+
+export const DATABASE_FILE = 'tickwork.db';
+
+export async function createCore(options: CoreOptions): Promise<Result<Core>> {
+  const database = openDatabase(join(options.dataFolder, DATABASE_FILE));
+  if (!database.ok) return database;
+  // Only the owner logs: two processes would rotate the file under each other.
+  const log = options.supervise ? openLog(options.dataFolder) : null;
+  try {
+    return ok(await assemble(options, database.value, log));
+  } catch (error) {
+    database.value.close();
+    await log?.close();
+    const problem = storageProblem(error, database.value.path);
+    if (problem === null) throw error;
+    return { ok: false, problem };
+  }
+}
+
+async function assemble(options: CoreOptions, database: Database, log: Log | null): Promise<Core> {
+  const batches = new Set<PushBatch>();
+  const app = createApp(options, database, batches, (message) => log?.write(message));
+  const { fleet, writes, spawner } = app;
+  if (options.supervise) {
+    app.log(`Supervising as process ${String(process.pid)}`);
+    await recover(fleet);
+    fleet.supervise();
+    app.supervision = { housekeeping: startHousekeeping(app) };
+  }
+
+  async function shutDown(): Promise<void> {
+    app.isClosing = true;
+    app.supervision?.housekeeping.stop();
+    await fleet.close();
+    await spawner.close();
+    if (options.supervise) recordCleanClose(fleet);
+    writes.close();
+    for (const batch of batches) batch.flush();
+    database.close();
+    app.log('Closed');
+    await log?.close();
+  }
+
+  let closing: Promise<void> | undefined;
+  return {
+    connect: () => openSession(app, batches),
+    carryOn: () => {
+      fleet.tellAll({ type: 'carry-on' });
+    },
+    close: () => (closing ??= shutDown()),
+  };
+}
+
+function createApp(options: CoreOptions, database: Database, batches: Set<PushBatch>, log: Services['log']): App {
+  const settingsKeeper = new SettingsKeeper(database);
+  let env: Promise<Record<string, string>> | undefined;
+  const services: Services = {
+    dataFolder: options.dataFolder,
+    attended: options.attended,
+    database,
+    log,
+    writes: new WriteQueue(database, () => {
+      fleet.refresh();
+    }),
+    spawner: createSpawner({ reaperScript: options.reaperScript, warn: log }),
+    baseEnv: () => (env ??= childEnvironment(options.env, { askLoginShell: options.askLoginShell })),
+    settings: () => settingsKeeper.current,
+    publish: (push) => {
+      for (const batch of batches) batch.add(push);
+    },
+  };
+  const fleet = new Fleet(services);
+  return { ...services, fleet, settingsKeeper, supervision: null, isClosing: false };
+}

@@ -1,0 +1,16 @@
+import type { MethodName } from '../../../shared/api/contract.ts';
+import type { Handlers } from './app.ts';
+import { actionHandlers } from './handlers/actions.ts';
+import { agentHandlers } from './handlers/agents.ts';
+import { appHandlers } from './handlers/app.ts';
+import { approvalHandlers } from './handlers/approvals.ts';
+import { timelineHandlers } from './handlers/timeline.ts';
+
+/** `watch` is about one client, so its session answers it. */
+export const HANDLERS: Handlers<Exclude<MethodName, 'watch'>> = {
+  ...appHandlers,
+  ...agentHandlers,
+  ...actionHandlers,
+  ...approvalHandlers,
+  ...timelineHandlers,
+};

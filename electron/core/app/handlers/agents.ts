@@ -1,0 +1,62 @@
+import { definitionSchema } from '../../../../shared/agent/definition.ts';
+import { nearest } from '../../../../shared/explain-issues.ts';
+import { fail, ok } from '../../../../shared/problem.ts';
+import { validate } from '../../../../shared/validate.ts';
+import { listPromptVersions } from '../../store/agents.ts';
+import { resolveFolder } from '../../supervisor/check-definition.ts';
+import { realPath } from '../../scope/real-path.ts';
+import { type Handlers, withAgent } from '../app.ts';
+
+type Names =
+  `agents.${'list' | 'find' | 'get' | 'create' | 'put' | 'update' | 'remove'}` | `prompt.${'set' | 'versions'}`;
+
+export const agentHandlers: Handlers<Names> = {
+  'agents.list': ({ fleet }) => ok([...fleet.runners.values()].map((runner) => runner.status())),
+
+  'agents.find': ({ fleet }, { name }) => {
+    const runners = [...fleet.runners.values()];
+    const runner = runners.find(({ agent }) => agent.definition.name === name.normalize());
+    if (runner) return ok(runner.status());
+    const meant = nearest(
+      name,
+      runners.map(({ agent }) => agent.definition.name),
+    );
+    const remedy =
+      meant === undefined
+        ? 'Add one with `tickwork add FILE`.'
+        : `The nearest name is "${meant}"; \`tickwork ls\` lists all.`;
+    return fail('no-such-agent', `There is no agent named "${name}".`, remedy);
+  },
+
+  'agents.get': withAgent((runner) => ok(runner.agent)),
+
+  'agents.create': ({ fleet }, definition) => fleet.add(definition),
+
+  'agents.put': ({ fleet }, definition) => {
+    const folder = resolveFolder(definition.folder);
+    if (!folder.ok) return folder;
+    const runner = fleet.runners
+      .values()
+      .find(
+        ({ agent: { definition: known } }) =>
+          known.name === definition.name && realPath(known.folder) === realPath(folder.value),
+      );
+    const agent = runner
+      ? fleet.redefine(runner, { ...definition, folder: runner.agent.definition.folder })
+      : fleet.add(definition);
+    return agent.ok ? ok({ agent: agent.value, created: runner === undefined }) : agent;
+  },
+
+  'agents.update': withAgent((runner, { changes }, { fleet }) => {
+    const definition = validate(definitionSchema, { ...runner.agent.definition, ...changes });
+    return definition.ok ? fleet.redefine(runner, definition.value) : definition;
+  }),
+
+  'agents.remove': withAgent(async (runner, _params, { fleet }) => ok({ kept: await fleet.remove(runner) })),
+
+  'prompt.set': withAgent((runner, { prompt }, { fleet }) =>
+    fleet.redefine(runner, { ...runner.agent.definition, prompt }),
+  ),
+
+  'prompt.versions': ({ database }, { agentId }) => ok(listPromptVersions(database, agentId)),
+};

@@ -1,0 +1,20 @@
+import { ok } from '../../../../shared/problem.ts';
+import type { Handlers } from '../app.ts';
+import { diagnose } from '../doctor.ts';
+
+export const appHandlers: Handlers<'app.status' | 'app.doctor' | 'settings.get' | 'settings.set'> = {
+  'app.status': ({ fleet }) => ok(fleet.status()),
+  'app.doctor': async (app) => ok(await diagnose(app)),
+  'settings.get': ({ settings }) => ok(settings()),
+
+  'settings.set': ({ settingsKeeper, fleet, supervision }, { changes }) => {
+    const { claudePath } = settingsKeeper.current;
+    const settings = settingsKeeper.change(changes);
+    if (!settings.ok) return settings;
+    if (settings.value.claudePath !== claudePath)
+      fleet.tellAll({ type: 'child-outdated', why: 'the path of claude changed' });
+    fleet.refresh();
+    supervision?.housekeeping.runSoon();
+    return settings;
+  },
+};

@@ -1,0 +1,10 @@
+import { ok } from '../../../../shared/problem.ts';
+import { type Handlers, supervised } from '../app.ts';
+
+export const approvalHandlers: Handlers<'approvals.list' | 'approvals.answer'> = {
+  'approvals.list': ({ fleet }) => ok(fleet.tooling.list()),
+
+  'approvals.answer': supervised(({ fleet }, { id, allow, reason }) =>
+    fleet.tooling.answer(id, allow ? { type: 'allow' } : { type: 'deny', reason: reason?.trim() ? reason : null }),
+  ),
+};

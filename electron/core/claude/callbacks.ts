@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { messageOf } from '../../../shared/problem.ts';
+
+export interface PendingCall {
+  id: string;
+  tool: string;
+  input: Record<string, unknown>;
+  /** Where the child's shell is now, when it says. */
+  cwd: string | null;
+}
+
+export type CallAnswer = { allow: true; updatedInput?: Record<string, unknown> } | { allow: false; reason: string };
+
+/** What the child asks of its host. */
+export interface Callbacks {
+  /** Before every tool call. It may stay open while a person decides. */
+  vetCall: (call: PendingCall, withdrawn: AbortSignal) => Promise<CallAnswer>;
+  /** After `vetCall` allowed a call that the CLI itself finds risky, such as a write to `.git/hooks`. */
+  confirmCall: (call: PendingCall, withdrawn: AbortSignal) => Promise<CallAnswer>;
+  /** One JSON-RPC message for a server that the host itself serves. */
+  serveMcp: (server: string, message: unknown) => Promise<object>;
+}
+
+const SCOPE_CALLBACK = 'scope';
+/** The CLI gives up on a callback after 600 s by default. This is the longest that its timers can hold. */
+const CALLBACK_TIMEOUT_S = 2_000_000;
+
+export const HOOKS = { PreToolUse: [{ hookCallbackIds: [SCOPE_CALLBACK], timeout: CALLBACK_TIMEOUT_S }] };
+
+const inputSchema = z.record(z.string(), z.unknown());
+const kindSchema = z.object({ subtype: z.string(), callback_id: z.string().optional() });
+const preToolUseSchema = z.object({
+  tool_use_id: z.string(),
+  input: z.object({ tool_name: z.string(), tool_input: inputSchema, cwd: z.string().optional() }),
+});
+const canUseToolSchema = z.object({ tool_use_id: z.string(), tool_name: z.string(), input: inputSchema });
+const mcpMessageSchema = z.object({ server_name: z.string(), message: z.unknown() });
+
+export async function answerChild(
+  callbacks: Callbacks,
+  request: unknown,
+  withdrawn: AbortSignal,
+): Promise<object | null> {
+  const kind = kindSchema.safeParse(request).data;
+  switch (kind?.callback_id ?? kind?.subtype ?? '') {
+    case SCOPE_CALLBACK:
+      return preToolUse(callbacks, request, withdrawn);
+    case 'can_use_tool':
+      return canUseTool(callbacks, request, withdrawn);
+    case 'mcp_message':
+      return mcpMessage(callbacks, request).catch(() => null);
+    default:
+      return null;
+  }
+}
+
+async function preToolUse(callbacks: Callbacks, request: unknown, withdrawn: AbortSignal): Promise<object> {
+  const answer = await denyOnError(() => {
+    const { tool_use_id: id, input } = preToolUseSchema.parse(request);
+    return callbacks.vetCall({ id, tool: input.tool_name, input: input.tool_input, cwd: input.cwd ?? null }, withdrawn);
+  });
+  const decision = answer.allow
+    ? { permissionDecision: 'allow', updatedInput: answer.updatedInput }
+    : { permissionDecision: 'deny', permissionDecisionReason: answer.reason };
+  return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision } };
+}
+
+async function canUseTool(callbacks: Callbacks, request: unknown, withdrawn: AbortSignal): Promise<object> {
+  const answer = await denyOnError(async () => {
+    const { tool_use_id: id, tool_name: tool, input } = canUseToolSchema.parse(request);
+    const confirmed = await callbacks.confirmCall({ id, tool, input, cwd: null }, withdrawn);
+    return confirmed.allow ? { allow: true, updatedInput: confirmed.updatedInput ?? input } : confirmed;
+  });
+  return answer.allow
+    ? { behavior: 'allow', updatedInput: answer.updatedInput }
+    : { behavior: 'deny', message: answer.reason };
+}
+
+async function mcpMessage(callbacks: Callbacks, request: unknown): Promise<object> {
+  const { server_name: server, message } = mcpMessageSchema.parse(request);
+  return { mcp_response: await callbacks.serveMcp(server, message) };
+}
+
+/** To the CLI an error is no denial: it would fall back on its own rules, which let some calls run. */
+async function denyOnError(decide: () => Promise<CallAnswer>): Promise<CallAnswer> {
+  try {
+    return await decide();
+  } catch (error) {
+    return { allow: false, reason: `Tickwork could not check this call: ${messageOf(error)}` };
+  }
+}

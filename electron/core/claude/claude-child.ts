@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import type { Spend } from '../../../shared/ledger.ts';
+import { ok, type Result } from '../../../shared/problem.ts';
+import type { Spawned } from '../process/spawner.ts';
+import { answerChild, type Callbacks, HOOKS } from './callbacks.ts';
+import { ControlChannel } from './control-channel.ts';
+import { splitLines } from './lines.ts';
+import type { ChildMessage } from './messages.ts';
+import { accountSchema } from './payer.ts';
+import { Translator } from './translator.ts';
+import { modelUsageSchema, spendOf } from './wire-result.ts';
+
+export interface ChildHost extends Callbacks {
+  onMessage: (message: ChildMessage) => void;
+  onStderr: (text: string) => void;
+  /** Each line as it came. A fragment is part of a text that other lines continue. */
+  onStdout: (text: string, isFragment: boolean) => void;
+}
+
+export interface Prompt {
+  /** Must be new each time: the CLI drops a message whose uuid it has seen. */
+  uuid: string;
+  text: string;
+  /** Outside text to go with it. */
+  context: string | null;
+}
+
+const MAX_STDERR_LINE_BYTES = 1024 * 1024;
+const usageAnswerSchema = z.object({ session: z.object({ model_usage: modelUsageSchema }) });
+const interruptAnswerSchema = z.object({ cancelled: z.array(z.string()).default([]) });
+
+/** One `claude` process in stream-json mode. */
+export class ClaudeChild {
+  readonly process: Spawned;
+  readonly control: ControlChannel;
+  /** Resolves once the process has exited and all its output has been handed on. */
+  readonly finished: Promise<void>;
+  readonly #host: ChildHost;
+  readonly #translator = new Translator();
+
+  constructor(process: Spawned, host: ChildHost) {
+    this.process = process;
+    this.#host = host;
+    this.control = new ControlChannel(
+      (message) => {
+        this.#write(message);
+      },
+      (request, withdrawn) => answerChild(host, request, withdrawn),
+    );
+    const tooLong = (bytes: number): void => {
+      host.onMessage({ type: 'line-skipped', bytes });
+    };
+    const stdout = splitLines({
+      line: (text) => {
+        this.#read(text);
+      },
+      tooLong,
+    });
+    const stderr = splitLines({ line: host.onStderr, tooLong }, MAX_STDERR_LINE_BYTES);
+    process.stdout.on('data', stdout.write);
+    process.stderr.on('data', stderr.write);
+    // A last piece of stdout with no newline is a line that a kill cut off.
+    this.finished = process.exited.then(() => {
+      stderr.end();
+      this.control.close();
+    });
+  }
+
+  /** Until this has succeeded, no scope is enforced and no prompt may be sent. */
+  async initialize(): Promise<Result<z.output<typeof accountSchema>>> {
+    const answer = await this.control.request(
+      { subtype: 'initialize', hooks: HOOKS },
+      z.object({ account: accountSchema }),
+    );
+    return answer.ok ? ok(answer.value.account) : answer;
+  }
+
+  send({ uuid, text, context }: Prompt): void {
+    // The CLI looks for a `/command` or an `@file` only in the last block, so the context stays text.
+    const content = context === null ? text : [context, text].map((block) => ({ type: 'text', text: block }));
+    // Without `later`, it would be folded into a turn that a background task has started.
+    this.#write({ type: 'user', message: { role: 'user', content }, uuid, priority: 'later' });
+  }
+
+  /** Ends the running turn, and takes back a prompt that has not begun. */
+  async interrupt(): Promise<void> {
+    const answer = await this.control.request({ subtype: 'interrupt', cancel_queued: true }, interruptAnswerSchema);
+    for (const uuid of answer.ok ? answer.value.cancelled : []) {
+      this.#host.onMessage({ type: 'turn-closed', uuid, cancelled: true });
+    }
+  }
+
+  /** The CLI's running total, up to its last whole reply. */
+  async readTotal(): Promise<Spend | null> {
+    const answer = await this.control.request({ subtype: 'get_usage', skip_behaviors: true }, usageAnswerSchema);
+    return answer.ok ? spendOf(answer.value.session.model_usage) : null;
+  }
+
+  #read(text: string): void {
+    const line = parseJson(text);
+    const type = typeof line === 'object' && line !== null && 'type' in line ? String(line.type) : '';
+    this.#host.onStdout(text, type === 'stream_event' && text.includes('"content_block_delta"'));
+    if (type.startsWith('control_') && this.control.receive(line)) return;
+    for (const message of this.#translator.translate(line, text)) this.#host.onMessage(message);
+  }
+
+  #write(message: object): void {
+    this.process.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}

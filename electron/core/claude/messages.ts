@@ -1,0 +1,47 @@
+import type { EventBody, EventOf, LiveText } from '../../../shared/events.ts';
+import type { Spend } from '../../../shared/ledger.ts';
+import type { UsageWindow } from '../../../shared/status.ts';
+import type { TurnFault } from './turn-fault.ts';
+
+/** What the child says, in Tickwork's terms. Nothing outside this folder sees the wire format. */
+export type ChildMessage =
+  | { type: 'event'; event: EventBody }
+  /** Opens every turn. */
+  | { type: 'init'; sessionId: string; cwd: string; event: EventOf<'init'> }
+  | { type: 'turn-started'; uuid: string }
+  /** The CLI is done with this message. Its result, if it had one, came before. */
+  | { type: 'turn-closed'; uuid: string; cancelled: boolean }
+  | { type: 'reply-started'; contextTokens: number }
+  | { type: 'reply-ended' }
+  | { type: 'delta'; kind: LiveText['kind']; text: string }
+  | { type: 'block-ended' }
+  | { type: 'background-tasks'; count: number }
+  | { type: 'usage'; report: UsageReport }
+  /** The CLI is retrying a request that cannot succeed. */
+  | { type: 'hopeless'; fault: TurnFault }
+  | { type: 'line-skipped'; bytes: number }
+  /** A sign of life and nothing more. */
+  | { type: 'heartbeat' }
+  | TurnResult;
+
+export interface TurnResult {
+  type: 'result';
+  /** Of the messages that it answers. None for a turn that the child started itself. */
+  uuids: string[];
+  fault: TurnFault | null;
+  /** Since the result before, subagents included. */
+  spend: Spend;
+  /** The CLI's running total, which a clear resets and a resume may or may not restore. */
+  total: Spend;
+  contextWindowTokens: number | null;
+  text: string;
+  /** A local command such as `/cost` answers here and nowhere else. */
+  isLocal: boolean;
+  exitReason: string;
+}
+
+export interface UsageReport {
+  windows: UsageWindow[];
+  /** When the account refuses requests, the time at which it takes them again. */
+  refusedUntil: number | null;
+}

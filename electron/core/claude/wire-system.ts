@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import type { EventBody } from '../../../shared/events.ts';
+import type { ChildMessage, UsageReport } from './messages.ts';
+import { faultCodeOf } from './turn-fault.ts';
+
+const initSchema = z.object({
+  session_id: z.string(),
+  cwd: z.string(),
+  model: z.string(),
+  claude_code_version: z.string(),
+  tools: z.array(z.string()),
+});
+const retrySchema = z.object({
+  attempt: z.number(),
+  max_retries: z.number(),
+  retry_delay_ms: z.number(),
+  error: z.string(),
+  error_status: z.number().nullable(),
+});
+const compactionSchema = z.object({
+  compact_metadata: z.object({ trigger: z.string(), pre_tokens: z.number(), post_tokens: z.number().optional() }),
+});
+const taskSchema = z.object({
+  tool_use_id: z.string().optional(),
+  is_backgrounded: z.boolean().optional(),
+  status: z.string().default('started'),
+  description: z.string().optional(),
+  summary: z.string().optional(),
+});
+const deniedSchema = z.object({ tool_use_id: z.string(), tool_name: z.string(), message: z.string().catch('') });
+const windowSchema = z.object({ utilization: z.number(), resetsAt: z.number() });
+const rateLimitSchema = z.object({
+  rate_limit_info: windowSchema.partial().extend({
+    status: z.string(),
+    rateLimitType: z.string().optional(),
+    isUsingOverage: z.boolean().optional(),
+    unifiedWindows: z.record(z.string(), windowSchema).catch({}),
+  }),
+});
+
+/** An expired login is refreshed after its first refusal, so only the second one shows a bad credential. */
+const HOPELESS_FROM_ATTEMPT = 2;
+
+/** Null for a subtype that we do not know. */
+export function systemMessages(subtype: unknown, line: unknown): ChildMessage[] | null {
+  switch (subtype) {
+    case 'init': {
+      const { session_id: sessionId, cwd, model, claude_code_version: version, tools } = initSchema.parse(line);
+      return [{ type: 'init', sessionId, cwd, event: { type: 'init', model, version, tools } }];
+    }
+    case 'api_retry':
+      return retryMessages(retrySchema.parse(line));
+    case 'compact_boundary': {
+      const { trigger, pre_tokens, post_tokens = null } = compactionSchema.parse(line).compact_metadata;
+      return [event({ type: 'compaction', trigger, tokensBefore: pre_tokens, tokensAfter: post_tokens })];
+    }
+    case 'task_started':
+    case 'task_notification': {
+      const { tool_use_id: id = null, status, summary, description, is_backgrounded } = taskSchema.parse(line);
+      if (is_backgrounded === false) return [{ type: 'heartbeat' }];
+      return [event({ type: 'task', id, status, text: summary ?? description ?? '' })];
+    }
+    case 'background_tasks_changed':
+      return [{ type: 'background-tasks', count: z.object({ tasks: z.array(z.unknown()) }).parse(line).tasks.length }];
+    case 'permission_denied': {
+      const { tool_use_id: id, tool_name: tool, message: reason } = deniedSchema.parse(line);
+      return [event({ type: 'denied', id, tool, by: 'claude', reason })];
+    }
+    case 'status':
+    case 'task_progress':
+    case 'task_updated':
+    case 'thinking_tokens':
+    case 'session_state_changed':
+    case 'hook_started':
+    case 'hook_progress':
+    case 'hook_response':
+      return [{ type: 'heartbeat' }];
+    default:
+      return null;
+  }
+}
+
+export function usageReport(line: unknown): UsageReport {
+  const { unifiedWindows, rateLimitType, utilization, resetsAt, ...info } = rateLimitSchema.parse(line).rate_limit_info;
+  const named = rateLimitType !== undefined && utilization !== undefined && resetsAt !== undefined;
+  const windows = { ...(named && { [rateLimitType]: { utilization, resetsAt } }), ...unifiedWindows };
+  const isRefused = info.status === 'rejected' && info.isUsingOverage !== true && resetsAt !== undefined;
+  return {
+    windows: Object.entries(windows).map(([name, each]) => ({
+      name,
+      used: each.utilization,
+      resetsAt: each.resetsAt * 1000,
+    })),
+    refusedUntil: isRefused ? resetsAt * 1000 : null,
+  };
+}
+
+function retryMessages(retry: z.output<typeof retrySchema>): ChildMessage[] {
+  const { attempt, error, error_status: httpStatus } = retry;
+  const shown = event({
+    type: 'retry',
+    attempt,
+    maxAttempts: retry.max_retries,
+    delayMs: retry.retry_delay_ms,
+    error,
+    httpStatus,
+  });
+  const code = faultCodeOf({ error });
+  if (attempt < HOPELESS_FROM_ATTEMPT || (code !== 'signed-out' && code !== 'no-credit')) return [shown];
+  const message = code === 'signed-out' ? 'The API refused the login or the key' : 'The account has no credit';
+  return [shown, { type: 'hopeless', fault: { code, message } }];
+}
+
+function event(body: EventBody): ChildMessage {
+  return { type: 'event', event: body };
+}

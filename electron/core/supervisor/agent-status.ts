@@ -1,0 +1,27 @@
+import type { AgentStatus } from '../../../shared/status.ts';
+import type { Spending } from './admission/spending.ts';
+import type { AgentContext } from './agent-context.ts';
+import type { AgentRunner } from './agent-runner.ts';
+import { publicState } from './lifecycle/public-state.ts';
+
+export function agentStatus(runner: AgentRunner, { secrets }: AgentContext, spending: Spending): AgentStatus {
+  const { agent, state, parts, revision } = runner;
+  const { name, folder, limits } = agent.definition;
+  const hide = (text: string): string => secrets.hide(text);
+  const world = runner.world();
+  const shown = publicState(state, world, parts.tooling.asking() ?? parts.recorder.activity.describe(hide));
+  const budget = spending.budget(agent.id, limits.usdPerDay, world.now);
+  return {
+    ...{ id: agent.id, name, folder, want: state.want, promptVersion: agent.promptVersion, revision },
+    ...shown,
+    reason: shown.reason && hide(shown.reason),
+    holds: shown.holds.map((hold) => ({ ...hold, cause: hide(hold.cause) })),
+    pid: parts.keeper.child?.process.pid ?? null,
+    sessionId: state.conversation.sessionId,
+    spentTodayUsd: budget.spentUsd,
+    limitTodayUsd: budget.limitUsd,
+    contextTokens: parts.turns.own?.turn?.contextTokens ?? state.conversation.contextTokens,
+    contextWindowTokens: parts.recorder.contextWindowTokens,
+    payer: parts.keeper.account?.payer ?? null,
+  };
+}

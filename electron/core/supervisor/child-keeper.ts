@@ -1,0 +1,183 @@
+import { fail, ok, type Result } from '../../../shared/problem.ts';
+import type { Payer } from '../../../shared/status.ts';
+import { childArguments, childVariables } from '../claude/arguments.ts';
+import { type ChildHost, ClaudeChild } from '../claude/claude-child.ts';
+import { locateClaude } from '../claude/locate.ts';
+import { accountKey, payerOf } from '../claude/payer.ts';
+import type { Command, Exit } from '../process/spawner.ts';
+import type { AgentContext } from './agent-context.ts';
+import { identifyFolder } from './folder.ts';
+import type { Parts } from './parts.ts';
+import { CostMeter } from './recording/cost-meter.ts';
+
+/** Enough for a stack trace. */
+const STDERR_KEPT = 2000;
+
+/** One child, from the decision to start it until nothing of it is left. */
+interface Life {
+  child: ClaudeChild | null;
+  ended: AbortController;
+  isReady: boolean;
+  stderr: string;
+  /** A result before it was ready is the CLI's way to say that it cannot resume. */
+  startupFault: string | null;
+  folderId: string;
+}
+
+/** Starts and ends one agent's children, one at a time. */
+export class ChildKeeper {
+  /** Of the latest child. */
+  account: { key: string; payer: Payer } | null = null;
+  readonly #context: AgentContext;
+  readonly #parts: Parts;
+  #life: Life | null = null;
+
+  constructor(context: AgentContext, parts: Parts) {
+    this.#context = context;
+    this.#parts = parts;
+  }
+
+  get child(): ClaudeChild | null {
+    return this.#life?.child ?? null;
+  }
+
+  /** Whether the child is in the folder that is at this path now. */
+  isIn(folderId: string): boolean {
+    return this.#life === null || this.#life.folderId === folderId;
+  }
+
+  async run(resume: string | null): Promise<void> {
+    const { dispatch, log } = this.#context;
+    const life: Life = {
+      child: null,
+      ended: new AbortController(),
+      isReady: false,
+      stderr: '',
+      startupFault: null,
+      folderId: '',
+    };
+    this.#life = life;
+    const command = await this.#prepare(life, resume).catch((error: unknown) => this.#ownFault(error));
+    if (!command.ok || life.ended.signal.aborted) {
+      this.#life = null;
+      if (command.ok || life.ended.signal.aborted)
+        dispatch({ type: 'child-gone', how: 'not started', stderr: '', resumeFailed: false });
+      else dispatch({ type: 'child-refused', hold: { until: null, ...command.problem } });
+      return;
+    }
+
+    const child = new ClaudeChild(this.#context.spawner.spawn(command.value), this.#host(life));
+    life.child = child;
+    log(`claude started as process ${String(child.process.pid)}`);
+    void this.#greet(life, child, command.value)
+      .catch((error: unknown) => this.#ownFault(error))
+      .then((greeting) => {
+        if (!greeting.ok && greeting.problem.code !== 'claude-ended') {
+          life.stderr += `\n${this.#context.secrets.hide(greeting.problem.cause)}`;
+          void child.process.end();
+        }
+      });
+
+    await child.finished;
+    const how = describeExit(await child.process.exited);
+    life.child = null;
+    this.#parts.tooling.detach();
+    // Nothing new may start, least of all in this conversation, while anything of the old child is left.
+    await child.process.end();
+    log(`claude process ${String(child.process.pid)} ended (${how})`);
+    this.#life = null;
+    this.#parts.recorder.childGone();
+    const resumeFailed = resume !== null && life.startupFault !== null;
+    dispatch({ type: 'child-gone', how, stderr: life.startupFault ?? life.stderr.trim(), resumeFailed });
+  }
+
+  end(): void {
+    this.#life?.ended.abort();
+    void this.child?.process.end();
+  }
+
+  async #prepare(life: Life, resume: string | null): Promise<Result<Command>> {
+    const { spawner, settings, agent } = this.#context;
+    const place = await this.#parts.workplace.prepare(life.ended.signal);
+    if (!place.ok) return place;
+    const { cwd, env } = place.value;
+    const claude = await locateClaude({
+      env: await this.#context.baseEnv(),
+      manualPath: settings().claudePath,
+      spawner,
+    });
+    if (!claude.ok) return claude;
+    const launch = this.#parts.tooling.prepare(place.value);
+    if (!launch.ok) return launch;
+    const folder = identifyFolder(cwd);
+    if (!folder.ok) return folder;
+    life.folderId = folder.value;
+    const args = childArguments({ ...launch.value.options, resume, model: agent().definition.model });
+    return ok({ file: claude.value.path, args, cwd, env: { ...childVariables(env), ...launch.value.variables } });
+  }
+
+  async #greet(life: Life, child: ClaudeChild, command: Command): Promise<Result<null>> {
+    const { spawner, dispatch } = this.#context;
+    const account = await child.initialize();
+    if (!account.ok) return account;
+    const [payer, total, attached] = await Promise.all([
+      payerOf(account.value, { spawner, command }),
+      child.readTotal(),
+      this.#parts.tooling.attach(child),
+    ]);
+    if (!attached.ok) return attached;
+    if (life.child === null) return ok(null);
+    this.#parts.recorder.meter = new CostMeter(() => child.readTotal(), total);
+    this.#tellPayer(payer);
+    this.account = { key: accountKey(command.env, payer), payer };
+    life.isReady = true;
+    dispatch({ type: 'child-ready' });
+    return ok(null);
+  }
+
+  /** A window shows the payer all the time; a terminal is told once. */
+  #tellPayer(payer: Payer): void {
+    const { note, attended } = this.#context;
+    if (payer.label === this.account?.payer.label || payer.kind === 'nobody') return;
+    if (attended && this.account === null) return;
+    if (payer.overridesLogin) note('warning', `Billed to an ${payer.label}, which overrides your subscription login`);
+    else note('info', `Billed to: ${payer.label}`);
+  }
+
+  #host(life: Life): ChildHost {
+    const { secrets, publish, agentId } = this.#context;
+    const { recorder, raw, tooling, waking } = this.#parts;
+    return {
+      ...tooling.callbacks(),
+      serveMcp: (_server, message) => Promise.resolve(waking.serve(message)),
+      onStdout: (text, isFragment) => {
+        publish({ type: 'raw', agentId, line: raw.add('stdout', text, isFragment) });
+      },
+      onStderr: (text) => {
+        const line = raw.add('stderr', text);
+        publish({ type: 'raw', agentId, line });
+        life.stderr = `${life.stderr}\n${line.text}`.slice(-STDERR_KEPT);
+        if (life.isReady) recorder.stderr(line.text);
+      },
+      onMessage: (message) => {
+        if (life.isReady) recorder.receive(message);
+        else if (message.type === 'result' && message.fault) life.startupFault = secrets.hide(message.fault.message);
+        else if (message.type === 'event' && message.event.type === 'task') recorder.receive(message);
+      },
+    };
+  }
+
+  #ownFault(error: unknown): Result<never> {
+    const detail = error instanceof Error ? (error.stack ?? error.message) : String(error);
+    this.#context.log(`Could not start claude: ${detail}`);
+    return fail(
+      'start-failed',
+      `Tickwork could not start claude (${detail.split('\n')[0] ?? ''}).`,
+      'See tickwork.log in the data folder.',
+    );
+  }
+}
+
+function describeExit({ code, signal, error }: Exit): string {
+  return error ?? signal ?? `exit code ${String(code)}`;
+}

@@ -1,0 +1,123 @@
+import { formatDuration, SECOND_MS } from '../../../../shared/duration.ts';
+import { oneLine } from '../../../../shared/format.ts';
+import type { Hold } from '../../../../shared/status.ts';
+import { leaveConversation, settleConversation } from './conversation.ts';
+import { type Draft, note, reached } from './draft.ts';
+import { hold, isHeld } from './holds.ts';
+import type { ChildEnd } from './inputs.ts';
+import { recheckDelayMs, recordDeath } from './restart-policy.ts';
+import { cancelGate } from './schedule.ts';
+import { turnCut } from './turn-end.ts';
+
+/** The CLI gives a slow MCP server about 30 s. */
+const START_TIMEOUT_MS = 120 * SECOND_MS;
+
+/** Starts or ends the child as the state calls for. Only between turns. */
+export function keepChild(draft: Draft): void {
+  const { state, world } = draft;
+  const { child } = state;
+  if (child.phase === 'ending') return;
+  if (child.phase === 'none') {
+    settleConversation(draft);
+    if (wantsChild(draft) && reached(draft, state.spawnAfter)) startChild(draft);
+  } else if (state.requests.newChild || state.ownHold?.child === 'none') {
+    endChild(draft);
+  } else if (child.phase === 'starting') {
+    if (reached(draft, child.since + START_TIMEOUT_MS))
+      endChild(draft, `not ready after ${formatDuration(START_TIMEOUT_MS)}`);
+  } else if (isHeld(draft) && world.progress.backgroundBusy) {
+    note(draft, 'warning', 'Process ended, so that its background work spends nothing during the hold');
+    park(draft);
+  } else if (canPark(draft) && !hasWorkForChild(draft) && reached(draft, state.lastModelAt + world.policy.keepWarmMs)) {
+    if (world.policy.keepWarmMs > 0)
+      note(draft, 'parked', `Process released after ${formatDuration(world.policy.keepWarmMs)} without work`);
+    park(draft);
+  }
+}
+
+export function canPark({ world }: Draft): boolean {
+  return world.policy.gate !== 'tool' && !world.needsChild && !world.progress.backgroundBusy;
+}
+
+export function park(draft: Draft): void {
+  draft.state.parked = true;
+  endChild(draft);
+}
+
+export function endChild(draft: Draft, fault: string | null = null): void {
+  const { state } = draft;
+  if (state.child.phase === 'none' || state.child.phase === 'ending') return;
+  if (draft.world.policy.gate === 'tool') cancelGate(draft);
+  state.child = { phase: 'ending', fault };
+  draft.effects.push({ type: 'end-child' });
+}
+
+export function childOutdated(draft: Draft, why: string): void {
+  const { state } = draft;
+  // The change may be just what a hold was waiting for.
+  if (state.ownHold !== null && state.ownHold.child !== 'keep') {
+    if (state.ownHold.child === 'none') state.ownHold = null;
+    state.spawnAfter = 0;
+  }
+  if (state.child.phase === 'none' || state.requests.newChild) return;
+  state.requests = { ...state.requests, newChild: true };
+  if (state.child.phase === 'ready') note(draft, 'restarted', `New process between ticks: ${why}`);
+}
+
+export function childReady({ state }: Draft): void {
+  if (state.child.phase !== 'starting') return;
+  state.child = { phase: 'ready' };
+  if (state.ownHold?.child === 'retry') state.ownHold = null;
+}
+
+export function childRefused(draft: Draft, refusal: Hold): void {
+  draft.state.child = { phase: 'none' };
+  holdUntilStartable(draft, refusal);
+}
+
+export function holdUntilStartable(draft: Draft, refusal: Hold): void {
+  const { state, world } = draft;
+  state.parked = false;
+  state.spawnAfter = world.now + recheckDelayMs(world.now - (state.ownHold?.since ?? world.now));
+  hold(draft, { ...refusal, retryAt: state.spawnAfter }, 'retry');
+}
+
+export function childGone(draft: Draft, end: ChildEnd): void {
+  const { state } = draft;
+  const { child } = state;
+  const death = child.phase === 'ending' ? child.fault : end.how;
+  state.child = { phase: 'none' };
+  if (draft.world.policy.gate === 'tool') cancelGate(draft);
+  turnCut(draft, end.how);
+  if (end.resumeFailed) {
+    note(
+      draft,
+      'started-fresh',
+      `The conversation could not be resumed (${oneLine(end.stderr, 200)}), so a new one starts`,
+    );
+    leaveConversation(draft, null, 'Could not be resumed');
+  } else if (death !== null) {
+    recordDeath(draft, death, end.stderr);
+  }
+}
+
+function wantsChild(draft: Draft): boolean {
+  const { state, world } = draft;
+  if (state.ownHold?.child === 'none') return false;
+  return !state.parked || world.needsChild || hasWorkForChild(draft);
+}
+
+function hasWorkForChild(draft: Draft): boolean {
+  const { due, messages } = draft.state;
+  if (isHeld(draft)) return false;
+  if (messages.length > 0) return true;
+  return due !== null && (due.trigger === 'wake' || due.gatePassed || draft.world.policy.gate === 'tool');
+}
+
+function startChild(draft: Draft): void {
+  const { state, world } = draft;
+  state.parked = false;
+  state.child = { phase: 'starting', since: world.now };
+  reached(draft, world.now + START_TIMEOUT_MS);
+  draft.effects.push({ type: 'start-child', resume: state.conversation.sessionId });
+}

@@ -1,0 +1,27 @@
+import type { NoteCode, TriggerKind, Verdict } from '../../../../shared/ledger.ts';
+import type { Message } from './state.ts';
+
+export type Effect =
+  /** Answered by `child-ready`, `child-refused` or `child-gone`. */
+  | { type: 'start-child'; resume: string | null }
+  /** Answered by `child-gone`, once nothing that it started is left. */
+  | { type: 'end-child' }
+  /** Answered at once by `inspected`. */
+  | { type: 'inspect' }
+  /** Answered by `gate-answered`, unless it is cancelled. */
+  | { type: 'run-gate' }
+  | { type: 'cancel-gate' }
+  /** These three are answered by `turn-ended` or `child-gone`. */
+  | { type: 'start-tick'; trigger: TriggerKind; dueAt: number; opening: boolean }
+  | { type: 'send-message'; message: Message }
+  | { type: 'send-clear' }
+  | { type: 'interrupt' }
+  /** Writes the outcome of the tick or message that was started. */
+  | { type: 'end-turn'; verdict: Verdict }
+  /** A whole row, for a tick that did not reach the model. */
+  | { type: 'record-tick'; trigger: TriggerKind; dueAt: number; count: number; verdict: Verdict }
+  | { type: 'conversation-changed'; from: string | null; to: string | null; why: string }
+  | { type: 'remove-control-files' }
+  /** A person asks for another look at whatever holds the agent. */
+  | { type: 'recheck-holds' }
+  | { type: 'note'; code: NoteCode; text: string };

@@ -1,0 +1,70 @@
+import type { Action, Hold } from '../../../../shared/status.ts';
+import type { TurnFault } from '../../claude/turn-fault.ts';
+import type { Message } from './state.ts';
+
+export type Input =
+  /** Time has passed, or something in the world has changed. */
+  | { type: 'poke' }
+  | { type: 'action'; action: Action }
+  | { type: 'say'; message: Message; instead: boolean }
+  | { type: 'switch-conversation'; sessionId: string }
+  | { type: 'take-over' }
+  | { type: 'handed-back' }
+  | { type: 'carry-on' }
+  | { type: 'close' }
+  | { type: 'schedule-changed' }
+  /** Something that is fixed at the spawn has changed. */
+  | { type: 'child-outdated'; why: string }
+  /** The clock moved by this much while no timer ran: sleep, or a change of clock. Zero for a change of time zone. */
+  | { type: 'time-jumped'; byMs: number }
+  | { type: 'child-ready' }
+  /** No child could be started, for a cause that the user can mend. */
+  | { type: 'child-refused'; hold: Hold }
+  | ({ type: 'child-gone' } & ChildEnd)
+  | { type: 'session'; sessionId: string }
+  /** The CLI is retrying a request that cannot succeed. */
+  | { type: 'hopeless'; fault: TurnFault }
+  | ({ type: 'turn-ended' } & TurnEnd)
+  | ({ type: 'inspected' } & Inspection)
+  | { type: 'gate-answered'; answer: GateAnswer };
+
+export interface ChildEnd {
+  /** `SIGKILL`, `exit code 1`. */
+  how: string;
+  stderr: string;
+  resumeFailed: boolean;
+}
+
+export interface TurnEnd {
+  fault: TurnFault | null;
+  deeds: Deeds;
+  /** Null when no reply came. */
+  contextTokens: number | null;
+  asked: AgentRequests;
+}
+
+/** What a turn did, from its structured events. */
+export interface Deeds {
+  /** The last tool that it ran that is not read-only, or else `did-work` if it left that file. */
+  work: string | null;
+  /** The last refused call, if no work came after it. */
+  blocked: { tool: string; byPerson: boolean } | null;
+  calls: number;
+}
+
+/** Made through the control files or `task_done`. */
+export interface AgentRequests {
+  clear: boolean;
+  reset: boolean;
+}
+
+/** A look at the agent's surroundings just before a tick. */
+export interface Inspection {
+  asked: AgentRequests;
+  /** Why this child must not run the tick, if so. */
+  outdated: string | null;
+  /** Why no tick can run here, if so. */
+  hold: Hold | null;
+}
+
+export type GateAnswer = { verdict: 'work' } | { verdict: 'none' } | { verdict: 'failed'; reason: string };

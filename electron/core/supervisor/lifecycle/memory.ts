@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { type AgentState, INITIAL_STATE, NEW_CONVERSATION } from './state.ts';
+import type { Policy } from './policy.ts';
+
+/** Stored in the database, so a new field needs a default and an old one keeps its meaning. */
+const memorySchema = z.object({
+  want: z.enum(['running', 'paused', 'stopped']).default('stopped'),
+  conversation: z
+    .object({ sessionId: z.string().nullable(), contextTokens: z.number(), opened: z.boolean() })
+    .default(NEW_CONVERSATION),
+  clear: z.enum(['person', 'agent', 'policy', 'size', 'broken']).nullable().default(null),
+  switchTo: z.string().nullable().default(null),
+  messages: z
+    .array(z.object({ kind: z.enum(['message', 'compact']), text: z.string() }))
+    .readonly()
+    .default([]),
+  /** A Wake that was accepted and has not begun. */
+  wokenAt: z.number().nullable().default(null),
+  nextIntervalAt: z.number().nullable().default(null),
+  nextCronAt: z.number().nullable().default(null),
+  quietTicks: z.number().default(0),
+  streak: z.object({ key: z.string(), count: z.number() }).nullable().default(null),
+  retired: z.boolean().default(false),
+});
+
+/** What outlasts the app. Holds do not: a launch rechecks them, as Resume does. */
+export function memoryOf(state: AgentState, policy: Policy): z.output<typeof memorySchema> {
+  const { want, conversation, requests, messages, due, quietTicks, streak, retired } = state;
+  const owesClear = state.turn?.kind === 'tick' && policy.clear === 'every-tick';
+  // A tick that is due and has not begun is still owed if the app goes down now.
+  const owed = (trigger: 'every' | 'cron'): number | null =>
+    due?.trigger === trigger && !due.heldBack ? due.dueAt : null;
+  return {
+    ...{ want, conversation, messages, quietTicks, streak, retired },
+    clear: requests.clear ?? (owesClear ? 'policy' : null),
+    switchTo: requests.switchTo,
+    wokenAt: due?.trigger === 'wake' ? due.dueAt : null,
+    nextIntervalAt: owed('every') ?? state.nextIntervalAt,
+    nextCronAt: owed('cron') ?? state.nextCronAt,
+  };
+}
+
+export function recall(stored: unknown): AgentState {
+  const { clear, switchTo, wokenAt, ...kept } = memorySchema.parse(stored);
+  return {
+    ...INITIAL_STATE,
+    ...kept,
+    requests: { clear, switchTo, newChild: false },
+    due: wokenAt === null ? null : { trigger: 'wake', dueAt: wokenAt, gatePassed: false, heldBack: false },
+  };
+}

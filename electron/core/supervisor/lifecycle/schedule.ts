@@ -1,0 +1,88 @@
+import type { TriggerKind, Verdict } from '../../../../shared/ledger.ts';
+import { isActiveAt, nextActiveAt } from '../../../../shared/triggers/active-hours.ts';
+import { nextCronAt } from '../../../../shared/triggers/cron.ts';
+import { type Draft, reached } from './draft.ts';
+import type { Policy } from './policy.ts';
+
+export function collectDue(draft: Draft): void {
+  const { state, world } = draft;
+  if (state.want !== 'running') return;
+  const tickPending = state.due !== null || state.turn?.kind === 'tick';
+  if (!tickPending && world.policy.intervals.length > 0) state.nextIntervalAt ??= world.now;
+
+  if (state.nextCronAt !== null && reached(draft, state.nextCronAt)) {
+    makeDue(draft, 'cron', state.nextCronAt);
+    state.nextCronAt = cronAfter(world.policy, world.now);
+    reached(draft, state.nextCronAt ?? Infinity);
+  }
+  // Outside active hours an event waits, since skipping its tick would lose it.
+  if (world.waitingEvent !== null && state.turn?.kind !== 'tick') {
+    const { activeHours } = world.policy;
+    if (isActiveAt(activeHours, world.now)) makeDue(draft, world.waitingEvent.trigger, world.waitingEvent.since);
+    else reached(draft, nextActiveAt(activeHours, world.now));
+  }
+  if (state.nextIntervalAt !== null && reached(draft, state.nextIntervalAt)) {
+    makeDue(draft, 'every', state.nextIntervalAt);
+    state.nextIntervalAt = null;
+  }
+}
+
+/** Triggers that fire while a tick is pending merge into it. Wake wins, because it passes the gate. */
+export function makeDue(draft: Draft, trigger: TriggerKind, dueAt: number): void {
+  const { state } = draft;
+  state.due ??= { trigger, dueAt, gatePassed: false, heldBack: false };
+  if (trigger !== 'wake') return;
+  cancelGate(draft);
+  state.due = { ...state.due, trigger };
+}
+
+export function dropDue(draft: Draft): void {
+  cancelGate(draft);
+  draft.state.due = null;
+}
+
+export function cancelGate(draft: Draft): void {
+  if (draft.state.gateRunning) draft.effects.push({ type: 'cancel-gate' });
+  draft.state.gateRunning = false;
+}
+
+/** Ends the due tick without the model. */
+export function recordTick(draft: Draft, verdict: Verdict): void {
+  const { due } = draft.state;
+  if (due === null) return;
+  draft.effects.push({ type: 'record-tick', trigger: due.trigger, dueAt: due.dueAt, count: 1, verdict });
+  draft.state.due = null;
+  scheduleAfterTick(draft, verdict);
+}
+
+export function scheduleAfterTick(draft: Draft, { outcome, reasonCode }: Verdict): void {
+  const { state, world } = draft;
+  if (outcome === 'idle' || reasonCode === 'gate-empty') state.quietTicks += 1;
+  else if (outcome === 'worked' || reasonCode === 'outside-hours') state.quietTicks = 0;
+  const waitMs = intervalMs(world.policy, state.quietTicks);
+  state.nextIntervalAt = waitMs === null ? null : world.now + waitMs;
+  reached(draft, state.nextIntervalAt ?? Infinity);
+}
+
+/** After a pause or an edit. What came due meanwhile is not owed, and a shorter interval applies at once. */
+export function reschedule(draft: Draft): void {
+  const { state, world } = draft;
+  state.nextCronAt = cronAfter(world.policy, world.now);
+  const waitMs = intervalMs(world.policy, state.quietTicks);
+  if (waitMs === null) state.nextIntervalAt = null;
+  else if (state.nextIntervalAt !== null) {
+    state.nextIntervalAt = Math.min(Math.max(state.nextIntervalAt, world.now), world.now + waitMs);
+  }
+}
+
+export function intervalMs({ intervals }: Policy, quietTicks: number): number | null {
+  if (intervals.length === 0) return null;
+  return Math.min(
+    ...intervals.map(({ everyMs, slowToMs }) => Math.max(everyMs, Math.min(slowToMs, everyMs * 2 ** quietTicks))),
+  );
+}
+
+export function cronAfter({ crons }: Policy, time: number): number | null {
+  const times = crons.map((cron) => nextCronAt(cron, time)).filter((next) => next !== null);
+  return times.length === 0 ? null : Math.min(...times);
+}

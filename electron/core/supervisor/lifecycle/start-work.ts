@@ -1,0 +1,133 @@
+import { QUIET_REASONS, type QuietCode, type TriggerKind, type Verdict } from '../../../../shared/ledger.ts';
+import { isActiveAt } from '../../../../shared/triggers/active-hours.ts';
+import { childOutdated, endChild, holdUntilStartable, keepChild } from './child.ts';
+import { finishClear, takeAgentRequests } from './conversation.ts';
+import { type Draft, reached } from './draft.ts';
+import { applyFailurePolicy } from './failure-policy.ts';
+import { holdsOn } from './holds.ts';
+import type { GateAnswer, Inspection } from './inputs.ts';
+import { forgiveOldDeaths } from './restart-policy.ts';
+import { cancelGate, recordTick } from './schedule.ts';
+import type { Due, Turn } from './state.ts';
+
+/** Begins the next thing that is waiting: a clear, then a person's message, then the due tick. */
+export function startWork(draft: Draft, justInspected: boolean): void {
+  const { state, world } = draft;
+  const queuedAt = state.slotWantedAt ?? world.now;
+  state.slotWantedAt = null;
+  if (state.child.phase === 'ready' && state.requests.clear !== null) {
+    if (state.conversation.sessionId !== null) {
+      beginTurn(draft, 'clear');
+      draft.effects.push({ type: 'send-clear' });
+      return;
+    }
+    finishClear(draft, null);
+  }
+
+  const [hold] = holdsOn(state, world);
+  if (hold) {
+    holdBack(draft, hold.cause);
+    return;
+  }
+  const [message, ...laterMessages] = state.messages;
+  const due = message ? null : clearedDue(draft, justInspected);
+  if ((!message && !due) || state.child.phase !== 'ready') return;
+
+  if (!world.admission.hasSlot) {
+    state.slotWantedAt = queuedAt;
+  } else if (!justInspected) {
+    state.slotWantedAt = queuedAt;
+    draft.effects.push({ type: 'inspect' });
+  } else if (message) {
+    state.messages = laterMessages;
+    beginTurn(draft, message.kind);
+    draft.effects.push({ type: 'send-message', message });
+  } else if (due) {
+    state.due = null;
+    state.nextIntervalAt = null;
+    beginTurn(draft, 'tick', due.trigger);
+    draft.effects.push({
+      type: 'start-tick',
+      trigger: due.trigger,
+      dueAt: due.dueAt,
+      opening: !state.conversation.opened,
+    });
+  }
+}
+
+export function inspected(draft: Draft, { asked, outdated, hold }: Inspection): void {
+  if (draft.state.turn !== null) return;
+  if (hold !== null) {
+    holdUntilStartable(draft, hold);
+    endChild(draft);
+    return;
+  }
+  takeAgentRequests(draft, asked);
+  if (outdated !== null) childOutdated(draft, outdated);
+}
+
+export function gateAnswered(draft: Draft, answer: GateAnswer): void {
+  const { state } = draft;
+  if (!state.gateRunning || state.due === null) return;
+  state.gateRunning = false;
+  if (answer.verdict === 'work') {
+    state.due = { ...state.due, gatePassed: true };
+    return;
+  }
+  const { trigger } = state.due;
+  const verdict: Verdict =
+    answer.verdict === 'none'
+      ? quiet('gate-empty')
+      : { outcome: 'failed', reasonCode: 'gate-failed', reason: answer.reason };
+  recordTick(draft, verdict);
+  forgiveOldDeaths(draft);
+  applyFailurePolicy(draft, { verdict, trigger, blocked: null });
+}
+
+/** The due tick, once its back-off, the active hours and its gate have all let it through. */
+function clearedDue(draft: Draft, justInspected: boolean): Due | null {
+  const { state, world } = draft;
+  if (state.due === null || state.gateRunning) return null;
+  if (state.due.heldBack) state.due = { ...state.due, dueAt: world.now, heldBack: false };
+  if (state.due.trigger === 'wake' || state.due.gatePassed) return state.due;
+  if (!reached(draft, state.notBefore)) return null;
+
+  if (!isActiveAt(world.policy.activeHours, world.now)) {
+    recordTick(draft, quiet('outside-hours'));
+  } else if (world.policy.gate === null) {
+    state.due = { ...state.due, gatePassed: true };
+    if (state.child.phase === 'none') keepChild(draft);
+  } else if (state.child.phase === 'ready' || (world.policy.gate === 'command' && state.parked)) {
+    state.gateRunning = justInspected;
+    draft.effects.push({ type: justInspected ? 'run-gate' : 'inspect' });
+  }
+  return state.due?.gatePassed ? state.due : null;
+}
+
+/** A hold leaves one row, however long it lasts. */
+function holdBack(draft: Draft, cause: string): void {
+  const { state } = draft;
+  if (state.due === null || state.due.heldBack) return;
+  cancelGate(draft);
+  const { trigger, dueAt } = state.due;
+  const verdict: Verdict = { outcome: 'skipped', reasonCode: 'held', reason: `Held: ${cause}` };
+  draft.effects.push({ type: 'record-tick', trigger, dueAt, count: 1, verdict });
+  state.due = { ...state.due, gatePassed: false, heldBack: true };
+}
+
+function beginTurn({ state, world }: Draft, kind: Turn['kind'], trigger: TriggerKind | null = null): void {
+  const { now } = world;
+  state.turn = {
+    kind,
+    trigger,
+    startedAt: now,
+    timedFrom: now,
+    listeningFrom: now,
+    waitingForPersonSince: null,
+    stop: null,
+  };
+}
+
+function quiet(reasonCode: QuietCode): Verdict {
+  return { outcome: 'skipped', reasonCode, reason: QUIET_REASONS[reasonCode] };
+}

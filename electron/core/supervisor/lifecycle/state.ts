@@ -1,0 +1,148 @@
+import type { TriggerKind, Verdict } from '../../../../shared/ledger.ts';
+import type { Hold } from '../../../../shared/status.ts';
+
+/** Fields are replaced, never changed in place, so a shallow copy is a whole new state. */
+export interface AgentState {
+  want: 'running' | 'paused' | 'stopped';
+  /** This supervisor is not running the agent, whatever the user wants: it was not named, or the app is closing. */
+  dormant: boolean;
+  /** A person has the conversation in a terminal, or will once the child has gone. */
+  takeOver: 'asked' | 'handed' | null;
+
+  child: Child;
+  /** The child was released on purpose, and comes back when there is work for it. */
+  parked: boolean;
+  spawnAfter: number;
+  /** When children died, within the window of the restart policy. */
+  deaths: readonly number[];
+
+  conversation: Conversation;
+  requests: Requests;
+  messages: readonly Message[];
+
+  due: Due | null;
+  gateRunning: boolean;
+  turn: Turn | null;
+  /** Its place in the queue for a working slot. */
+  slotWantedAt: number | null;
+  lastModelAt: number;
+
+  nextIntervalAt: number | null;
+  nextCronAt: number | null;
+  /** Back-off and stagger: only Wake starts a tick before this. */
+  notBefore: number;
+  /** Ticks in a row that found no work. */
+  quietTicks: number;
+
+  streak: Streak | null;
+  /** A broken conversation was given up, and no tick has succeeded since. */
+  retired: boolean;
+  ownHold: OwnHold | null;
+  /** Codes of the holds that the timeline has told of. */
+  announcedHolds: readonly string[];
+}
+
+export type Child =
+  | { phase: 'none' }
+  | { phase: 'starting'; since: number }
+  | { phase: 'ready' }
+  /** With a `fault`, it counts as a death although Tickwork ended it. */
+  | { phase: 'ending'; fault: string | null };
+
+export interface Conversation {
+  /** Null until a new child's first turn. */
+  sessionId: string | null;
+  contextTokens: number;
+  /** A tick has run to its end in it, so it has had its opening. */
+  opened: boolean;
+}
+
+/** Why a conversation is to end, as the rest of "Conversation cleared …". */
+export type ClearReason = 'person' | 'agent' | 'policy' | 'size' | 'broken';
+
+/** What is to happen once no turn runs. */
+export interface Requests {
+  clear: ClearReason | null;
+  newChild: boolean;
+  switchTo: string | null;
+}
+
+export interface Message {
+  kind: 'message' | 'compact';
+  text: string;
+}
+
+export interface Due {
+  trigger: TriggerKind;
+  dueAt: number;
+  gatePassed: boolean;
+  /** A hold kept it back, and its `skipped` row is written. It runs as a new tick when the hold ends. */
+  heldBack: boolean;
+}
+
+export interface Turn {
+  kind: 'tick' | 'message' | 'compact' | 'clear';
+  trigger: TriggerKind | null;
+  startedAt: number;
+  /** `startedAt`, moved on by time spent asleep or waiting for a person. */
+  timedFrom: number;
+  /** Silence before this does not count. */
+  listeningFrom: number;
+  waitingForPersonSince: number | null;
+  stop: Stop | null;
+}
+
+export interface Stop {
+  verdict: Verdict;
+  askedAt: number;
+}
+
+/** Ticks in a row that went wrong in the same way. */
+export interface Streak {
+  key: string;
+  count: number;
+}
+
+/** A hold that the lifecycle imposes itself; admission imposes the others. */
+export interface OwnHold extends Hold {
+  /** `none`: no child until it ends. `retry`: starting one is how it is rechecked. */
+  child: 'keep' | 'none' | 'retry';
+  since: number;
+}
+
+export const NEW_CONVERSATION: Conversation = { sessionId: null, contextTokens: 0, opened: false };
+
+export const INITIAL_STATE: AgentState = {
+  want: 'stopped',
+  dormant: true,
+  takeOver: null,
+  child: { phase: 'none' },
+  parked: false,
+  spawnAfter: 0,
+  deaths: [],
+  conversation: NEW_CONVERSATION,
+  requests: { clear: null, newChild: false, switchTo: null },
+  messages: [],
+  due: null,
+  gateRunning: false,
+  turn: null,
+  slotWantedAt: null,
+  lastModelAt: 0,
+  nextIntervalAt: null,
+  nextCronAt: null,
+  notBefore: 0,
+  quietTicks: 0,
+  streak: null,
+  retired: false,
+  ownHold: null,
+  announcedHolds: [],
+};
+
+export function isOn(state: AgentState): boolean {
+  return !state.dormant && state.want !== 'stopped';
+}
+
+/** Whether it takes up one of the fleet's working slots. */
+export function isAtModel(state: AgentState): boolean {
+  return state.turn !== null && state.turn.kind !== 'clear';
+}

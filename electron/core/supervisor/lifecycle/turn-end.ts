@@ -1,0 +1,51 @@
+import type { Verdict } from '../../../../shared/ledger.ts';
+import { canPark, park } from './child.ts';
+import { requestClear, takeAgentRequests } from './conversation.ts';
+import type { Draft } from './draft.ts';
+import { applyFailurePolicy } from './failure-policy.ts';
+import type { Deeds, TurnEnd } from './inputs.ts';
+import { forgiveOldDeaths } from './restart-policy.ts';
+import { scheduleAfterTick } from './schedule.ts';
+import type { Turn } from './state.ts';
+import { interrupted, judgeTurn } from './verdict.ts';
+
+export function turnEnded(draft: Draft, end: TurnEnd): void {
+  const { state, world } = draft;
+  const { turn } = state;
+  if (turn === null) return;
+  state.turn = null;
+  if (turn.kind === 'clear') {
+    // Still asked for, so `/clear` did not change the session. A new child surely has a new one.
+    if (state.requests.clear !== null) state.requests = { ...state.requests, newChild: true };
+    return;
+  }
+  state.conversation = {
+    ...state.conversation,
+    contextTokens: end.contextTokens ?? state.conversation.contextTokens,
+    opened: state.conversation.opened || (turn.kind === 'tick' && end.fault === null),
+  };
+  forgiveOldDeaths(draft);
+  takeAgentRequests(draft, end.asked);
+  closeTurn(draft, turn, judgeTurn(end, turn.stop?.verdict ?? null), end.deeds.blocked);
+  if (world.policy.clear !== 'never' && state.conversation.contextTokens >= world.policy.clearAtTokens) {
+    requestClear(draft, 'size');
+  }
+  if (world.policy.keepWarmMs === 0 && canPark(draft)) park(draft);
+}
+
+/** The child went away in mid-turn. */
+export function turnCut(draft: Draft, how: string): void {
+  const { turn } = draft.state;
+  draft.state.turn = null;
+  if (turn === null || turn.kind === 'clear') return;
+  closeTurn(draft, turn, turn.stop?.verdict ?? interrupted('child-died', `The claude process died (${how})`), null);
+}
+
+function closeTurn(draft: Draft, turn: Turn, verdict: Verdict, blocked: Deeds['blocked']): void {
+  draft.effects.push({ type: 'end-turn', verdict });
+  draft.state.lastModelAt = draft.world.now;
+  applyFailurePolicy(draft, { verdict, trigger: turn.trigger, blocked });
+  if (turn.kind !== 'tick') return;
+  scheduleAfterTick(draft, verdict);
+  if (draft.world.policy.clear === 'every-tick') requestClear(draft, 'policy');
+}

@@ -1,0 +1,37 @@
+import type { TriggerKind } from '../../../../shared/ledger.ts';
+import type { Hold } from '../../../../shared/status.ts';
+import type { Policy } from './policy.ts';
+
+/** All that a step may know besides its state and its input. */
+export interface World {
+  now: number;
+  /** From 0 to 1, for jitter. */
+  random: number;
+  policy: Policy;
+  admission: Admission;
+  progress: Progress;
+  /** The oldest stored event that no tick has taken. */
+  waitingEvent: { trigger: TriggerKind; since: number } | null;
+  /** A hold can only end with a child's help, as when a server must reconnect. */
+  needsChild: boolean;
+}
+
+export interface Admission {
+  holds: readonly Hold[];
+  /** The one of `holds`, if any, that also cuts a running turn short. */
+  cutOff: Hold | null;
+  hasSlot: boolean;
+  /** This agent's delay when the whole fleet would otherwise start at once. */
+  staggerMs: number;
+}
+
+/** What the child is doing. It changes too often to be worth an input each time. */
+export interface Progress {
+  /** May lie ahead, when the child has announced a wait. */
+  lastOutputAt: number;
+  costUsd: number;
+  replies: number;
+  waitingForPerson: boolean;
+  /** Background tasks, or a turn that nobody asked for. */
+  backgroundBusy: boolean;
+}

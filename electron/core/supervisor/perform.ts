@@ -1,0 +1,72 @@
+import { closeConversation, openConversation } from '../store/conversations.ts';
+import type { AgentContext } from './agent-context.ts';
+import type { Effect } from './lifecycle/effects.ts';
+import type { Parts } from './parts.ts';
+
+/** Carries out one effect of the lifecycle. What comes of it returns as an input. */
+export function perform(effect: Effect, context: AgentContext, parts: Parts): void {
+  const { agentId, journal, secrets } = context;
+  switch (effect.type) {
+    case 'start-child':
+      void parts.keeper.run(effect.resume);
+      break;
+    case 'end-child':
+      parts.keeper.end();
+      break;
+    case 'inspect':
+      context.dispatch({ type: 'inspected', ...parts.sender.inspect() });
+      break;
+    case 'run-gate':
+      parts.waking.runGate();
+      break;
+    case 'cancel-gate':
+      parts.waking.cancelGate();
+      break;
+    case 'start-tick':
+      parts.sender.tick(effect);
+      break;
+    case 'send-message':
+      parts.sender.message(effect.message);
+      break;
+    case 'send-clear':
+      parts.sender.clear();
+      break;
+    case 'interrupt':
+      void parts.keeper.child?.interrupt();
+      break;
+    case 'end-turn': {
+      const entry = parts.turns.closeOwn(effect.verdict);
+      if (entry?.kind === 'tick') parts.waking.tickEnded(entry);
+      break;
+    }
+    case 'record-tick': {
+      const { trigger, dueAt, count, verdict } = effect;
+      const shown = { ...verdict, reason: secrets.hide(verdict.reason) };
+      parts.waking.tickEnded(journal.record({ agentId, kind: 'tick', trigger, dueAt, count }, shown));
+      break;
+    }
+    case 'conversation-changed':
+      recordConversationChange(effect, context);
+      break;
+    case 'remove-control-files':
+      parts.controlFiles.removeRequests();
+      break;
+    case 'recheck-holds':
+      parts.recheckHolds();
+      break;
+    case 'note':
+      context.note(effect.code, effect.text);
+      break;
+  }
+}
+
+function recordConversationChange(
+  { from, to, why }: Extract<Effect, { type: 'conversation-changed' }>,
+  { agentId, database, writes }: AgentContext,
+): void {
+  const at = Date.now();
+  writes.add(() => {
+    if (from !== null) closeConversation(database, agentId, from, { at, reason: why });
+    if (to !== null) openConversation(database, agentId, to, at);
+  });
+}

@@ -1,0 +1,63 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { addSpend, NO_SPEND, type Spend, totalTokens } from '../../../../shared/ledger.ts';
+import type { TurnResult } from '../../claude/messages.ts';
+
+/** A reading takes about 5 ms. Should one ever hang, tools must not hang with it. */
+const LONGEST_WAIT_MS = 3000;
+
+type Charge = (spend: Spend) => void;
+
+/**
+ * Turns one child's running totals into charges. Readings between replies charge as the turn goes, so that limits
+ * act in mid-tick and a crash loses no spending. Each result then charges what its own figure has beyond them.
+ */
+export class CostMeter {
+  readonly #readTotal: () => Promise<Spend | null>;
+  /** The CLI's total at its last result. Null while that is unknown. */
+  #base: Spend | null;
+  #chargedSinceBase = NO_SPEND;
+  #results = 0;
+  #reading: Promise<void> | null = null;
+  #owed: Promise<void> | null = null;
+
+  constructor(readTotal: () => Promise<Spend | null>, totalAtStart: Spend | null) {
+    this.#readTotal = readTotal;
+    this.#base = totalAtStart;
+  }
+
+  read(charge: Charge): void {
+    const results = this.#results;
+    const reading = this.#readTotal().then((total) => {
+      if (this.#reading === reading) this.#reading = null;
+      if (this.#owed === reading) this.#owed = null;
+      // A result that came meanwhile has settled it, and may have reset the total.
+      if (total !== null && this.#base !== null && results === this.#results)
+        this.#chargeUpTo(addSpend(total, this.#base, -1), charge);
+    });
+    this.#reading = reading;
+  }
+
+  /** The next reply is being requested: its tools must wait for the reading that is under way. */
+  beforeNextReply(): void {
+    this.#owed = this.#reading;
+  }
+
+  /** Holding tools until then keeps the overshoot of a limit to two replies, and normally takes no time. */
+  async caughtUp(): Promise<void> {
+    if (this.#owed !== null) await Promise.race([this.#owed, delay(LONGEST_WAIT_MS, undefined, { ref: false })]);
+  }
+
+  settle({ spend, total }: TurnResult, charge: Charge): void {
+    this.#results += 1;
+    this.#chargeUpTo(spend, charge);
+    this.#chargedSinceBase = NO_SPEND;
+    this.#base = total;
+  }
+
+  #chargeUpTo(sinceBase: Spend, charge: Charge): void {
+    const more = addSpend(sinceBase, this.#chargedSinceBase, -1);
+    if (totalTokens(more.tokens) <= 0) return;
+    this.#chargedSinceBase = sinceBase;
+    charge(more);
+  }
+}

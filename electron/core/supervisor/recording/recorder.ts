@@ -1,0 +1,246 @@
+import type { EventBody, EventOf } from '../../../../shared/events.ts';
+import { formatCount } from '../../../../shared/format.ts';
+import { type Spend, totalTokens } from '../../../../shared/ledger.ts';
+import { MAX_LINE_BYTES } from '../../claude/lines.ts';
+import type { ChildMessage, TurnResult, UsageReport } from '../../claude/messages.ts';
+import type { TurnFault } from '../../claude/turn-fault.ts';
+import type { AgentContext } from '../agent-context.ts';
+import { interrupted, judgeTurn } from '../lifecycle/verdict.ts';
+import type { Progress } from '../lifecycle/world.ts';
+import { Activity } from './activity.ts';
+import type { CostMeter } from './cost-meter.ts';
+import { LiveBlock } from './live-block.ts';
+import type { OpenTurn } from './open-turn.ts';
+import type { Turns } from './turns.ts';
+
+interface Listeners {
+  turnEnded: (fault: TurnFault | null) => void;
+  usage: (report: UsageReport) => void;
+  /** Why scope has switched this call's tool off, if it has. */
+  whyOff: (call: EventOf<'tool-call'>) => string | null;
+}
+
+/** From one result to the next. */
+const MAX_STDERR_LINES = 50;
+const MEGABYTE = 1024 * 1024;
+
+/** Writes what a child says into its agent's open turns, and tells the lifecycle what it must know of that. */
+export class Recorder {
+  readonly live: LiveBlock;
+  readonly activity = new Activity();
+  /** The running child's. */
+  meter: CostMeter | null = null;
+  contextWindowTokens: number | null = null;
+  readonly #context: AgentContext;
+  readonly #turns: Turns;
+  readonly #listeners: Listeners;
+  #lastOutputAt = 0;
+  #backgroundTasks = 0;
+  #lastInit = '';
+  #stderrLines = 0;
+
+  constructor(context: AgentContext, turns: Turns, listeners: Listeners) {
+    this.#context = context;
+    this.#turns = turns;
+    this.#listeners = listeners;
+    this.live = new LiveBlock(context);
+  }
+
+  progress(waitingForPerson: boolean): Progress {
+    const own = this.#turns.own?.turn;
+    return {
+      lastOutputAt: this.#lastOutputAt,
+      costUsd: own?.entry.costUsd ?? 0,
+      replies: own?.replies ?? 0,
+      waitingForPerson,
+      backgroundBusy: this.#backgroundTasks > 0 || this.#turns.background !== null,
+    };
+  }
+
+  receive(message: ChildMessage): void {
+    const turns = this.#turns;
+    const { dispatch } = this.#context;
+    this.#lastOutputAt = Date.now();
+    switch (message.type) {
+      case 'heartbeat':
+        return;
+      case 'delta':
+        this.live.add(turns.current().entry.id, message.kind, message.text);
+        return;
+      case 'block-ended':
+        this.live.end();
+        return;
+      case 'turn-started':
+        if (turns.own?.uuid === message.uuid) turns.own.started = true;
+        return;
+      case 'turn-closed':
+        if (turns.own?.uuid === message.uuid) this.#endWithoutResult(message.cancelled);
+        return;
+      case 'reply-ended':
+        this.#readCost(turns.current());
+        return;
+      case 'hopeless':
+        dispatch(message);
+        return;
+      case 'usage':
+        this.#listeners.usage(message.report);
+        return;
+      case 'line-skipped':
+        this.#event({ type: 'notice', text: skippedLineText(message.bytes) });
+        return;
+      case 'init':
+        this.#init(message.sessionId, message.event);
+        return;
+      case 'reply-started':
+        turns.current().replies += 1;
+        turns.current().contextTokens = message.contextTokens;
+        break;
+      case 'background-tasks':
+        this.#backgroundTasks = message.count;
+        break;
+      case 'event':
+        this.#event(message.event);
+        break;
+      case 'result':
+        this.#result(message);
+        break;
+    }
+    dispatch({ type: 'poke' });
+  }
+
+  /** A flood of it is left to the raw view. */
+  stderr(text: string): void {
+    if (++this.#stderrLines > MAX_STDERR_LINES) return;
+    const turn = this.#turns.own?.turn ?? this.#turns.background;
+    if (turn) this.#turns.append(turn, { type: 'stderr', text });
+    else this.#context.note('stderr', text);
+  }
+
+  childGone(): void {
+    if (this.#turns.own?.turn === null) this.#turns.own = null;
+    this.live.end();
+    this.activity.clear();
+    this.meter = null;
+    this.#backgroundTasks = 0;
+    this.#turns.closeBackground(interrupted('child-ended', 'Ended with the claude process'));
+  }
+
+  #init(sessionId: string, event: EventOf<'init'>): void {
+    this.#context.dispatch({ type: 'session', sessionId });
+    this.#turns.setSession(sessionId);
+    const turn = this.#turns.own?.turn;
+    const init = JSON.stringify(event);
+    if (!turn || init === this.#lastInit) return;
+    this.#lastInit = init;
+    this.#turns.append(turn, event);
+  }
+
+  #event(event: EventBody): void {
+    const turns = this.#turns;
+    const turn = this.#turnOf(event);
+    if (turn === null) {
+      this.#context.note('info', describeStray(event));
+      return;
+    }
+    if (event.type === 'denied' && !turn.denied(event)) return;
+    if (event.type === 'tool-result') this.#toolResult(turn, event);
+    turns.append(turn, event);
+
+    if (event.type === 'tool-call') {
+      turn.call(event.id, event.tool);
+      this.activity.began(event);
+    } else if (event.type === 'text' || event.type === 'thinking') {
+      turn.hasText = true;
+      if (event.parentId === undefined) this.live.end();
+    } else if (event.type === 'retry') {
+      this.#lastOutputAt += event.delayMs;
+    } else if (event.type === 'compaction') {
+      turn.contextTokens = event.tokensAfter;
+    } else if (event.type === 'task' && event.status !== 'started') {
+      this.#readCost(turn);
+    }
+  }
+
+  /** Null for a remark between turns, which opens none: nothing would ever close it. */
+  #turnOf(event: EventBody): OpenTurn | null {
+    const turns = this.#turns;
+    if (event.type === 'denied' || event.type === 'tool-result') return turns.ofCall(event.id);
+    if (event.type === 'task' && event.id !== null && turns.own?.turn?.has(event.id)) return turns.own.turn;
+    if (event.type === 'tool-call' || event.type === 'text' || event.type === 'thinking') {
+      const isLocalEcho = event.parentId === undefined && turns.own?.started === true && turns.own.turn === null;
+      return isLocalEcho ? null : turns.of(event.parentId);
+    }
+    if (event.type === 'task' && this.#backgroundTasks > 0) return turns.of(event.id ?? '');
+    return (turns.own?.started ? turns.own.turn : null) ?? turns.background ?? turns.own?.turn ?? null;
+  }
+
+  #toolResult(turn: OpenTurn, result: EventOf<'tool-result'>): void {
+    const call = this.activity.ended(result.id);
+    const whyOff = call && turn.wasNeverVetted(result.id) ? this.#listeners.whyOff(call) : null;
+    if (call && whyOff !== null)
+      this.#event({ type: 'denied', id: call.id, tool: call.tool, by: 'scope', reason: whyOff });
+    turn.returned(result.id);
+    // A subagent's replies have no events that mark their end.
+    if (result.parentId !== undefined) this.#readCost(turn);
+    this.meter?.beforeNextReply();
+  }
+
+  #readCost(turn: OpenTurn): void {
+    this.meter?.read((spend) => {
+      this.#turns.charge(turn, spend);
+      this.#context.dispatch({ type: 'poke' });
+    });
+  }
+
+  #result(result: TurnResult): void {
+    const turns = this.#turns;
+    const { own } = turns;
+    const isOwn = own !== null && result.uuids.includes(own.uuid);
+    const hasSpent = totalTokens(result.spend.tokens) > 0;
+    const turn = isOwn ? own.turn : hasSpent || result.fault ? turns.of('') : turns.background;
+    this.live.end();
+    this.#stderrLines = 0;
+    this.contextWindowTokens = result.contextWindowTokens ?? this.contextWindowTokens;
+    this.meter?.settle(result, (spend: Spend) => {
+      turns.charge(turn ?? turns.of(''), spend);
+    });
+    if (turn) this.#closingEvents(turn, result);
+
+    // A background task that reported into our own turn brings no result of its own.
+    if (turns.background && (!isOwn || this.#backgroundTasks === 0)) {
+      turns.closeBackground(judgeTurn({ fault: isOwn ? null : result.fault, deeds: turns.background.deeds() }, null));
+    }
+    if (this.#backgroundTasks === 0) this.activity.clear();
+    if (isOwn) this.#listeners.turnEnded(result.fault);
+  }
+
+  #closingEvents(turn: OpenTurn, { fault, text, isLocal, exitReason }: TurnResult): void {
+    if (isLocal && text !== '' && !turn.hasText) this.#turns.append(turn, { type: 'text', text });
+    this.#turns.append(turn, {
+      type: 'result',
+      exitReason,
+      isError: fault !== null,
+      ...(fault && { error: fault.message }),
+    });
+    this.#turns.summarise(turn, text);
+  }
+
+  /** It was taken back before it began, or its result was a line too long to read. */
+  #endWithoutResult(cancelled: boolean): void {
+    this.#listeners.turnEnded(
+      cancelled
+        ? { code: 'aborted', message: 'Interrupted' }
+        : { code: 'error', message: 'claude gave no readable result' },
+    );
+  }
+}
+
+function skippedLineText(bytes: number): string {
+  const megabytes = (count: number): string => `${formatCount(Math.ceil(count / MEGABYTE))} MB`;
+  return `Skipped a line of ${megabytes(bytes)} in claude's output. Tickwork reads lines of up to ${megabytes(MAX_LINE_BYTES)}.`;
+}
+
+function describeStray(event: EventBody): string {
+  if (event.type === 'unknown') return `Unknown event ${event.name}: ${event.raw}`;
+  return 'text' in event ? event.text : JSON.stringify(event);
+}

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { readDocument, writeDocument } from '../store/documents.ts';
+import { listRunningEntries } from '../store/entries.ts';
+import { lastEventAt } from '../store/events.ts';
+import type { Fleet } from './fleet.ts';
+import { APP_DIED } from './lifecycle/verdict.ts';
+
+const LAUNCH_KEY = 'launch';
+const launchSchema = z.object({ spawnerId: z.string().nullable().default(null) });
+
+/** Cleans up after a supervisor that was killed. Nothing may be started before this has finished. */
+export async function recover({ services, journal }: Fleet): Promise<void> {
+  const { database, writes, spawner } = services;
+  // Its reaper may still be at work, and two children must never share a conversation.
+  const { spawnerId } = readDocument(database, LAUNCH_KEY, launchSchema);
+  if (spawnerId !== null) await spawner.sweepAbandoned(spawnerId);
+  writes.add(() => {
+    writeDocument(database, LAUNCH_KEY, { spawnerId: spawner.id });
+  });
+
+  for (const entry of listRunningEntries(database)) {
+    journal.close(entry, APP_DIED, lastEventAt(database, entry.id) ?? entry.startedAt);
+  }
+  writes.flush();
+}
+
+/** After a clean close, the next launch has nothing to look for. */
+export function recordCleanClose({ services: { database, writes } }: Fleet): void {
+  writes.add(() => {
+    writeDocument(database, LAUNCH_KEY, { spawnerId: null });
+  });
+}
