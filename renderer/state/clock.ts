@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from 'react';
-import { SECOND_MS } from '../../shared/duration.ts';
+import { MINUTE_MS, SECOND_MS } from '../../shared/duration.ts';
 
 const listeners = new Set<() => void>();
 let timer: ReturnType<typeof setInterval> | undefined;
@@ -7,6 +7,10 @@ let timer: ReturnType<typeof setInterval> | undefined;
 /** The time, to the second. Use it in the smallest component that shows it. */
 export function useNow(): number {
   return useSyncExternalStore(subscribe, () => Math.ceil(Date.now() / SECOND_MS) * SECOND_MS);
+}
+
+export function useMinute(): number {
+  return useSyncExternalStore(subscribe, () => Math.floor(Date.now() / MINUTE_MS) * MINUTE_MS);
 }
 
 /** The start of today, for words such as `Monday` that change only at midnight. */

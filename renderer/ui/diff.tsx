@@ -4,7 +4,7 @@ import { diffLines } from '../../shared/timeline/diff-lines.ts';
 import { ShowMore, useShownCount } from './show-more.tsx';
 
 const FIRST_LINES = 16;
-const TINTS = { '+': 'bg-good/14', '-': 'bg-bad/14', ' ': 'text-muted', gap: 'bg-hover/50 text-muted' };
+const TINTS = { '+': 'bg-good-mark/14', '-': 'bg-bad-mark/14', ' ': 'text-muted', gap: 'bg-hover/50 text-muted' };
 
 /** For two texts, `structuredPatch` of the `diff` package makes the hunks. */
 export function Diff({ hunks, firstLines = FIRST_LINES }: { hunks: Hunk[]; firstLines?: number }): ReactElement {

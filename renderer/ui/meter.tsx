@@ -27,7 +27,7 @@ export function Meter({ label, text, share, title }: MeterProps): ReactElement {
           className="mt-0.5 h-1 overflow-hidden rounded-full bg-track"
         >
           <div
-            className={`h-full rounded-full ${share >= 1 ? 'bg-bad' : share >= NEARLY_FULL ? 'bg-warn' : 'bg-accent'}`}
+            className={`h-full rounded-full ${share >= 1 ? 'bg-bad-mark' : share >= NEARLY_FULL ? 'bg-warn-mark' : 'bg-accent'}`}
             style={{ width: `${String(Math.min(share, 1) * 100)}%` }}
           />
         </div>

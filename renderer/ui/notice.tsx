@@ -1,12 +1,12 @@
 import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Problem } from '../../shared/problem.ts';
-import { TONE_TEXT } from './tone.ts';
+import { TONE_MARK } from './tone.ts';
 
 const LOOKS = {
   plain: { Icon: Info, border: '' },
-  warn: { Icon: TriangleAlert, border: 'border-warn/60' },
-  bad: { Icon: CircleAlert, border: 'border-bad/60' },
+  warn: { Icon: TriangleAlert, border: 'border-warn-mark/60' },
+  bad: { Icon: CircleAlert, border: 'border-bad-mark/60' },
 };
 
 interface NoticeProps {
@@ -19,7 +19,7 @@ export function Notice({ tone = 'warn', actions, children }: NoticeProps): React
   const { Icon, border } = LOOKS[tone];
   return (
     <div role={tone === 'plain' ? 'status' : 'alert'} className={`flex gap-2.5 card px-3.5 py-2.5 ${border}`}>
-      <Icon size={15} className={`mt-0.5 shrink-0 ${TONE_TEXT[tone]}`} />
+      <Icon size={15} className={`mt-0.5 shrink-0 ${TONE_MARK[tone]}`} />
       <div className="max-h-40 min-w-0 flex-1 overflow-y-auto wrap-anywhere whitespace-pre-line">{children}</div>
       {actions !== undefined && <div className="flex items-center gap-2 self-center">{actions}</div>}
     </div>

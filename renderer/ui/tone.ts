@@ -8,10 +8,17 @@ export const TONE_TEXT: Record<Tone, string> = {
   bad: 'text-bad',
 };
 
+export const TONE_MARK: Record<Tone, string> = {
+  ...TONE_TEXT,
+  good: 'text-good-mark',
+  warn: 'text-warn-mark',
+  bad: 'text-bad-mark',
+};
+
 export const TONE_TINT: Record<Tone, string> = {
   plain: 'bg-hover text-muted',
   accent: 'bg-accent/12 text-accent',
-  good: 'bg-good/12 text-good',
-  warn: 'bg-warn/12 text-warn',
-  bad: 'bg-bad/12 text-bad',
+  good: 'bg-good-mark/12 text-good',
+  warn: 'bg-warn-mark/12 text-warn',
+  bad: 'bg-bad-mark/12 text-bad',
 };

@@ -105,7 +105,7 @@ export function NewAgentDialog(): ReactElement {
           label="Tick prompt"
           mono
           rows={5}
-          placeholder="Call list_dms. Answer each unread message with send_dm. If there are none, stop."
+          placeholder="For example: Call list_dms. Answer each unread message with send_dm. If there are none, stop."
           {...bind(form, 'prompt')}
         />
         <SelectField

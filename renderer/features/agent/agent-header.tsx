@@ -33,7 +33,7 @@ export function AgentHeader({ status, agent }: { status: AgentStatus; agent: Age
           <span title={folder} className="min-w-8 shrink-100 truncate">
             {shortPath(folder)}
           </span>
-          <span className="truncate">{schedule && ` · ${schedule}`}</span>
+          <span className="overflow-hidden text-ellipsis">{schedule && ` · ${schedule}`}</span>
           {payer && <span title="Who pays for this agent">{` · ${payer.label}`}</span>}
         </p>
       </div>

@@ -1,17 +1,30 @@
 import { Timer } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
+import { useMinute } from '../../state/clock.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { openNewAgent } from '../../state/navigation.ts';
+import { useQuery } from '../../state/query.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { Page, Section } from '../../ui/layout.tsx';
+import { ProblemNotice } from '../../ui/notice.tsx';
+import { Segmented } from '../../ui/segmented.tsx';
 import { groupAgents } from '../status/agent-groups.ts';
+import { FleetFigures } from './fleet-figures.tsx';
 import { FleetRow } from './fleet-row.tsx';
 import { NeedsYou } from './needs-you.tsx';
+import { type RangeName, RANGES } from './ranges.ts';
+import { SpendChart } from './spend-chart.tsx';
+
+const RANGE_OPTIONS = Object.entries(RANGES).map(([value, { label }]) => ({ value: value as RangeName, label }));
 
 export function FleetScreen(): ReactElement {
-  const agents = useFleet((fleet) => fleet.agents);
+  const { agents, ledgerChanges } = useFleet();
+  const [range, setRange] = useState<RangeName>('today');
+  const edges = RANGES[range].edges(useMinute());
+  const { value: overview, problem } = useQuery('fleet.overview', { edges }, [...ledgerChanges.values()].join());
   const ordered = groupAgents(agents).flatMap(({ members }) => members);
+
   if (ordered.length === 0) {
     return (
       <EmptyState
@@ -29,15 +42,25 @@ export function FleetScreen(): ReactElement {
     );
   }
   return (
-    <Page title="All agents">
+    <Page
+      title="All agents"
+      actions={<Segmented label="Period" value={range} options={RANGE_OPTIONS} onChange={setRange} />}
+    >
+      {problem && <ProblemNotice problem={problem} />}
+      <FleetFigures overview={overview} agents={ordered} isToday={range === 'today'} />
       <NeedsYou agents={ordered} />
       <Section title="Agents">
-        <ul className="@container divide-y card">
+        <ul className="divide-y card">
           {ordered.map((status) => (
-            <FleetRow key={status.id} status={status} lastWork={null} />
+            <FleetRow
+              key={status.id}
+              status={status}
+              lastWork={overview && (overview.lastWork.find(({ agentId }) => agentId === status.id) ?? null)}
+            />
           ))}
         </ul>
       </Section>
+      <SpendChart range={range} edges={edges} spending={overview?.spending ?? []} agents={agents} />
     </Page>
   );
 }

@@ -39,7 +39,7 @@ export function NeedsYou({ agents }: { agents: AgentStatus[] }): ReactElement | 
   if (requests.length === 0) return null;
   return (
     <Section title="Needs you">
-      <ul className="divide-y card border-warn/60">{requests}</ul>
+      <ul className="divide-y card border-warn-mark/60">{requests}</ul>
     </Section>
   );
 }

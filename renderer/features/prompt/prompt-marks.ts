@@ -5,7 +5,7 @@ import { Decoration, EditorView } from '@codemirror/view';
 const TOOL_LIKE = /(?<![\w./-])[a-z][a-z0-9]*(?:_+[a-z0-9]+)+(?![\w/-]|\.\w)/g;
 
 const TOOL_MARK = Decoration.mark({ class: 'text-accent' });
-const CHANGED_MARK = Decoration.mark({ class: 'bg-good/14' });
+const CHANGED_MARK = Decoration.mark({ class: 'bg-good-mark/14' });
 
 /** Colours tool names, and tints the lines that the saved prompt does not have. */
 export function promptMarks(saved: string): Extension {

@@ -65,7 +65,7 @@ export function PromptPanel({ status, agent }: TabProps): ReactElement {
       </div>
       <CodeEditor
         label="Tick prompt"
-        className="h-[30%] min-h-36 shrink-0 resize-y"
+        className="h-[30%] min-h-28 shrink-0 resize-y"
         value={text}
         extensions={marks}
         onChange={edit}

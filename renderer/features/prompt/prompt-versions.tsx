@@ -2,7 +2,7 @@ import { structuredPatch } from 'diff';
 import { memo, type ReactElement, useState } from 'react';
 import type { Agent } from '../../../shared/agent/definition.ts';
 import type { PromptVersion } from '../../../shared/api/agents.ts';
-import { formatCount, formatUsd } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/format.ts';
 import { formatDay, formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
 import { setPrompt } from '../../state/definitions.ts';
@@ -12,7 +12,7 @@ import { toast, toastProblem } from '../../state/toasts.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Diff } from '../../ui/diff.tsx';
-import { ESTIMATE_HINT } from '../status/spend-meter.tsx';
+import { ESTIMATE_HINT, formatEstimate } from '../status/spend-meter.tsx';
 
 /** Past this many changed lines a diff takes long and tells nothing, so the version is shown whole. */
 const MAX_CHANGED_LINES = 1000;
@@ -26,7 +26,7 @@ export const PromptVersions = memo(function PromptVersions({ agent }: { agent: A
     <div className="min-h-18.5 overflow-y-auto card">
       <table
         aria-label="Prompt versions"
-        className="w-full text-right whitespace-nowrap tabular-nums [&_:is(th,td)]:h-9 [&_:is(th,td)]:pr-3"
+        className="w-full text-right whitespace-nowrap tabular-nums [&_:is(th,td)]:h-9 [&_:is(th,td)]:pr-3 xl:[&_:is(th,td)+*]:pl-2"
       >
         <thead className="sticky top-0 z-1 bg-card text-muted [&_th]:font-normal">
           <tr>
@@ -51,7 +51,7 @@ export const PromptVersions = memo(function PromptVersions({ agent }: { agent: A
               </td>
               <td>{formatCount(row.ticks)}</td>
               <td className="max-xl:hidden">{formatCount(row.failed)}</td>
-              <td>{row.ticks === 0 ? '–' : `~${formatUsd(row.costUsd / row.ticks)}`}</td>
+              <td>{row.ticks === 0 ? '–' : formatEstimate(row.costUsd / row.ticks)}</td>
             </tr>
           ))}
         </tbody>

@@ -16,7 +16,7 @@ import { Diagnosis } from './diagnosis.tsx';
 export function SettingsScreen(): ReactElement {
   const { value, problem } = useQuery('settings.get', {});
   if (value) return <SettingsForm initial={value} />;
-  return <Page title="Settings">{problem && <ProblemNotice problem={problem} />}</Page>;
+  return <Page title="App settings">{problem && <ProblemNotice problem={problem} />}</Page>;
 }
 
 function SettingsForm({ initial }: { initial: Settings }): ReactElement {
@@ -69,7 +69,7 @@ function SettingsForm({ initial }: { initial: Settings }): ReactElement {
   );
   return (
     <>
-      <Page title="Settings">
+      <Page title="App settings">
         <div className="-mt-3">
           <SettingsGroup title="Claude Code" hint="Tickwork runs your own installation, with your own login.">
             <Diagnosis version={saved.claudePath ?? ''} />

@@ -14,7 +14,7 @@ export const SCREENS: [ScreenEntry, ...ScreenEntry[]] = [
   { id: 'fleet', label: 'All agents', icon: LayoutList, Screen: FleetScreen },
   {
     id: 'settings',
-    label: 'Settings',
+    label: 'App settings',
     icon: Settings,
     Screen: lazy(async () => ({ default: (await import('../settings/settings-screen.tsx')).SettingsScreen })),
   },

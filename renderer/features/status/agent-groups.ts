@@ -6,7 +6,8 @@ const byName = new Intl.Collator(undefined, { numeric: true });
 
 /** Those that need the user first. Within a group the order is by name, so that rows do not move with every tick. */
 export function groupAgents(agents: ReadonlyMap<number, AgentStatus>): { title: string; members: AgentStatus[] }[] {
-  const sorted = [...agents.values()].sort((a, b) => byName.compare(a.name, b.name));
+  const asks = ({ state }: AgentStatus): number => Number(state === 'needs-you');
+  const sorted = [...agents.values()].sort((a, b) => asks(b) - asks(a) || byName.compare(a.name, b.name));
   return GROUPS.map((title) => ({ title, members: sorted.filter((agent) => groupOf(agent) === title) })).filter(
     ({ members }) => members.length > 0,
   );

@@ -5,6 +5,11 @@ import { Meter } from '../../ui/meter.tsx';
 
 export const ESTIMATE_HINT = 'Estimated by Claude Code from list prices. Your bill may differ.';
 
+/** `~$0.06`. Only an amount under a cent keeps more digits. */
+export function formatEstimate(usd: number): string {
+  return `~${formatUsd(usd < 0.01 ? usd : Math.round(usd * 100) / 100)}`;
+}
+
 /** `$10`, `$2.50`. */
 export function formatLimit(usd: number): string {
   return formatUsd(usd).replace(/\.00$/, '');

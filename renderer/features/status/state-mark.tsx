@@ -12,7 +12,7 @@ import {
 import type { ReactElement } from 'react';
 import type { AgentStateName, AgentStatus } from '../../../shared/status.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { type Tone, TONE_TEXT } from '../../ui/tone.ts';
+import { type Tone, TONE_MARK } from '../../ui/tone.ts';
 
 /** Each state has a shape of its own, so that colour never stands alone. */
 export const STATE_LOOKS: Record<AgentStateName, { label: string; tone: Tone; Icon: LucideIcon; isSolid?: true }> = {
@@ -36,7 +36,7 @@ export function StateMark({ state }: { state: AgentStateName }): ReactElement {
       size={11}
       strokeWidth={2.75}
       fill={isSolid ? 'currentColor' : 'none'}
-      className={`shrink-0 ${TONE_TEXT[tone]}`}
+      className={`shrink-0 ${TONE_MARK[tone]}`}
     />
   );
 }

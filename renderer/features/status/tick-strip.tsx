@@ -47,7 +47,7 @@ export const TickStrip = memo(function TickStrip({ agentId, length, isAsking }: 
             }}
           >
             <span
-              className={`w-full rounded-[1px] ${bar.outcome === null && isAsking ? 'bg-warn' : look.bar}`}
+              className={`w-full rounded-[1px] ${bar.outcome === null && isAsking ? 'bg-warn-mark' : look.bar}`}
               style={{
                 height: look.barPx + (bar.outcome === 'worked' ? Math.round((COST_PX * bar.costUsd) / topUsd) : 0),
               }}

@@ -28,7 +28,7 @@ export function TimelineList({ folder }: { folder: string }): ReactElement {
         id={LIST_ID}
         role="region"
         aria-label="Timeline"
-        className="-outline-offset-2 [scrollbar-gutter:stable]"
+        className="mask-t-from-[calc(100%-6px)] -outline-offset-2 [scrollbar-gutter:stable]"
         data={rows}
         firstItemIndex={firstIndex}
         initialTopMostItemIndex={start}

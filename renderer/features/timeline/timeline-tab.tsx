@@ -38,7 +38,7 @@ export function TimelineTab({ status, agent }: TabProps): ReactElement {
   return (
     <>
       <div className="flex min-w-0 flex-1 flex-col">
-        <div className="flex items-center justify-between gap-4 px-6 pt-4 pb-2">
+        <div className="mx-auto flex w-full max-w-302.5 items-center justify-between gap-4 px-6 pt-4 pb-2">
           <TickStrip agentId={status.id} length={STRIP_LENGTH} isAsking={status.state === 'needs-you'} />
           <Segmented label="Density" value={density} options={DENSITIES} onChange={setDensity} />
         </div>

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { formatDuration } from '../../../shared/duration.ts';
-import { formatCount, formatUsd } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/format.ts';
 import { type Entry, totalTokens, type TriggerKind } from '../../../shared/ledger.ts';
 import type { RowOf } from '../../../shared/timeline/rows.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
@@ -10,6 +10,7 @@ import { Badge } from '../../ui/badge.tsx';
 import { Output } from '../../ui/output.tsx';
 import { TONE_TEXT } from '../../ui/tone.ts';
 import { OUTCOME_LOOKS } from '../status/outcome-looks.ts';
+import { formatEstimate } from '../status/spend-meter.tsx';
 import { Elapsed } from '../status/status-line.tsx';
 import { RowToggle } from './row-toggle.tsx';
 
@@ -51,7 +52,7 @@ export function HeadRow({ row }: { row: RowOf<'head'> }): ReactElement {
           title={`Estimated cost of ${formatCount(totalTokens(entry.tokens))} tokens`}
         >
           {endedAt === null ? <Elapsed since={startedAt} /> : formatDuration(endedAt - startedAt)}
-          {costUsd > 0 && ` · ~${formatUsd(costUsd)}`}
+          {costUsd > 0 && ` · ${formatEstimate(costUsd)}`}
         </span>
       </RowToggle>
     </div>

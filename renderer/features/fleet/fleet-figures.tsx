@@ -1,0 +1,56 @@
+import type { ReactElement } from 'react';
+import type { Overview } from '../../../shared/api/overview.ts';
+import { formatCount, formatUsd } from '../../../shared/format.ts';
+import type { AgentStatus } from '../../../shared/status.ts';
+import { useFleet } from '../../state/fleet.ts';
+import { formatLimit } from '../status/spend-meter.tsx';
+
+interface FleetFiguresProps {
+  overview: Overview | undefined;
+  agents: AgentStatus[];
+  /** Limits are daily, so only today's spending can be set against them. */
+  isToday: boolean;
+}
+
+export function FleetFigures({ overview, agents, isToday }: FleetFiguresProps): ReactElement {
+  const fleetLimitUsd = useFleet((fleet) => fleet.status?.limitTodayUsd ?? Infinity);
+  const limitUsd = Math.min(
+    fleetLimitUsd,
+    agents.reduce((sum, { limitTodayUsd }) => sum + (limitTodayUsd ?? Infinity), 0),
+  );
+  const spentUsd = overview?.spending.flat().reduce((sum, { usd }) => sum + usd, 0);
+  const ticks = overview?.ticks;
+  const count = (fits: (agent: AgentStatus) => boolean): string => formatCount(agents.filter(fits).length);
+  return (
+    <dl className="grid grid-cols-2 gap-3.5 lg:grid-cols-4">
+      <Figure
+        label="Ticks that worked"
+        value={ticks && formatCount(ticks.worked)}
+        note={ticks && `${formatCount(ticks.failed)} failed`}
+      />
+      <Figure label="Model calls avoided" value={ticks && formatCount(ticks.gated)} note="by gates" />
+      <Figure
+        label="Spent (estimate)"
+        value={spentUsd === undefined ? undefined : formatUsd(spentUsd)}
+        note={isToday && limitUsd < Infinity ? `of ${formatLimit(limitUsd)} in limits` : undefined}
+      />
+      <Figure
+        label="Warm processes"
+        value={count(({ pid }) => pid !== null)}
+        note={`${count(({ workingSince }) => workingSince !== null)} in a tick`}
+      />
+    </dl>
+  );
+}
+
+function Figure({ label, value = '–', note }: { label: string; value?: string; note?: string }): ReactElement {
+  return (
+    <div className="card px-4 py-3">
+      <dt className="text-muted">{label}</dt>
+      <dd className="truncate text-muted">
+        <span className="mr-2 text-2xl font-semibold text-ink tabular-nums">{value}</span>
+        {note}
+      </dd>
+    </div>
+  );
+}
