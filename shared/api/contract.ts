@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Result } from '../problem.ts';
 import { agentMethods } from './agents.ts';
 import { appMethods } from './app.ts';
+import { overviewMethods } from './overview.ts';
 import type { Push } from './push.ts';
 import { scopeMethods } from './scope.ts';
 import { timelineMethods } from './timeline.ts';
@@ -10,6 +11,7 @@ import { timelineMethods } from './timeline.ts';
 export const contract = {
   ...appMethods,
   ...agentMethods,
+  ...overviewMethods,
   ...timelineMethods,
   ...scopeMethods,
 };

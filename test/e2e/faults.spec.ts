@@ -47,7 +47,7 @@ test('the page is shut in, comes back whole after a crash, and SIGTERM leaves no
     for (const error of errors.splice(0)) expect(error).toMatch(/Content Security Policy/);
   });
 
-  await page.getByRole('button', { name: 'Settings' }).click();
+  await page.getByRole('button', { name: 'App settings' }).click();
   await page.getByLabel('stay awake').uncheck();
   await page.getByRole('button', { name: 'Save changes' }).click();
   await expect(page.getByText('Saved the settings')).toBeVisible();

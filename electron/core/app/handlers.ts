@@ -4,6 +4,7 @@ import { actionHandlers } from './handlers/actions.ts';
 import { agentHandlers } from './handlers/agents.ts';
 import { appHandlers } from './handlers/app.ts';
 import { approvalHandlers } from './handlers/approvals.ts';
+import { overviewHandlers } from './handlers/overview.ts';
 import { timelineHandlers } from './handlers/timeline.ts';
 
 /** `watch` is about one client, so its session answers it. */
@@ -12,5 +13,6 @@ export const HANDLERS: Handlers<Exclude<MethodName, 'watch'>> = {
   ...agentHandlers,
   ...actionHandlers,
   ...approvalHandlers,
+  ...overviewHandlers,
   ...timelineHandlers,
 };
