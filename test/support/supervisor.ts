@@ -51,7 +51,7 @@ export function testClient(session: ApiClient, box: Pick<Sandbox, 'folder'>) {
       triggers: [],
       tools: { default: 'allow' as const },
     };
-    return testAgent(call, (await call('agents.create', { ...defaults, ...fields })).id);
+    return testAgent(call, (await call('agents.put', { ...defaults, ...fields })).agent.id);
   }
 
   async function start(fields: Partial<AgentInput> = {}) {
