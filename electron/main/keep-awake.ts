@@ -19,22 +19,19 @@ export async function keepAwake(api: ApiClient): Promise<void> {
     }
   }
 
-  async function readSetting(): Promise<void> {
-    const settings = await api.call('settings.get', {});
-    if (settings.ok) isWanted = settings.value.keepAwake;
-    adjust();
-  }
-
   powerMonitor.on('on-ac', adjust).on('on-battery', adjust);
   api.onPushes((pushes) => {
     for (const push of pushes) {
       if (push.type === 'agent') agents.set(push.status.id, push.status);
-      if (push.type === 'agent-removed') agents.delete(push.agentId);
+      else if (push.type === 'agent-removed') agents.delete(push.agentId);
+      else if (push.type === 'settings') isWanted = push.settings.keepAwake;
+      else continue;
+      adjust();
     }
-    if (pushes.some(({ type }) => type === 'agent' || type === 'agent-removed' || type === 'fleet')) void readSetting();
   });
 
-  const listed = await api.call('agents.list', {});
-  for (const status of listed.ok ? listed.value : []) if (!agents.has(status.id)) agents.set(status.id, status);
-  await readSetting();
+  const [listed, settings] = await Promise.all([api.call('agents.list', {}), api.call('settings.get', {})]);
+  for (const status of listed.ok ? listed.value : []) agents.set(status.id, status);
+  isWanted = settings.ok && settings.value.keepAwake;
+  adjust();
 }

@@ -1,6 +1,7 @@
 import type { Approval } from '../approval.ts';
 import type { LiveText, TimelineEvent } from '../events.ts';
 import type { Entry } from '../ledger.ts';
+import type { Settings } from '../settings.ts';
 import type { AgentStatus, FleetStatus } from '../status.ts';
 import type { RawLine } from './timeline.ts';
 
@@ -9,6 +10,7 @@ export type Push =
   | { type: 'agent'; status: AgentStatus }
   | { type: 'agent-removed'; agentId: number }
   | { type: 'fleet'; status: FleetStatus }
+  | { type: 'settings'; settings: Settings }
   /** The whole list, each time it changes. */
   | { type: 'approvals'; approvals: Approval[] }
   /** What `scope.overview` or `trust.review` would answer has changed. */

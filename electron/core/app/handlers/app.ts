@@ -7,12 +7,13 @@ export const appHandlers: Handlers<'app.status' | 'app.doctor' | 'settings.get' 
   'app.doctor': async (app) => ok(await diagnose(app)),
   'settings.get': ({ settings }) => ok(settings()),
 
-  'settings.set': ({ settingsKeeper, fleet, supervision }, { changes }) => {
+  'settings.set': ({ settingsKeeper, fleet, supervision, publish }, { changes }) => {
     const { claudePath } = settingsKeeper.current;
     const settings = settingsKeeper.change(changes);
     if (!settings.ok) return settings;
     if (settings.value.claudePath !== claudePath)
       fleet.tellAll({ type: 'child-outdated', why: 'the path of claude changed' });
+    publish({ type: 'settings', settings: settings.value });
     fleet.refresh();
     supervision?.housekeeping.runSoon();
     return settings;
