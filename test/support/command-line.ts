@@ -7,6 +7,8 @@ import { findRuntime } from '../../scripts/lib/runtime.js';
 import type { Sandbox } from './create-sandbox.ts';
 import { until } from './until.ts';
 
+const COMMAND_TIMEOUT_MS = 80_000;
+
 /** The real `tickwork` command, on the system's Node as a person runs it, inside a sandbox and its agent's folder. */
 export function commandLine(box: Sandbox, extraEnv = {}) {
   if (!isBuilt('electron')) throw new Error('These tests run the bundle, which is out of date. Run `npm run build`.');
@@ -30,7 +32,12 @@ export function commandLine(box: Sandbox, extraEnv = {}) {
   }
 
   /** Its exit code and output, whatever they are. */
-  const run = (...args: string[]) => start(...args).ended;
+  async function run(...args: string[]) {
+    const command = start(...args);
+    // Ended before the test's own limit, so that the failure shows its output.
+    const timer = setTimeout(() => void command.end('SIGKILL'), COMMAND_TIMEOUT_MS);
+    return command.ended.finally(() => clearTimeout(timer));
+  }
 
   /** Its output. It must succeed, and write nothing to stderr. */
   async function ok(...args: string[]) {

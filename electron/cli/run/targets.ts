@@ -3,10 +3,13 @@ import path from 'node:path';
 import type { z } from 'zod';
 import { type AgentDefinition, definitionSchema } from '../../../shared/agent/definition.ts';
 import { TRIGGER_SCHEMAS } from '../../../shared/agent/triggers.ts';
+import { problemOf } from '../../../shared/mcp/diagnostic.ts';
+import { MCP_FILE, parseMcpFile } from '../../../shared/mcp/parse-file.ts';
 import { DEFAULT_TOOL_RULES } from '../../../shared/scope/tool-rules.ts';
 import { validate } from '../../../shared/validate.ts';
 import { readAgentFile } from '../../core/app/read-agent-file.ts';
-import { mustAccept, wrongUsage } from '../failure.ts';
+import { readMcpText } from '../../core/scope/load-servers.ts';
+import { CommandFailure, EXIT, mustAccept, wrongUsage } from '../failure.ts';
 
 export interface FolderOptions {
   prompt?: string;
@@ -38,6 +41,7 @@ export function readTargets(paths: string[], options: FolderOptions, env: NodeJS
 
 function fileTarget(file: string): Target {
   const definition = mustAccept(readAgentFile(file));
+  checkServersFile(definition.folder);
   return { name: definition.name, define: () => definition };
 }
 
@@ -49,6 +53,8 @@ function folderTarget(given: string, options: FolderOptions, env: NodeJS.Process
   const checkedName = checked(definitionSchema.shape.name, name, '--name');
   if (prompt !== undefined) checked(definitionSchema.shape.prompt, prompt, '--prompt');
   if (every !== undefined) checked(TRIGGER_SCHEMAS.every.shape.every, every, options.every ? '--every' : 'INTERVAL');
+
+  checkServersFile(folder);
 
   // What the command line cannot say, such as limits and a gate, stays as it was set in the window.
   const define = (stored: AgentDefinition | null): AgentDefinition => {
@@ -70,6 +76,12 @@ function folderTarget(given: string, options: FolderOptions, env: NodeJS.Process
     });
   };
   return { name: checkedName, define };
+}
+
+/** The supervisor would hold the agent until the file is mended, and the person is still here to be told. */
+function checkServersFile(folder: string): void {
+  const { fatal } = parseMcpFile(mustAccept(readMcpText(folder)) ?? '{}');
+  if (fatal) throw new CommandFailure(problemOf(fatal, path.join(folder, MCP_FILE)), EXIT.usage);
 }
 
 function checked<Value>(schema: z.ZodType<Value>, value: string, source: string): Value {
