@@ -16,7 +16,7 @@ test('the page is shut in, comes back whole after a crash, and SIGTERM leaves no
   box.model.script = () => ({ text: 'Halfway and onward.', stall: new Promise((resolve) => (finishReply = resolve)) });
   const { app, page, timeline, prompt, act, status, addAgent, errors } = await open();
   await app.evaluate(({ powerSaveBlocker }) => {
-    const { start } = powerSaveBlocker;
+    const start = powerSaveBlocker.start.bind(powerSaveBlocker);
     powerSaveBlocker.start = (kind) => (globalThis.blocker = start(kind));
   });
   const isKeptAwake = () =>

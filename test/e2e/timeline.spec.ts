@@ -33,8 +33,8 @@ test('a tick shows its steps richly, what the agent prints stays text, and a per
         { name: 'Agent', input: { description: 'Find refunds', prompt: 'Search.', run_in_background: false } },
       ],
     },
-    { toolCalls: [{ name: 'mcp__inbox__send_dm', input: { id: 1, text: 'Seven days.' } }] },
-    { toolCalls: [{ name: 'mcp__inbox__send_dm', input: { id: 1, text: 'Thirty days.' } }] },
+    { toolCalls: [{ name: 'mcp__inbox__send_dm', input: { id: 'dm-1', text: 'Seven days.' } }] },
+    { toolCalls: [{ name: 'mcp__inbox__send_dm', input: { id: 'dm-1', text: 'Thirty days.' } }] },
   ];
   box.model.script = ({ prompt, isSubagent, toolResults }) => {
     if (isSubagent)
@@ -43,7 +43,9 @@ test('a tick shows its steps richly, what the agent prints stays text, and a per
         : { toolCalls: [{ name: 'Grep', input: { pattern: 'refund' } }] };
     return prompt === 'Look.' ? (steps[toolResults.length] ?? reply) : `You said: ${prompt}`;
   };
-  const { app, page, button, timeline, state, act, addAgent, sidebar } = await open();
+  const { app, page, button, timeline, state, act, addAgent } = await open();
+  // Tall enough for the whole tick, since only the rows in view are drawn.
+  await page.setViewportSize({ width: 1440, height: 1500 });
   await addAgent({ name: 'support', tools: { default: 'allow', ask: ['mcp__inbox__send_dm'] } });
   await act('Wake');
 
@@ -58,7 +60,9 @@ test('a tick shows its steps richly, what the agent prints stays text, and a per
     await button('All agents 1 needs you').click();
     await button('Allow once').click();
     await expect.poll(() => inbox.sent()).toMatchObject([{ text: 'Thirty days.' }]);
-    await sidebar.getByRole('button', { name: 'support' }).click();
+    await expect(page.getByRole('definition').first()).toHaveText('1 0 failed');
+    await expect(page.getByRole('region', { name: 'Spending' })).toContainText('support');
+    await page.getByRole('region', { name: 'Agents' }).getByRole('button', { name: 'const kept' }).click();
     await expect(timeline).toContainText('Denied by you');
   });
 
@@ -96,7 +100,7 @@ test('a tick shows its steps richly, what the agent prints stays text, and a per
     await page.keyboard.press('Enter');
     await expect(timeline).toContainText('Your messageYou said: Thank you');
     await expect(page.getByLabel('Message')).toBeEmpty();
-    await expect(timeline).not.toContainText('faq.md');
+    await expect(timeline.locator('[data-row=call]')).toHaveCount(0);
   });
 });
 
@@ -118,7 +122,10 @@ test('a long timeline follows its end, holds still for a reader, and pages both 
   await wheel(-600);
   await expect(button('Jump to latest')).toBeVisible();
   const ticksWhenLeft = await ticks();
-  await expect.poll(ticks).toBeGreaterThan(ticksWhenLeft + 10);
+  await expect.poll(ticks).toBeGreaterThan(ticksWhenLeft + 5);
+  const drawn = await timeline.innerText();
+  await expect.poll(ticks).toBeGreaterThan(ticksWhenLeft + 15);
+  expect((await timeline.innerText()).slice(0, 200)).toBe(drawn.slice(0, 200));
   await act('Pause');
   await expect(page.getByRole('status', { name: 'State' })).toHaveText('Paused');
   const last = await ticks();

@@ -48,8 +48,7 @@ function Figure({ label, value = '–', note }: { label: string; value?: string;
     <div className="card px-4 py-3">
       <dt className="text-muted">{label}</dt>
       <dd className="truncate text-muted">
-        <span className="mr-2 text-2xl font-semibold text-ink tabular-nums">{value}</span>
-        {note}
+        <span className="mr-1 text-2xl font-semibold text-ink tabular-nums">{value}</span> {note}
       </dd>
     </div>
   );

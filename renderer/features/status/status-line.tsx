@@ -17,7 +17,7 @@ export function StatusLine({ status }: { status: AgentStatus }): ReactNode {
     );
   }
   if ((state === 'waiting' || state === 'parked') && nextTickAt !== null) return <NextTick at={nextTickAt} />;
-  return words;
+  return state === 'waiting' ? (reason ?? 'No tick is due') : words;
 }
 
 export function Elapsed({ since }: { since: number }): ReactNode {
