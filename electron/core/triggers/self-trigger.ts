@@ -8,7 +8,7 @@ import type { FileChange } from './file-watcher.ts';
  * limit when the agent plainly wrote the files, and twenty when they only changed while one of its tools ran.
  */
 export const SUSPICION_LIMIT = 20;
-const PLAIN = 4;
+export const PLAINLY_ITS_OWN = 4;
 const BY_TIMING = 1;
 /** A file's time comes from a coarser clock, and a call is stamped only when Tickwork has read it. */
 const SLACK_MS = 100;
@@ -26,7 +26,7 @@ export function suspicionOf(changes: FileChange[], previous: { events: TimelineE
   const scores = changes.map(({ path, changedAt }): number => {
     const running = calls.filter(({ from, to }) => changedAt >= from - SLACK_MS && changedAt <= to + SLACK_MS);
     if (running.length === 0) return 0;
-    return wokenBy.has(path) || running.some(({ input }) => input.includes(basename(path))) ? PLAIN : BY_TIMING;
+    return wokenBy.has(path) || running.some(({ input }) => input.includes(basename(path))) ? PLAINLY_ITS_OWN : BY_TIMING;
   });
   // One file from elsewhere would have woken this tick anyway.
   return scores.length === 0 ? 0 : scores.reduce((least, score) => Math.min(least, score));

@@ -1,4 +1,6 @@
 import { randomBytes, randomInt } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import type { Webhook } from '../../../shared/api/triggers.ts';
 
 export const WEBHOOK_HOST = '127.0.0.1';
@@ -6,8 +8,17 @@ export const WEBHOOK_HOST = '127.0.0.1';
 /** Below the ports that systems lend to outgoing connections, so that it is still free at the next launch. */
 const PORT_RANGE = [20_000, 32_000] as const;
 
-export function randomWebhookPort(): number {
-  return randomInt(...PORT_RANGE);
+const PORT_ATTEMPTS = 20;
+
+/** Where nothing can listen at all, it returns some port, and listening on that then tells why. */
+export async function findFreePort(): Promise<number> {
+  for (let attempt = 1; ; attempt += 1) {
+    const port = randomInt(...PORT_RANGE);
+    const probe = createServer().listen(port, WEBHOOK_HOST);
+    const isFree = await once(probe, 'listening').then(Boolean, () => false);
+    await once(probe.close(), 'close');
+    if (isFree || attempt === PORT_ATTEMPTS) return port;
+  }
 }
 
 export function newWebhookToken(): string {

@@ -2,7 +2,7 @@ import { createHmac } from 'node:crypto';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { randomWebhookPort } from '../../../electron/core/triggers/webhook-address.ts';
+import { findFreePort } from '../../../electron/core/triggers/webhook-address.ts';
 import { serveWebhooks } from '../../../electron/core/triggers/webhook-server.ts';
 import { fail, ok } from '../../../shared/problem.ts';
 import { MAX_WEBHOOK_BYTES } from '../../../shared/triggers/limits.ts';
@@ -21,7 +21,7 @@ async function serve() {
     store: (_, delivery) => (delivery.payload === 'full' ? fail('full', 'It is full.', '') : ok(stored.push(delivery))),
   };
   let port;
-  const server = await until(async () => (await serveWebhooks((port = randomWebhookPort()), receiver)).value);
+  const server = await until(async () => (await serveWebhooks((port = await findFreePort()), receiver)).value);
   onTestFinished(() => server.close());
   const send = ({ path = '/agents/1', method = 'POST', headers = BEARER, body = 'héllo' } = {}) =>
     new Promise((resolve, reject) => {

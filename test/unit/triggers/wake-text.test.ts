@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { eventText, MAX_SHOWN_LENGTH, wakeText } from '../../../electron/core/triggers/wake-text.ts';
 
-const NOTHING = { openingPrompt: null, notes: null, events: [], gateOutput: null };
+const NOTHING = { openingPrompt: null, notes: null, events: [], gateOutput: null, wokeItself: false };
 const event = (more) => ({ id: 7, kind: 'webhook', label: 'POST', payload: 'x', receivedAt: 0, failures: 0, ...more });
 
 test('a plain tick is told nothing', () => {

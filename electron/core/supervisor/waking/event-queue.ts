@@ -1,0 +1,166 @@
+import { counted, formatCount } from '../../../../shared/format.ts';
+import type { Verdict } from '../../../../shared/ledger.ts';
+import { fail, type Failure, type Result } from '../../../../shared/problem.ts';
+import { MAX_EVENT_RETRIES, MAX_QUEUED_EVENTS } from '../../../../shared/triggers/limits.ts';
+import * as stored from '../../store/queued-events.ts';
+import { MAX_SHOWN_LENGTH } from '../../triggers/wake-text.ts';
+import { commitNow, type WakingHost } from './host.ts';
+
+/** About 30,000 tokens. What does not fit makes the next tick due at once. */
+const MAX_BATCH_LENGTH = 3 * MAX_SHOWN_LENGTH;
+/** The tag around an event. */
+const EVENT_OVERHEAD_LENGTH = 150;
+
+/** One agent's stored events, from their arrival until a tick has dealt with them. */
+export class EventQueue {
+  /** Those in the running tick. */
+  offered: stored.StoredEvent[] = [];
+  readonly #host: WakingHost;
+  readonly #agentId: number;
+  #waiting: stored.WaitingEvent[];
+  /** Events that a tick has taken, until what became of them is committed. */
+  readonly #taken = new Set<number>();
+  /** The gate found no work with these. They stay for the next tick that passes it, but make none due. */
+  #gatedThroughId = 0;
+
+  constructor(host: WakingHost, agentId: number) {
+    this.#host = host;
+    this.#agentId = agentId;
+    this.#waiting = stored.listWaitingEvents(host.database, agentId);
+    const cutOff = host.supervise ? stored.listOfferedIds(host.database, agentId) : [];
+    if (cutOff.length > 0) this.#fail(cutOff, 'Tickwork ended in the middle of its tick');
+  }
+
+  /** The oldest event that calls for a tick. */
+  get next(): stored.WaitingEvent | undefined {
+    return this.#waiting.find(({ id }) => id > this.#gatedThroughId && !this.#taken.has(id));
+  }
+
+  get lastId(): number {
+    return this.#waiting.at(-1)?.id ?? 0;
+  }
+
+  /** Returns once it is committed. `make` runs in the same transaction. */
+  accept(make: () => stored.NewEvent): Result<number> {
+    return (
+      this.#refusal() ??
+      this.#change(() => stored.insertQueuedEvent(this.#host.database, this.#agentId, make(), Date.now()))
+    );
+  }
+
+  /** For an event that has no sender to refuse: it waits out a full disk, and is committed with what caused it. */
+  acceptSoon(event: stored.NewEvent): void {
+    const { database, writes, note, agents } = this.#host;
+    const refusal = this.#refusal();
+    if (refusal) {
+      note(this.#agentId, 'warning', `An event from ${event.label} was refused. ${refusal.problem.cause}`);
+      return;
+    }
+    writes.add(() => {
+      const exists = agents().some(({ id }) => id === this.#agentId);
+      if (exists) stored.insertQueuedEvent(database, this.#agentId, event, Date.now());
+    }, this.#changed);
+  }
+
+  /** Hands the oldest events to a tick that is about to reach the model. */
+  offer(): stored.StoredEvent[] {
+    const { database, writes } = this.#host;
+    let length = 0;
+    this.offered = [];
+    this.#gatedThroughId = 0;
+    for (const { id } of this.#waiting) {
+      const event = this.#taken.has(id) ? undefined : stored.readQueuedEvent(database, id);
+      if (event === undefined) continue;
+      length += Math.min(event.payload.length, MAX_SHOWN_LENGTH) + EVENT_OVERHEAD_LENGTH;
+      if (length > MAX_BATCH_LENGTH) break;
+      this.offered.push(event);
+      this.#taken.add(id);
+    }
+    const ids = this.offered.map(({ id }) => id);
+    if (ids.length === 0) return [];
+    writes.add(() => {
+      stored.markOffered(database, ids);
+    }, this.#changed);
+    // Should the app die in this tick, the next offer must be known as a retry.
+    writes.flush();
+    return this.offered;
+  }
+
+  settle({ outcome, reason }: Verdict): void {
+    const ids = this.offered.map(({ id }) => id);
+    this.offered = [];
+    if (ids.length === 0) return;
+    if (outcome !== 'worked' && outcome !== 'idle') {
+      this.#fail(ids, reason);
+      return;
+    }
+    this.#host.writes.add(
+      () => {
+        stored.markDelivered(this.#host.database, ids);
+      },
+      () => {
+        this.#release(ids);
+      },
+    );
+  }
+
+  gateFoundNothing(throughId: number): void {
+    this.#gatedThroughId = throughId;
+  }
+
+  gateFailed(throughId: number, reason: string): void {
+    const ids = this.#waiting.map(({ id }) => id).filter((id) => id > this.#gatedThroughId && id <= throughId);
+    if (ids.length > 0) this.#fail(ids, reason);
+  }
+
+  /** With a null id, all that are undelivered. */
+  retry(id: number | null): Result<number> {
+    this.#gatedThroughId = 0;
+    return this.#change(() => stored.requeueUndelivered(this.#host.database, this.#agentId, id));
+  }
+
+  discard(id: number | null): Result<number> {
+    return this.#change(() => stored.discardQueuedEvents(this.#host.database, this.#agentId, id));
+  }
+
+  #fail(ids: number[], reason: string): void {
+    const { database, writes, note } = this.#host;
+    let undelivered = 0;
+    for (const id of ids) this.#taken.add(id);
+    writes.add(
+      () => {
+        undelivered = stored.markFailed(database, ids, reason);
+      },
+      () => {
+        this.#release(ids);
+        if (undelivered === 0) return;
+        const what = `${counted(undelivered, 'event')} undelivered after ${MAX_EVENT_RETRIES} retries`;
+        note(this.#agentId, 'warning', `${what}. Retry on the Triggers tab, or with \`tickwork queue\``);
+      },
+    );
+  }
+
+  #release(ids: number[]): void {
+    for (const id of ids) this.#taken.delete(id);
+    this.#changed();
+  }
+
+  #refusal(): Failure | null {
+    const { waiting, undelivered } = stored.countQueuedEvents(this.#host.database, this.#agentId);
+    if (waiting + undelivered < MAX_QUEUED_EVENTS) return null;
+    const cause = `The agent's queue is full, at ${formatCount(MAX_QUEUED_EVENTS)} events.`;
+    return fail('queue-full', cause, 'Resume the agent, or discard undelivered events.');
+  }
+
+  #change(write: () => number): Result<number> {
+    const result = commitNow(this.#host, write);
+    if (result.ok) this.#changed();
+    return result;
+  }
+
+  readonly #changed = (): void => {
+    this.#waiting = stored.listWaitingEvents(this.#host.database, this.#agentId);
+    this.#host.push({ type: 'waking', agentId: this.#agentId });
+    this.#host.poke(this.#agentId);
+  };
+}

@@ -1,0 +1,44 @@
+import { realpathSync } from 'node:fs';
+import type { Agent } from '../../../../shared/agent/definition.ts';
+import type { Problem } from '../../../../shared/problem.ts';
+import { leadersOf } from '../../../../shared/triggers/after-cycle.ts';
+
+/** What is odd about an agent's place among the others. */
+export function fleetWarnings(agent: Agent, agents: Agent[]): Problem[] {
+  const others = agents.filter(({ id }) => id !== agent.id);
+  return [...sharedFolder(agent, others), ...unknownLeaders(agent, others)];
+}
+
+function sharedFolder({ definition }: Agent, others: Agent[]): Problem[] {
+  if (definition.worktree !== false) return [];
+  const folder = realFolder(definition.folder);
+  const names = others
+    .filter((other) => other.definition.worktree === false && realFolder(other.definition.folder) === folder)
+    .map((other) => `"${other.definition.name}"`);
+  if (names.length === 0) return [];
+  return [
+    {
+      code: 'shared-folder',
+      cause: `It shares its folder with ${names.join(', ')}, so they can overwrite each other's edits and control files.`,
+      remedy: 'Turn on "worktree" to give each a checkout of its own.',
+    },
+  ];
+}
+
+function unknownLeaders({ definition }: Agent, others: Agent[]): Problem[] {
+  return leadersOf(definition)
+    .filter((name) => !others.some((other) => other.definition.name === name))
+    .map((name) => ({
+      code: 'unknown-leader',
+      cause: `It runs after "${name}", and no agent has that name.`,
+      remedy: 'Add that agent, or correct the trigger.',
+    }));
+}
+
+function realFolder(folder: string): string {
+  try {
+    return realpathSync.native(folder);
+  } catch {
+    return folder;
+  }
+}

@@ -1,0 +1,115 @@
+import type { Agent } from '../../../../shared/agent/definition.ts';
+import type { Webhook } from '../../../../shared/api/triggers.ts';
+import { describeProblem, fail, ok, type Problem, type Result } from '../../../../shared/problem.ts';
+import { z } from 'zod';
+import { readDocument, writeDocument } from '../../store/documents.ts';
+import { readWakingValue, writeWakingValue } from '../../store/waking-values.ts';
+import { describeWebhook, findFreePort, newWebhookToken } from '../../triggers/webhook-address.ts';
+import { serveWebhooks, type WebhookReceiver, type WebhookServer } from '../../triggers/webhook-server.ts';
+import { commitNow, type WakingHost } from './host.ts';
+
+/** Another port would break every sender's URL, so a taken one is waited for. */
+const RETRY_MS = 3000;
+const keptSchema = z.object({ port: z.int().nullable().default(null) });
+
+/** The one webhook server, which listens only while some agent asks for it. */
+export class Webhooks {
+  problem: Problem | null = null;
+  readonly #host: WakingHost;
+  readonly #store: WebhookReceiver['store'];
+  #listening: { port: number; server: WebhookServer } | null = null;
+  #settled: Promise<unknown> = Promise.resolve();
+  #retry: NodeJS.Timeout | undefined;
+  #closed = false;
+
+  constructor(host: WakingHost, store: WebhookReceiver['store']) {
+    this.#host = host;
+    this.#store = store;
+  }
+
+  /** After a change to the agents or the settings. */
+  sync(): Promise<void> {
+    return this.#inTurn(() => this.#listenAsWanted());
+  }
+
+  async describe(agent: Agent, { rotate }: { rotate: boolean }): Promise<Result<Webhook>> {
+    if (!hasWebhook(agent)) {
+      const remedy = 'Add { "webhook": true } to its triggers.';
+      return fail('no-webhook', `The agent "${agent.definition.name}" has no webhook.`, remedy);
+    }
+    await this.sync();
+    const port = await this.#inTurn(() => this.#port());
+    if (!port.ok) return port;
+    const { database } = this.#host;
+    const token = commitNow(this.#host, () => {
+      const value = (rotate ? null : readWakingValue(database, agent.id, 'webhookToken')) ?? newWebhookToken();
+      writeWakingValue(database, agent.id, 'webhookToken', value);
+      return value;
+    });
+    if (!token.ok) return token;
+    if (rotate) this.#host.push({ type: 'waking', agentId: agent.id });
+    return ok({ ...describeWebhook(port.value, agent.id, token.value), problem: this.problem });
+  }
+
+  close(): Promise<void> {
+    this.#closed = true;
+    return this.sync();
+  }
+
+  #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
+    const done = this.#settled.then(work, work);
+    this.#settled = done;
+    return done;
+  }
+
+  async #listenAsWanted(): Promise<void> {
+    clearTimeout(this.#retry);
+    const isWanted = this.#host.supervise && !this.#closed && this.#host.agents().some(hasWebhook);
+    const port = isWanted ? await this.#port() : null;
+    if (this.#listening && !(port?.ok && port.value === this.#listening.port)) {
+      await this.#listening.server.close();
+      this.#listening = null;
+    }
+    if (port === null) this.problem = null;
+    else if (this.#listening === null) this.#announce(port.ok ? await this.#listen(port.value) : port.problem);
+  }
+
+  async #listen(port: number): Promise<Problem | null> {
+    const server = await serveWebhooks(port, { tokenOf: (agentId) => this.#tokenOf(agentId), store: this.#store });
+    if (!server.ok) return server.problem;
+    this.#listening = { port, server: server.value };
+    return null;
+  }
+
+  #announce(problem: Problem | null): void {
+    if (problem) this.#retry = setTimeout(() => void this.sync(), RETRY_MS);
+    if (problem?.cause === this.problem?.cause) return;
+    this.problem = problem;
+    for (const { id } of this.#host.agents().filter(hasWebhook)) {
+      if (problem) this.#host.note(id, 'warning', describeProblem(problem));
+      else this.#host.note(id, 'info', 'Webhooks are received again');
+      this.#host.push({ type: 'waking', agentId: id });
+    }
+  }
+
+  async #port(): Promise<Result<number>> {
+    const { database, webhookPort } = this.#host;
+    const known = webhookPort() ?? readDocument(database, 'webhook', keptSchema).port;
+    if (known !== null) return ok(known);
+    const port = await findFreePort();
+    return commitNow(this.#host, () => {
+      writeDocument(database, 'webhook', { port });
+      return port;
+    });
+  }
+
+  /** Until someone has asked for the token, there is none that a sender could know. */
+  #tokenOf(agentId: number): string | null {
+    if (!this.#host.agents().some((agent) => agent.id === agentId && hasWebhook(agent))) return null;
+    return readWakingValue(this.#host.database, agentId, 'webhookToken') ?? newWebhookToken();
+  }
+}
+
+export function hasWebhook({ definition }: Agent): boolean {
+  return definition.triggers.some((trigger) => 'webhook' in trigger && trigger.webhook);
+}

@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { AgentDefinition } from '../../../../shared/agent/definition.ts';
+import { fail, type Failure, ok, type Result } from '../../../../shared/problem.ts';
+import { readWakingValue, type WakingValues, writeWakingValue } from '../../store/waking-values.ts';
+import * as git from '../../triggers/worktree.ts';
+import { commitNow, type WakingHost } from './host.ts';
+
+type KeptWorktree = WakingValues['worktree'];
+
+/** Where one agent works: its own folder, or a worktree that is made and set up on demand. */
+export class Workplace {
+  worktree: KeptWorktree | null;
+  readonly #host: WakingHost;
+  readonly #agentId: number;
+  #preparing: Promise<unknown> = Promise.resolve();
+  /** A set-up may take minutes and download much, so one that failed is not repeated unasked. */
+  #failedSetup: { command: string; failure: Failure } | null = null;
+
+  constructor(host: WakingHost, agentId: number) {
+    this.#host = host;
+    this.#agentId = agentId;
+    this.worktree = readWakingValue(host.database, agentId, 'worktree');
+  }
+
+  /** Null until the worktree has been planned. */
+  folderOf({ folder, worktree }: AgentDefinition): string | null {
+    if (worktree === false) return folder;
+    return this.worktree?.origin === folder ? this.worktree.cwd : null;
+  }
+
+  /** The folder to work in. Quick when all is in place. */
+  prepare(definition: AgentDefinition, env: Record<string, string>, signal?: AbortSignal): Promise<Result<string>> {
+    if (definition.worktree === false) return Promise.resolve(ok(definition.folder));
+    const work = (): Promise<Result<string>> => this.#prepare(definition, { spawner: this.#host.spawner, env, signal });
+    const prepared = this.#preparing.then(work, work);
+    this.#preparing = prepared;
+    return prepared;
+  }
+
+  forgetFailure(): void {
+    this.#failedSetup = null;
+  }
+
+  /** Says what was kept, if anything. */
+  async remove(env: Record<string, string>): Promise<string | null> {
+    await Promise.allSettled([this.#preparing]);
+    return this.worktree && git.removeWorktree(this.worktree, { spawner: this.#host.spawner, env });
+  }
+
+  async #prepare(definition: AgentDefinition, around: git.GitSurroundings): Promise<Result<string>> {
+    const made = await this.#make(definition, around);
+    if (!made.ok) return made;
+    const { cwd } = made.value;
+    if (!existsSync(cwd)) {
+      const cause = `The worktree has no folder ${cwd}, since no file in ${definition.folder} is committed.`;
+      return fail('worktree', cause, `Commit that folder and merge it into ${made.value.branch}.`);
+    }
+    const command = typeof definition.worktree === 'object' ? definition.worktree.setup : undefined;
+    if (command === undefined || command === made.value.setUpWith) return ok(cwd);
+    if (command === this.#failedSetup?.command) return this.#failedSetup.failure;
+
+    this.#host.note(this.#agentId, 'info', `Setting up the worktree: ${command}`);
+    const setUp = await git.setUpWorktree(cwd, command, around);
+    if (!setUp.ok && !around.signal?.aborted) this.#failedSetup = { command, failure: setUp };
+    const kept = setUp.ok ? this.#keep({ ...made.value, setUpWith: command }) : setUp;
+    return kept.ok ? ok(cwd) : kept;
+  }
+
+  async #make({ folder, name }: AgentDefinition, around: git.GitSurroundings): Promise<Result<KeptWorktree>> {
+    const current = this.worktree?.origin === folder ? this.worktree : null;
+    if (current && git.worktreeExists(current)) return ok(current);
+
+    const wish = { origin: folder, name, parentFolder: join(this.#host.dataFolder, 'worktrees', String(this.#agentId)) };
+    const planned = current ? ok(current) : await git.planWorktree(wish, around);
+    if (!planned.ok) return planned;
+    const left = !current && this.worktree && (await git.removeWorktree(this.worktree, around));
+    if (left) this.#host.note(this.#agentId, 'warning', left);
+
+    // Recorded before it exists, so that no crash leaves a worktree that nobody knows of.
+    const kept = this.#keep({ ...planned.value, setUpWith: null });
+    if (!kept.ok) return kept;
+    const made = await git.makeWorktree(kept.value, around);
+    if (!made.ok) return made;
+    this.#host.note(this.#agentId, 'info', `Working in the worktree ${kept.value.path}, on ${kept.value.branch}`);
+    return kept;
+  }
+
+  #keep(worktree: KeptWorktree): Result<KeptWorktree> {
+    const kept = commitNow(this.#host, () => {
+      writeWakingValue(this.#host.database, this.#agentId, 'worktree', worktree);
+      return worktree;
+    });
+    if (kept.ok) this.worktree = worktree;
+    this.#host.push({ type: 'waking', agentId: this.#agentId });
+    return kept;
+  }
+}
