@@ -11,8 +11,10 @@ import { addDoctorCommand } from './commands/doctor.ts';
 import { addLogCommand } from './commands/log.ts';
 import { addLsCommand } from './commands/ls.ts';
 import { addPromptCommands } from './commands/prompt.ts';
+import { addQueueCommand } from './commands/queue.ts';
 import { addRunCommand } from './commands/run.ts';
 import { addTicksCommand } from './commands/ticks.ts';
+import { addWebhookCommand } from './commands/webhook.ts';
 import { CommandFailure, EXIT, wrongUsage } from './failure.ts';
 import { openWindow } from './open-window.ts';
 import { printError } from './terminal.ts';
@@ -28,6 +30,8 @@ const COMMANDS = [
   addLsCommand,
   addTicksCommand,
   addLogCommand,
+  addWebhookCommand,
+  addQueueCommand,
   addConfigCommand,
   addDoctorCommand,
 ];

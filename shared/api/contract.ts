@@ -6,6 +6,7 @@ import { overviewMethods } from './overview.ts';
 import type { Push } from './push.ts';
 import { scopeMethods } from './scope.ts';
 import { timelineMethods } from './timeline.ts';
+import { triggerMethods } from './triggers.ts';
 
 /** The one API. The window reaches it over IPC, and the command line over a socket or in its own process. */
 export const contract = {
@@ -13,6 +14,7 @@ export const contract = {
   ...agentMethods,
   ...overviewMethods,
   ...timelineMethods,
+  ...triggerMethods,
   ...scopeMethods,
 };
 

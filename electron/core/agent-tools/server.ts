@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { OWN_SERVER } from '../../../shared/mcp/tool-name.ts';
-import { messageOf } from '../../../shared/problem.ts';
 import { AGENT_TOOLS, type AgentToolHandlers, type ToolAnswer } from './tools.ts';
 
 export type JsonRpcResponse = { jsonrpc: '2.0'; id: string | number | null } & (
@@ -60,10 +59,5 @@ function listTools(): object[] {
 }
 
 function callTool(name: string, input: unknown, handlers: AgentToolHandlers): ToolAnswer {
-  try {
-    return AGENT_TOOLS.get(name)?.call(input, handlers) ?? { text: `There is no tool ${name}.`, isError: true };
-  } catch (error) {
-    // As on a full disk. The agent must learn that nothing was saved, and must not be left waiting.
-    return { text: `Tickwork could not do that: ${messageOf(error)}`, isError: true };
-  }
+  return AGENT_TOOLS.get(name)?.call(input, handlers) ?? { text: `There is no tool ${name}.`, isError: true };
 }

@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import type { Result } from '../../../shared/problem.ts';
 import { MAX_NOTES_LENGTH } from '../../../shared/triggers/limits.ts';
 
 /** What the supervisor does for each tool. */
 export interface AgentToolHandlers {
   taskDone: (summary: string) => void;
   notify: (message: string) => void;
-  saveNotes: (notes: string) => void;
+  saveNotes: (notes: string) => Result<unknown>;
   /** Null when the running tick has no such event. */
   readEvent: (id: number, offset: number) => string | null;
 }
@@ -60,8 +61,8 @@ export const AGENT_TOOLS = new Map<string, AgentTool>([
       input: z.object({ notes: z.string().max(MAX_NOTES_LENGTH).describe('All that you want to keep.') }),
       readOnly: false,
       run: ({ notes }, { saveNotes }) => {
-        saveNotes(notes);
-        return { text: 'Saved.' };
+        const saved = saveNotes(notes);
+        return saved.ok ? { text: 'Saved.' } : { text: `Not saved. ${saved.problem.cause}`, isError: true };
       },
     }),
   ],

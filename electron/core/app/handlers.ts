@@ -6,6 +6,7 @@ import { appHandlers } from './handlers/app.ts';
 import { approvalHandlers } from './handlers/approvals.ts';
 import { overviewHandlers } from './handlers/overview.ts';
 import { timelineHandlers } from './handlers/timeline.ts';
+import { triggerHandlers } from './handlers/triggers.ts';
 
 /** `watch` is about one client, so its session answers it. */
 export const HANDLERS: Handlers<Exclude<MethodName, 'watch'>> = {
@@ -15,4 +16,5 @@ export const HANDLERS: Handlers<Exclude<MethodName, 'watch'>> = {
   ...approvalHandlers,
   ...overviewHandlers,
   ...timelineHandlers,
+  ...triggerHandlers,
 };

@@ -95,7 +95,7 @@ export class AgentRunner {
       admission: admit(admissionFacts(this.#fleet, this, now)),
       progress: recorder.progress(tooling.asking() !== null),
       waitingEvent: waking.waitingEvent(),
-      needsChild: tooling.needsChild(),
+      needsChild: tooling.needsChild() || waking.gate.testsOfTools > 0,
     };
   }
 

@@ -17,10 +17,10 @@ export function perform(effect: Effect, context: AgentContext, parts: Parts): vo
       context.dispatch({ type: 'inspected', ...parts.sender.inspect() });
       break;
     case 'run-gate':
-      parts.waking.runGate();
+      void parts.waking.gate.check();
       break;
     case 'cancel-gate':
-      parts.waking.cancelGate();
+      parts.waking.gate.cancel();
       break;
     case 'start-tick':
       parts.sender.tick(effect);

@@ -39,7 +39,7 @@ async function observeTool(
   { callTool }: GateSurroundings,
 ): Promise<Observation | GateResult> {
   const result = await callTool(tool, input, timeoutMs);
-  if (!result.ok) return failed(`The gate ${tool} failed: ${describeProblem(result.problem)}`, '');
+  if (!result.ok) return failedGate(`The gate ${tool} failed: ${describeProblem(result.problem)}`);
   const output = result.value.join('\n');
   const hasWork = !result.value.every(isEmptyResult);
   const reason = hasWork ? 'The result is not empty' : 'The result is empty';
@@ -53,14 +53,14 @@ async function observeCommand(
 ): Promise<Observation | GateResult> {
   const run = await spawner.run({ file: command, args: [], shell: true, cwd, env, timeoutMs, signal });
   const output = [run.stdout.trimEnd(), run.stderr.trimEnd()].filter(Boolean).join('\n');
-  if (run.error !== null) return failed(`The gate's command could not start: ${run.error}`, output);
-  if (run.timedOut) return failed(`The gate's command did not finish in ${formatDuration(timeoutMs)}`, output);
-  if (run.aborted) return failed("The gate's command was cut short", output);
+  if (run.error !== null) return failedGate(`The gate's command could not start: ${run.error}`, output);
+  if (run.timedOut) return failedGate(`The gate's command did not finish in ${formatDuration(timeoutMs)}`, output);
+  if (run.aborted) return failedGate("The gate's command was cut short", output);
 
   const reason = `The gate's command ${run.signal === null ? `exited with ${String(run.code)}` : `died of ${run.signal}`}`;
   if (run.code !== 0 && run.code !== 1) {
     const said = oneLine(run.stderr, MAX_DETAIL_LENGTH);
-    return failed(said === '' ? reason : `${reason}: ${said}`, output);
+    return failedGate(said === '' ? reason : `${reason}: ${said}`, output);
   }
   // Without stderr, where progress meters make every run differ.
   const fingerprint = fingerprintOf(`${String(run.code)} ${run.stdoutHash}`);
@@ -71,6 +71,6 @@ function fingerprintOf(text: string): string {
   return createHash('sha256').update(text).digest('hex');
 }
 
-function failed(reason: string, output: string): GateResult {
+export function failedGate(reason: string, output = ''): GateResult {
   return { verdict: 'failed', reason, output, fingerprint: null };
 }

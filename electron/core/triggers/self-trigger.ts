@@ -26,7 +26,9 @@ export function suspicionOf(changes: FileChange[], previous: { events: TimelineE
   const scores = changes.map(({ path, changedAt }): number => {
     const running = calls.filter(({ from, to }) => changedAt >= from - SLACK_MS && changedAt <= to + SLACK_MS);
     if (running.length === 0) return 0;
-    return wokenBy.has(path) || running.some(({ input }) => input.includes(basename(path))) ? PLAINLY_ITS_OWN : BY_TIMING;
+    return wokenBy.has(path) || running.some(({ input }) => input.includes(basename(path)))
+      ? PLAINLY_ITS_OWN
+      : BY_TIMING;
   });
   // One file from elsewhere would have woken this tick anyway.
   return scores.length === 0 ? 0 : scores.reduce((least, score) => Math.min(least, score));

@@ -2,6 +2,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { expect, test, vi } from 'vitest';
 import { answerAgentTools } from '../../../electron/core/agent-tools/server.ts';
+import { fail, ok } from '../../../shared/problem.ts';
 
 async function connect(handlers) {
   const [near, far] = InMemoryTransport.createLinkedPair();
@@ -15,7 +16,7 @@ test("the MCP SDK's client lists the tools and calls each", async () => {
   const handlers = {
     taskDone: vi.fn(),
     notify: vi.fn(),
-    saveNotes: vi.fn(),
+    saveNotes: vi.fn(ok),
     readEvent: (id, at) => `${id} from ${at}`,
   };
   const client = await connect(handlers);
@@ -36,7 +37,7 @@ test.each([
   ['task_done', {}, /summary/],
   ['constructor', {}, /no tool/],
 ])('a call to %s that cannot be done tells the agent why', async (name, input, why) => {
-  const client = await connect({ saveNotes: () => expect.fail('The disk is full') });
+  const client = await connect({ saveNotes: () => fail('disk', 'The disk is full.', '') });
   const answer = await client.callTool({ name, arguments: input });
   expect(answer).toMatchObject({ isError: true, content: [{ text: expect.stringMatching(why) }] });
 });

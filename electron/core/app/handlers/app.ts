@@ -15,6 +15,7 @@ export const appHandlers: Handlers<'app.status' | 'app.doctor' | 'settings.get' 
       fleet.tellAll({ type: 'child-outdated', why: 'the path of claude changed' });
     publish({ type: 'settings', settings: settings.value });
     fleet.refresh();
+    void fleet.waking.webhooks.sync();
     supervision?.housekeeping.runSoon();
     return settings;
   },

@@ -17,6 +17,8 @@ export type Input =
   | { type: 'child-outdated'; why: string }
   /** The clock moved by this much while no timer ran: sleep, or a change of clock. Zero for a change of time zone. */
   | { type: 'time-jumped'; byMs: number }
+  /** Its worktree is being set up, which may take longer than any child should to start. */
+  | { type: 'still-preparing' }
   | { type: 'child-ready' }
   /** No child could be started, for a cause that the user can mend. */
   | { type: 'child-refused'; hold: Hold }

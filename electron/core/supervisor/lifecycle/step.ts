@@ -59,6 +59,9 @@ function apply(draft: Draft, input: Input): void {
     case 'time-jumped':
       timeJumped(draft, input.byMs);
       break;
+    case 'still-preparing':
+      if (state.child.phase === 'starting') state.child = { ...state.child, since: draft.world.now };
+      break;
     case 'child-ready':
       childReady(draft);
       break;

@@ -1,10 +1,10 @@
 import { counted, formatCount } from '../../../../shared/format.ts';
-import type { Verdict } from '../../../../shared/ledger.ts';
 import { fail, type Failure, type Result } from '../../../../shared/problem.ts';
 import { MAX_EVENT_RETRIES, MAX_QUEUED_EVENTS } from '../../../../shared/triggers/limits.ts';
 import * as stored from '../../store/queued-events.ts';
 import { MAX_SHOWN_LENGTH } from '../../triggers/wake-text.ts';
-import { commitNow, type WakingHost } from './host.ts';
+import type { AgentContext } from '../agent-context.ts';
+import { commitNow } from './commit-now.ts';
 
 /** About 30,000 tokens. What does not fit makes the next tick due at once. */
 const MAX_BATCH_LENGTH = 3 * MAX_SHOWN_LENGTH;
@@ -15,20 +15,22 @@ const EVENT_OVERHEAD_LENGTH = 150;
 export class EventQueue {
   /** Those in the running tick. */
   offered: stored.StoredEvent[] = [];
-  readonly #host: WakingHost;
-  readonly #agentId: number;
+  readonly #context: AgentContext;
   #waiting: stored.WaitingEvent[];
   /** Events that a tick has taken, until what became of them is committed. */
   readonly #taken = new Set<number>();
   /** The gate found no work with these. They stay for the next tick that passes it, but make none due. */
   #gatedThroughId = 0;
 
-  constructor(host: WakingHost, agentId: number) {
-    this.#host = host;
-    this.#agentId = agentId;
-    this.#waiting = stored.listWaitingEvents(host.database, agentId);
-    const cutOff = host.supervise ? stored.listOfferedIds(host.database, agentId) : [];
-    if (cutOff.length > 0) this.#fail(cutOff, 'Tickwork ended in the middle of its tick');
+  constructor(context: AgentContext) {
+    this.#context = context;
+    this.#waiting = stored.listWaitingEvents(context.database, context.agentId);
+  }
+
+  /** For the events that a killed supervisor left with a tick. */
+  recover(): void {
+    const ids = stored.listOfferedIds(this.#context.database, this.#context.agentId);
+    if (ids.length > 0) this.#fail(ids, 'Tickwork ended in the middle of its tick');
   }
 
   /** The oldest event that calls for a tick. */
@@ -44,27 +46,26 @@ export class EventQueue {
   accept(make: () => stored.NewEvent): Result<number> {
     return (
       this.#refusal() ??
-      this.#change(() => stored.insertQueuedEvent(this.#host.database, this.#agentId, make(), Date.now()))
+      this.#change(() => stored.insertQueuedEvent(this.#context.database, this.#context.agentId, make(), Date.now()))
     );
   }
 
   /** For an event that has no sender to refuse: it waits out a full disk, and is committed with what caused it. */
   acceptSoon(event: stored.NewEvent): void {
-    const { database, writes, note, agents } = this.#host;
+    const { database, writes, note, agentId } = this.#context;
     const refusal = this.#refusal();
     if (refusal) {
-      note(this.#agentId, 'warning', `An event from ${event.label} was refused. ${refusal.problem.cause}`);
+      note('warning', `An event from ${event.label} was refused. ${refusal.problem.cause}`);
       return;
     }
     writes.add(() => {
-      const exists = agents().some(({ id }) => id === this.#agentId);
-      if (exists) stored.insertQueuedEvent(database, this.#agentId, event, Date.now());
+      stored.insertQueuedEvent(database, agentId, event, Date.now());
     }, this.#changed);
   }
 
   /** Hands the oldest events to a tick that is about to reach the model. */
   offer(): stored.StoredEvent[] {
-    const { database, writes } = this.#host;
+    const { database, writes } = this.#context;
     let length = 0;
     this.offered = [];
     this.#gatedThroughId = 0;
@@ -81,22 +82,20 @@ export class EventQueue {
     writes.add(() => {
       stored.markOffered(database, ids);
     }, this.#changed);
-    // Should the app die in this tick, the next offer must be known as a retry.
-    writes.flush();
     return this.offered;
   }
 
-  settle({ outcome, reason }: Verdict): void {
+  settle({ succeeded, reason }: { succeeded: boolean; reason: string }): void {
     const ids = this.offered.map(({ id }) => id);
     this.offered = [];
     if (ids.length === 0) return;
-    if (outcome !== 'worked' && outcome !== 'idle') {
+    if (!succeeded) {
       this.#fail(ids, reason);
       return;
     }
-    this.#host.writes.add(
+    this.#context.writes.add(
       () => {
-        stored.markDelivered(this.#host.database, ids);
+        stored.markDelivered(this.#context.database, ids);
       },
       () => {
         this.#release(ids);
@@ -116,15 +115,15 @@ export class EventQueue {
   /** With a null id, all that are undelivered. */
   retry(id: number | null): Result<number> {
     this.#gatedThroughId = 0;
-    return this.#change(() => stored.requeueUndelivered(this.#host.database, this.#agentId, id));
+    return this.#change(() => stored.requeueUndelivered(this.#context.database, this.#context.agentId, id));
   }
 
   discard(id: number | null): Result<number> {
-    return this.#change(() => stored.discardQueuedEvents(this.#host.database, this.#agentId, id));
+    return this.#change(() => stored.discardQueuedEvents(this.#context.database, this.#context.agentId, id));
   }
 
   #fail(ids: number[], reason: string): void {
-    const { database, writes, note } = this.#host;
+    const { database, writes, note } = this.#context;
     let undelivered = 0;
     for (const id of ids) this.#taken.add(id);
     writes.add(
@@ -135,7 +134,7 @@ export class EventQueue {
         this.#release(ids);
         if (undelivered === 0) return;
         const what = `${counted(undelivered, 'event')} undelivered after ${MAX_EVENT_RETRIES} retries`;
-        note(this.#agentId, 'warning', `${what}. Retry on the Triggers tab, or with \`tickwork queue\``);
+        note('warning', `${what}. Retry on the Triggers tab, or with \`tickwork queue\``);
       },
     );
   }
@@ -146,21 +145,21 @@ export class EventQueue {
   }
 
   #refusal(): Failure | null {
-    const { waiting, undelivered } = stored.countQueuedEvents(this.#host.database, this.#agentId);
+    const { waiting, undelivered } = stored.countQueuedEvents(this.#context.database, this.#context.agentId);
     if (waiting + undelivered < MAX_QUEUED_EVENTS) return null;
     const cause = `The agent's queue is full, at ${formatCount(MAX_QUEUED_EVENTS)} events.`;
     return fail('queue-full', cause, 'Resume the agent, or discard undelivered events.');
   }
 
   #change(write: () => number): Result<number> {
-    const result = commitNow(this.#host, write);
+    const result = commitNow(this.#context, write);
     if (result.ok) this.#changed();
     return result;
   }
 
   readonly #changed = (): void => {
-    this.#waiting = stored.listWaitingEvents(this.#host.database, this.#agentId);
-    this.#host.push({ type: 'waking', agentId: this.#agentId });
-    this.#host.poke(this.#agentId);
+    this.#waiting = stored.listWaitingEvents(this.#context.database, this.#context.agentId);
+    this.#context.publish({ type: 'waking', agentId: this.#context.agentId });
+    this.#context.dispatch({ type: 'poke' });
   };
 }

@@ -4,8 +4,9 @@ import type { Problem } from '../../../../shared/problem.ts';
 import { takeFreshFileList } from '../../store/queued-events.ts';
 import { readWakingValue, writeWakingValue } from '../../store/waking-values.ts';
 import { type FileChange, type FileWatcher, watchFiles } from '../../triggers/file-watcher.ts';
+import type { AgentContext } from '../agent-context.ts';
 import type { EventQueue } from './event-queue.ts';
-import type { WakingHost } from './host.ts';
+import type { SelfTriggerGuard } from './self-trigger-guard.ts';
 
 /** Past this the list tells the agent nothing that a look at the folder would not. */
 const MAX_LISTED_PATHS = 10_000;
@@ -15,17 +16,15 @@ const FILE_CLOCK_LAG_MS = 20;
 /** Turns changes to an agent's watched files into stored events. */
 export class WatchSource {
   problem: Problem | null = null;
-  readonly #host: WakingHost;
-  readonly #agentId: number;
+  readonly #context: AgentContext;
   readonly #queue: EventQueue;
-  readonly #onChanges: (changes: FileChange[]) => void;
+  readonly #guard: SelfTriggerGuard;
   #running: { of: string; watcher: FileWatcher } | null = null;
 
-  constructor(host: WakingHost, agentId: number, queue: EventQueue, onChanges: (changes: FileChange[]) => void) {
-    this.#host = host;
-    this.#agentId = agentId;
+  constructor(context: AgentContext, queue: EventQueue, guard: SelfTriggerGuard) {
+    this.#context = context;
     this.#queue = queue;
-    this.#onChanges = onChanges;
+    this.#guard = guard;
   }
 
   /** Does nothing when it already watches just that. */
@@ -57,24 +56,24 @@ export class WatchSource {
 
   /** Files that are already there when a pattern is first watched are no news. */
   #watchedUntil(of: string): number {
-    const { database, writes } = this.#host;
-    const known = readWakingValue(database, this.#agentId, 'watchedUntil');
+    const { database, writes } = this.#context;
+    const known = readWakingValue(database, this.#context.agentId, 'watchedUntil');
     if (known?.of === of) return known.at;
     const at = Date.now() - FILE_CLOCK_LAG_MS;
     writes.add(() => {
-      writeWakingValue(database, this.#agentId, 'watchedUntil', { of, at });
+      writeWakingValue(database, this.#context.agentId, 'watchedUntil', { of, at });
     });
     return at;
   }
 
   /** Bursts that no tick has seen yet become one event. */
   #store(of: string, changes: FileChange[]): boolean {
-    const { database } = this.#host;
+    const { database } = this.#context;
     // First, since storing may start the tick.
-    this.#onChanges(changes);
+    this.#guard.filesChanged(changes);
     return this.#queue.accept(() => {
-      writeWakingValue(database, this.#agentId, 'watchedUntil', { of, at: Date.now() - FILE_CLOCK_LAG_MS });
-      const earlier = takeFreshFileList(database, this.#agentId)?.split('\n') ?? [];
+      writeWakingValue(database, this.#context.agentId, 'watchedUntil', { of, at: Date.now() - FILE_CLOCK_LAG_MS });
+      const earlier = takeFreshFileList(database, this.#context.agentId)?.split('\n') ?? [];
       const lines = [...new Set([...earlier, ...changes.map(({ path }) => asLine(path))])];
       const listed = lines.slice(0, MAX_LISTED_PATHS);
       const label = `${lines.length > listed.length ? 'More than ' : ''}${counted(listed.length, 'file')} changed`;
@@ -87,8 +86,8 @@ export class WatchSource {
     const cause = `Some files cannot be watched: ${oneLine(message, 300)}.`;
     const remedy = "Narrow the patterns, or raise the system's limit on watched files. Then stop and resume the agent.";
     this.problem = { code: 'watch-failed', cause, remedy };
-    this.#host.note(this.#agentId, 'warning', `${cause} ${remedy}`);
-    this.#host.push({ type: 'waking', agentId: this.#agentId });
+    this.#context.note('warning', `${cause} ${remedy}`);
+    this.#context.publish({ type: 'waking', agentId: this.#context.agentId });
   }
 }
 

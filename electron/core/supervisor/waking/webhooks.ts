@@ -1,12 +1,13 @@
+import { z } from 'zod';
 import type { Agent } from '../../../../shared/agent/definition.ts';
 import type { Webhook } from '../../../../shared/api/triggers.ts';
 import { describeProblem, fail, ok, type Problem, type Result } from '../../../../shared/problem.ts';
-import { z } from 'zod';
 import { readDocument, writeDocument } from '../../store/documents.ts';
 import { readWakingValue, writeWakingValue } from '../../store/waking-values.ts';
 import { describeWebhook, findFreePort, newWebhookToken } from '../../triggers/webhook-address.ts';
-import { serveWebhooks, type WebhookReceiver, type WebhookServer } from '../../triggers/webhook-server.ts';
-import { commitNow, type WakingHost } from './host.ts';
+import { type Delivery, serveWebhooks, type WebhookServer } from '../../triggers/webhook-server.ts';
+import type { FleetParts } from '../fleet-parts.ts';
+import { commitNow } from './commit-now.ts';
 
 /** Another port would break every sender's URL, so a taken one is waited for. */
 const RETRY_MS = 3000;
@@ -15,16 +16,20 @@ const keptSchema = z.object({ port: z.int().nullable().default(null) });
 /** The one webhook server, which listens only while some agent asks for it. */
 export class Webhooks {
   problem: Problem | null = null;
-  readonly #host: WakingHost;
-  readonly #store: WebhookReceiver['store'];
+  readonly #fleet: FleetParts;
   #listening: { port: number; server: WebhookServer } | null = null;
   #settled: Promise<unknown> = Promise.resolve();
   #retry: NodeJS.Timeout | undefined;
-  #closed = false;
+  #mayListen = false;
 
-  constructor(host: WakingHost, store: WebhookReceiver['store']) {
-    this.#host = host;
-    this.#store = store;
+  constructor(fleet: FleetParts) {
+    this.#fleet = fleet;
+  }
+
+  /** For the owner of the data folder only. */
+  open(): void {
+    this.#mayListen = true;
+    void this.sync();
   }
 
   /** After a change to the agents or the settings. */
@@ -40,19 +45,19 @@ export class Webhooks {
     await this.sync();
     const port = await this.#inTurn(() => this.#port());
     if (!port.ok) return port;
-    const { database } = this.#host;
-    const token = commitNow(this.#host, () => {
+    const { database } = this.#fleet.services;
+    const token = commitNow(this.#fleet.services, () => {
       const value = (rotate ? null : readWakingValue(database, agent.id, 'webhookToken')) ?? newWebhookToken();
       writeWakingValue(database, agent.id, 'webhookToken', value);
       return value;
     });
     if (!token.ok) return token;
-    if (rotate) this.#host.push({ type: 'waking', agentId: agent.id });
+    if (rotate) this.#fleet.services.publish({ type: 'waking', agentId: agent.id });
     return ok({ ...describeWebhook(port.value, agent.id, token.value), problem: this.problem });
   }
 
   close(): Promise<void> {
-    this.#closed = true;
+    this.#mayListen = false;
     return this.sync();
   }
 
@@ -64,7 +69,7 @@ export class Webhooks {
 
   async #listenAsWanted(): Promise<void> {
     clearTimeout(this.#retry);
-    const isWanted = this.#host.supervise && !this.#closed && this.#host.agents().some(hasWebhook);
+    const isWanted = this.#mayListen && this.#askers().length > 0;
     const port = isWanted ? await this.#port() : null;
     if (this.#listening && !(port?.ok && port.value === this.#listening.port)) {
       await this.#listening.server.close();
@@ -75,7 +80,10 @@ export class Webhooks {
   }
 
   async #listen(port: number): Promise<Problem | null> {
-    const server = await serveWebhooks(port, { tokenOf: (agentId) => this.#tokenOf(agentId), store: this.#store });
+    const server = await serveWebhooks(port, {
+      tokenOf: (agentId) => this.#tokenOf(agentId),
+      store: (agentId, delivery) => this.#store(agentId, delivery),
+    });
     if (!server.ok) return server.problem;
     this.#listening = { port, server: server.value };
     return null;
@@ -85,31 +93,43 @@ export class Webhooks {
     if (problem) this.#retry = setTimeout(() => void this.sync(), RETRY_MS);
     if (problem?.cause === this.problem?.cause) return;
     this.problem = problem;
-    for (const { id } of this.#host.agents().filter(hasWebhook)) {
-      if (problem) this.#host.note(id, 'warning', describeProblem(problem));
-      else this.#host.note(id, 'info', 'Webhooks are received again');
-      this.#host.push({ type: 'waking', agentId: id });
+    for (const { id } of this.#askers()) {
+      if (problem) this.#fleet.journal.note(id, 'warning', describeProblem(problem));
+      else this.#fleet.journal.note(id, 'info', 'Webhooks are received again');
+      this.#fleet.services.publish({ type: 'waking', agentId: id });
     }
   }
 
   async #port(): Promise<Result<number>> {
-    const { database, webhookPort } = this.#host;
-    const known = webhookPort() ?? readDocument(database, 'webhook', keptSchema).port;
+    const { database, settings } = this.#fleet.services;
+    const known = settings().webhookPort ?? readDocument(database, 'webhook', keptSchema).port;
     if (known !== null) return ok(known);
     const port = await findFreePort();
-    return commitNow(this.#host, () => {
+    return commitNow(this.#fleet.services, () => {
       writeDocument(database, 'webhook', { port });
       return port;
     });
   }
 
+  #askers(): Agent[] {
+    return [...this.#fleet.runners.values()].map(({ agent }) => agent).filter(hasWebhook);
+  }
+
+  #store(agentId: number, delivery: Delivery): Result<number> {
+    const queue = this.#fleet.runners.get(agentId)?.parts.waking.queue;
+    return (
+      queue?.accept(() => ({ kind: 'webhook', ...delivery })) ??
+      fail('no-such-agent', 'The agent is gone.', 'Add it again.')
+    );
+  }
+
   /** Until someone has asked for the token, there is none that a sender could know. */
   #tokenOf(agentId: number): string | null {
-    if (!this.#host.agents().some((agent) => agent.id === agentId && hasWebhook(agent))) return null;
-    return readWakingValue(this.#host.database, agentId, 'webhookToken') ?? newWebhookToken();
+    if (!this.#askers().some(({ id }) => id === agentId)) return null;
+    return readWakingValue(this.#fleet.services.database, agentId, 'webhookToken') ?? newWebhookToken();
   }
 }
 
-export function hasWebhook({ definition }: Agent): boolean {
+function hasWebhook({ definition }: Agent): boolean {
   return definition.triggers.some((trigger) => 'webhook' in trigger && trigger.webhook);
 }

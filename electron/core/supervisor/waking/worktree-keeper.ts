@@ -4,38 +4,38 @@ import type { AgentDefinition } from '../../../../shared/agent/definition.ts';
 import { fail, type Failure, ok, type Result } from '../../../../shared/problem.ts';
 import { readWakingValue, type WakingValues, writeWakingValue } from '../../store/waking-values.ts';
 import * as git from '../../triggers/worktree.ts';
-import { commitNow, type WakingHost } from './host.ts';
+import type { AgentContext } from '../agent-context.ts';
+import { commitNow } from './commit-now.ts';
+
+/** Keeps a long set-up from being taken for a child that does not start. */
+const HEARTBEAT_MS = 20_000;
 
 type KeptWorktree = WakingValues['worktree'];
 
-/** Where one agent works: its own folder, or a worktree that is made and set up on demand. */
-export class Workplace {
+/** Makes and sets up one agent's worktree on demand. */
+export class WorktreeKeeper {
   worktree: KeptWorktree | null;
-  readonly #host: WakingHost;
-  readonly #agentId: number;
+  readonly #context: AgentContext;
   #preparing: Promise<unknown> = Promise.resolve();
   /** A set-up may take minutes and download much, so one that failed is not repeated unasked. */
   #failedSetup: { command: string; failure: Failure } | null = null;
 
-  constructor(host: WakingHost, agentId: number) {
-    this.#host = host;
-    this.#agentId = agentId;
-    this.worktree = readWakingValue(host.database, agentId, 'worktree');
-  }
-
-  /** Null until the worktree has been planned. */
-  folderOf({ folder, worktree }: AgentDefinition): string | null {
-    if (worktree === false) return folder;
-    return this.worktree?.origin === folder ? this.worktree.cwd : null;
+  constructor(context: AgentContext) {
+    this.#context = context;
+    this.worktree = readWakingValue(context.database, context.agentId, 'worktree');
   }
 
   /** The folder to work in. Quick when all is in place. */
   prepare(definition: AgentDefinition, env: Record<string, string>, signal?: AbortSignal): Promise<Result<string>> {
     if (definition.worktree === false) return Promise.resolve(ok(definition.folder));
-    const work = (): Promise<Result<string>> => this.#prepare(definition, { spawner: this.#host.spawner, env, signal });
+    const work = (): Promise<Result<string>> =>
+      this.#prepare(definition, { spawner: this.#context.spawner, env, signal });
     const prepared = this.#preparing.then(work, work);
     this.#preparing = prepared;
-    return prepared;
+    const heartbeat = setInterval(this.#context.dispatch, HEARTBEAT_MS, { type: 'still-preparing' });
+    return prepared.finally(() => {
+      clearInterval(heartbeat);
+    });
   }
 
   forgetFailure(): void {
@@ -45,7 +45,7 @@ export class Workplace {
   /** Says what was kept, if anything. */
   async remove(env: Record<string, string>): Promise<string | null> {
     await Promise.allSettled([this.#preparing]);
-    return this.worktree && git.removeWorktree(this.worktree, { spawner: this.#host.spawner, env });
+    return this.worktree && git.removeWorktree(this.worktree, { spawner: this.#context.spawner, env });
   }
 
   async #prepare(definition: AgentDefinition, around: git.GitSurroundings): Promise<Result<string>> {
@@ -60,7 +60,7 @@ export class Workplace {
     if (command === undefined || command === made.value.setUpWith) return ok(cwd);
     if (command === this.#failedSetup?.command) return this.#failedSetup.failure;
 
-    this.#host.note(this.#agentId, 'info', `Setting up the worktree: ${command}`);
+    this.#context.note('info', `Setting up the worktree: ${command}`);
     const setUp = await git.setUpWorktree(cwd, command, around);
     if (!setUp.ok && !around.signal?.aborted) this.#failedSetup = { command, failure: setUp };
     const kept = setUp.ok ? this.#keep({ ...made.value, setUpWith: command }) : setUp;
@@ -71,28 +71,32 @@ export class Workplace {
     const current = this.worktree?.origin === folder ? this.worktree : null;
     if (current && git.worktreeExists(current)) return ok(current);
 
-    const wish = { origin: folder, name, parentFolder: join(this.#host.dataFolder, 'worktrees', String(this.#agentId)) };
+    const wish = {
+      origin: folder,
+      name,
+      parentFolder: join(this.#context.dataFolder, 'worktrees', String(this.#context.agentId)),
+    };
     const planned = current ? ok(current) : await git.planWorktree(wish, around);
     if (!planned.ok) return planned;
     const left = !current && this.worktree && (await git.removeWorktree(this.worktree, around));
-    if (left) this.#host.note(this.#agentId, 'warning', left);
+    if (left) this.#context.note('warning', left);
 
     // Recorded before it exists, so that no crash leaves a worktree that nobody knows of.
     const kept = this.#keep({ ...planned.value, setUpWith: null });
     if (!kept.ok) return kept;
     const made = await git.makeWorktree(kept.value, around);
     if (!made.ok) return made;
-    this.#host.note(this.#agentId, 'info', `Working in the worktree ${kept.value.path}, on ${kept.value.branch}`);
+    this.#context.note('info', `Working in the worktree ${kept.value.path}, on ${kept.value.branch}`);
     return kept;
   }
 
   #keep(worktree: KeptWorktree): Result<KeptWorktree> {
-    const kept = commitNow(this.#host, () => {
-      writeWakingValue(this.#host.database, this.#agentId, 'worktree', worktree);
+    const kept = commitNow(this.#context, () => {
+      writeWakingValue(this.#context.database, this.#context.agentId, 'worktree', worktree);
       return worktree;
     });
     if (kept.ok) this.worktree = worktree;
-    this.#host.push({ type: 'waking', agentId: this.#agentId });
+    this.#context.publish({ type: 'waking', agentId: this.#context.agentId });
     return kept;
   }
 }
