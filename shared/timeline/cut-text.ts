@@ -11,3 +11,8 @@ export function cutText(text: string, maxLines: number): { shown: string; linesL
   if (shown.length === whole.length) return { shown, linesLeft: 0 };
   return { shown: shown.toWellFormed(), linesLeft: whole.slice(shown.length + 1).split('\n').length };
 }
+
+/** A summary is shown as one plain line, where Markdown's marks for bold and code would be noise. */
+export function withoutMarks(summary: string): string {
+  return summary.replaceAll(/(?<!\S)(\*\*|`)(\w[^*`]*)\1/g, '$2');
+}

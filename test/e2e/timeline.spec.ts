@@ -60,7 +60,7 @@ test('a tick shows its steps richly, what the agent prints stays text, and a per
     await button('All agents 1 needs you').click();
     await button('Allow once').click();
     await expect.poll(() => inbox.sent()).toMatchObject([{ text: 'Thirty days.' }]);
-    await expect(page.getByRole('definition').first()).toHaveText('1 0 failed');
+    await expect(page.getByRole('definition').first()).toHaveText('1 none failed');
     await expect(page.getByRole('region', { name: 'Spending' })).toContainText('support');
     await page.getByRole('region', { name: 'Agents' }).getByRole('button', { name: 'const kept' }).click();
     await expect(timeline).toContainText('Denied by you');

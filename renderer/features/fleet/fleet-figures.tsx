@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import type { Overview } from '../../../shared/api/overview.ts';
-import { formatCount, formatUsd } from '../../../shared/format.ts';
+import { counted, formatCount } from '../../../shared/format.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { useFleet } from '../../state/fleet.ts';
-import { formatLimit } from '../status/spend-meter.tsx';
+import { formatCents, formatLimit } from '../status/spend-meter.tsx';
 
 interface FleetFiguresProps {
   overview: Overview | undefined;
@@ -26,18 +26,18 @@ export function FleetFigures({ overview, agents, isToday }: FleetFiguresProps): 
       <Figure
         label="Ticks that worked"
         value={ticks && formatCount(ticks.worked)}
-        note={ticks && `${formatCount(ticks.failed)} failed`}
+        note={ticks && `${ticks.failed === 0 ? 'none' : formatCount(ticks.failed)} failed`}
       />
       <Figure label="Model calls avoided" value={ticks && formatCount(ticks.gated)} note="by gates" />
       <Figure
         label="Spent (estimate)"
-        value={spentUsd === undefined ? undefined : formatUsd(spentUsd)}
+        value={spentUsd === undefined ? undefined : formatCents(spentUsd)}
         note={isToday && limitUsd < Infinity ? `of ${formatLimit(limitUsd)} in limits` : undefined}
       />
       <Figure
         label="Warm processes"
         value={count(({ pid }) => pid !== null)}
-        note={`${count(({ workingSince }) => workingSince !== null)} in a tick`}
+        note={`for ${counted(agents.length, 'agent')}`}
       />
     </dl>
   );

@@ -1,10 +1,10 @@
 import { memo, type ReactElement } from 'react';
-import { formatUsd } from '../../../shared/format.ts';
 import type { Action, AgentStateName, AgentStatus } from '../../../shared/status.ts';
+import { withoutMarks } from '../../../shared/timeline/cut-text.ts';
 import { act, ACTION_WORDS } from '../../state/actions.ts';
 import { openAgent, openEntry } from '../../state/navigation.ts';
 import { Button } from '../../ui/button.tsx';
-import { ESTIMATE_HINT, formatLimit } from '../status/spend-meter.tsx';
+import { ESTIMATE_HINT, formatCents, formatLimit } from '../status/spend-meter.tsx';
 import { StateMark } from '../status/state-mark.tsx';
 import { StatusLine } from '../status/status-line.tsx';
 import { TickStrip } from '../status/tick-strip.tsx';
@@ -54,7 +54,7 @@ export const FleetRow = memo(function FleetRow({ status, lastWork }: FleetRowPro
         <TickStrip agentId={id} length={STRIP_LENGTH} isAsking={state === 'needs-you'} />
       </div>
       <span className="min-w-26 text-right whitespace-nowrap tabular-nums" title={`Today. ${ESTIMATE_HINT}`}>
-        {formatUsd(spentTodayUsd)}
+        {formatCents(spentTodayUsd)}
         {limitTodayUsd !== null && <span className="text-muted"> / {formatLimit(limitTodayUsd)}</span>}
       </span>
       <Button className="w-20" onClick={action ? () => act(status, action) : open}>
@@ -74,7 +74,7 @@ function LastWork({ agentId, lastWork }: { agentId: number } & Pick<FleetRowProp
         openEntry(agentId, lastWork.entryId);
       }}
     >
-      {lastWork.summary}
+      {withoutMarks(lastWork.summary)}
     </button>
   );
 }

@@ -5,9 +5,14 @@ import { Meter } from '../../ui/meter.tsx';
 
 export const ESTIMATE_HINT = 'Estimated by Claude Code from list prices. Your bill may differ.';
 
-/** `~$0.06`. Only an amount under a cent keeps more digits. */
+/** Only an amount under a cent keeps more digits, so that a column of them lines up. */
+export function formatCents(usd: number): string {
+  return formatUsd(usd < 0.01 ? usd : Math.round(usd * 100) / 100);
+}
+
+/** `~$0.06`, where there is no room for the word. */
 export function formatEstimate(usd: number): string {
-  return `~${formatUsd(usd < 0.01 ? usd : Math.round(usd * 100) / 100)}`;
+  return `~${formatCents(usd)}`;
 }
 
 /** `$10`, `$2.50`. */
@@ -24,7 +29,7 @@ export function SpendMeter(props: {
     <Meter
       label={props.label}
       title={ESTIMATE_HINT}
-      text={limit === null ? formatUsd(spent) : `${formatUsd(spent)} of ${formatLimit(limit)}`}
+      text={limit === null ? formatCents(spent) : `${formatCents(spent)} of ${formatLimit(limit)}`}
       share={limit === null ? null : limit === 0 ? 1 : spent / limit}
     />
   );

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { formatDuration } from '../../../shared/duration.ts';
 import { formatCount } from '../../../shared/format.ts';
 import { type Entry, totalTokens, type TriggerKind } from '../../../shared/ledger.ts';
+import { withoutMarks } from '../../../shared/timeline/cut-text.ts';
 import type { RowOf } from '../../../shared/timeline/rows.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
@@ -45,7 +46,11 @@ export function HeadRow({ row }: { row: RowOf<'head'> }): ReactElement {
         </time>
         <span className="min-w-0 flex-1 truncate text-muted">
           {turnName(entry)}
-          {isOpen ? turnDetails(entry) : <span className="ml-2 text-ink">{summary ?? (row.isLast && reason)}</span>}
+          {isOpen ? (
+            turnDetails(entry)
+          ) : (
+            <span className="ml-2 text-ink">{summary === null ? row.isLast && reason : withoutMarks(summary)}</span>
+          )}
         </span>
         <span
           className="text-muted tabular-nums"

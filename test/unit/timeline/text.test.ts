@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ansiSpans } from '../../../shared/timeline/ansi-spans.ts';
-import { cutText } from '../../../shared/timeline/cut-text.ts';
+import { cutText, withoutMarks } from '../../../shared/timeline/cut-text.ts';
 import { describeCall, revealHidden, tasksOf } from '../../../shared/timeline/describe-call.ts';
 import { diffLines, diffSize } from '../../../shared/timeline/diff-lines.ts';
 import { formatCountdown, formatMoment } from '../../../shared/timeline/times.ts';
@@ -76,4 +76,8 @@ test('times are as short as they can be without doubt', () => {
     '2 March 2025 09:41',
   ]);
   expect([-5, 134_000, 3_900_000].map(formatCountdown)).toEqual(['0:00', '2:14', '1:05:00']);
+});
+
+test('a summary loses its marks for bold and code, and keeps its globs', () => {
+  expect(withoutMarks('Told **ana** of `npm test` in src/**/a/**')).toBe('Told ana of npm test in src/**/a/**');
 });
