@@ -1,29 +1,53 @@
 import { type ReactElement, useState } from 'react';
 import type { Approval } from '../../../shared/approval.ts';
+import { revealHidden } from '../../../shared/timeline/describe-call.ts';
 import { attempt } from '../../state/api.ts';
 import { Button } from '../../ui/button.tsx';
 
-export function ApprovalButtons({ approval: { id } }: { approval: Approval }): ReactElement {
-  // Null until the person chooses to deny.
-  const [reason, setReason] = useState<string | null>(null);
+export function ApprovalButtons({ approval: { id, alwaysRules, expired } }: { approval: Approval }): ReactElement {
+  const [isDenying, setDenying] = useState(false);
+  const rules = revealHidden(alwaysRules.join(', '));
 
-  if (reason === null) {
+  if (isDenying) {
     return (
-      <div className="flex gap-2">
-        <Button variant="primary" onClick={() => attempt('approvals.answer', { id, allow: true })}>
-          Allow once
+      <Denial
+        id={id}
+        onBack={() => {
+          setDenying(false);
+        }}
+      />
+    );
+  }
+  return (
+    <div className="flex flex-wrap gap-2">
+      <Button variant="primary" onClick={() => attempt('approvals.answer', { id, allow: true })}>
+        {expired ? 'Allow and retry' : 'Allow once'}
+      </Button>
+      {alwaysRules.length > 0 && (
+        <Button
+          title={`Saves the rule: ${rules}`}
+          onClick={() => attempt('approvals.answer', { id, allow: true, always: true }, `Always allowed: ${rules}`)}
+        >
+          Always allow
         </Button>
+      )}
+      {expired ? (
+        <Button onClick={() => attempt('approvals.answer', { id, allow: false })}>Dismiss</Button>
+      ) : (
         <Button
           onClick={() => {
-            setReason('');
+            setDenying(true);
           }}
         >
           Deny…
         </Button>
-      </div>
-    );
-  }
+      )}
+    </div>
+  );
+}
 
+function Denial({ id, onBack }: { id: string; onBack: () => void }): ReactElement {
+  const [reason, setReason] = useState('');
   const deny = (): Promise<unknown> =>
     attempt('approvals.answer', { id, allow: false, reason: reason.trim() || undefined });
   return (
@@ -39,19 +63,13 @@ export function ApprovalButtons({ approval: { id } }: { approval: Approval }): R
         }}
         onKeyDown={({ key, nativeEvent }) => {
           if (key === 'Enter' && !nativeEvent.isComposing) void deny();
-          if (key === 'Escape') setReason(null);
+          if (key === 'Escape') onBack();
         }}
       />
       <Button variant="danger" onClick={deny}>
         Deny
       </Button>
-      <Button
-        onClick={() => {
-          setReason(null);
-        }}
-      >
-        Back
-      </Button>
+      <Button onClick={onBack}>Back</Button>
     </div>
   );
 }

@@ -1,38 +1,86 @@
-import { Fragment, type ReactElement } from 'react';
+import { Fragment, type ReactElement, type ReactNode } from 'react';
 import type { Approval } from '../../../shared/approval.ts';
 import { asText, describeCall, revealHidden } from '../../../shared/timeline/describe-call.ts';
+import { formatMoment } from '../../../shared/timeline/times.ts';
+import { useToday } from '../../state/clock.ts';
 import { Countdown } from '../status/status-line.tsx';
+import { FileDiff } from '../trust/file-diff.tsx';
 import { ApprovalButtons } from './approval-buttons.tsx';
+import { Questions } from './questions.tsx';
+
+interface ApprovalRequestProps {
+  approval: Approval;
+  /** Stands before the question, where the agent has to be named. */
+  asker?: ReactNode;
+}
 
 /** The input is shown whole, never cut: it is what the person answers for. */
-export function ApprovalRequest({ approval }: { approval: Approval }): ReactElement {
-  const { input, why, expiresAt } = approval;
-  const question = `Run ${describeCall(approval, '').name}?`;
+export function ApprovalRequest({ approval, asker }: ApprovalRequestProps): ReactElement {
+  const { why, questions } = approval;
+  const title = questions ? 'A question for you' : `Run ${describeCall(approval, '').name}?`;
   return (
-    <div role="group" aria-label={question} className="space-y-2 px-3.5 py-2.5">
-      <p className="wrap-anywhere">
-        <span className="mr-2 font-semibold">{question}</span>
-        <span className="text-muted">{why}</span>
-      </p>
-      <dl
-        tabIndex={0}
-        className="grid max-h-72 grid-cols-[auto_1fr] gap-x-2 overflow-y-auto font-mono text-sm empty:hidden"
-      >
-        {Object.entries(input).map(([key, value]) => (
-          <Fragment key={key}>
-            <dt className="max-w-48 wrap-anywhere text-muted">{revealHidden(key)}:</dt>
-            <dd className="wrap-anywhere whitespace-pre-wrap">{revealHidden(asText(value, 2))}</dd>
-          </Fragment>
-        ))}
-      </dl>
-      <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2 pt-0.5">
-        <ApprovalButtons approval={approval} />
-        {expiresAt !== null && (
-          <span className="text-muted tabular-nums">
-            Denied automatically in <Countdown to={expiresAt} />
-          </span>
-        )}
+    <div role="group" aria-label={title} className="min-w-0 space-y-2 px-3.5 py-2.5">
+      <div className="flex flex-wrap items-baseline gap-x-2 wrap-anywhere">
+        {asker}
+        <span className="font-semibold">{title}</span>
+        {!questions && <span className="text-muted">{why}</span>}
       </div>
+      {questions ? (
+        <Questions key={approval.id} approval={approval} questions={questions} deadline={<Deadline {...approval} />} />
+      ) : (
+        <>
+          <CallInput approval={approval} />
+          <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2 pt-0.5">
+            <ApprovalButtons key={approval.id} approval={approval} />
+            <Deadline {...approval} />
+          </div>
+        </>
+      )}
     </div>
+  );
+}
+
+function CallInput({ approval: { input, edit } }: { approval: Approval }): ReactElement {
+  const fields = (
+    <dl className="grid grid-cols-[auto_1fr] gap-x-2 font-mono text-sm">
+      {Object.entries(input).map(([key, value]) => (
+        <Fragment key={key}>
+          <dt className="max-w-48 wrap-anywhere text-muted">{revealHidden(key)}:</dt>
+          <dd className="wrap-anywhere whitespace-pre-wrap">{revealHidden(asText(value, 2))}</dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+  return (
+    <div role="group" aria-label="Input" tabIndex={0} className="max-h-72 space-y-1.5 overflow-y-auto">
+      {edit && edit.hunks.length > 0 ? (
+        <>
+          <FileDiff title={edit.path} hunks={edit.hunks} />
+          <details>
+            <summary className="w-fit rounded-sm text-sm text-muted -outline-offset-2 hover:text-ink">
+              Full input
+            </summary>
+            {fields}
+          </details>
+        </>
+      ) : (
+        fields
+      )}
+    </div>
+  );
+}
+
+function Deadline({ expired, expiresAt, askedAt }: Approval): ReactElement {
+  const today = useToday();
+  return (
+    <span className="text-muted tabular-nums">
+      {expired
+        ? `Asked ${formatMoment(askedAt, today)}, and denied for want of an answer`
+        : expiresAt !== null && (
+            <>
+              Denied automatically in <Countdown to={expiresAt} />
+            </>
+          )}
+    </span>
   );
 }
