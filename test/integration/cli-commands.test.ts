@@ -48,7 +48,7 @@ test('a running agent is steered from another terminal, and its log can be follo
   const follower = tickwork.start('log', 'agent', '--follow');
   const running = tickwork.start('run', file);
   const status = async () => (await tickwork.ls())[0];
-  await running.printed(/Who pays/);
+  await running.printed(/Billed to/);
 
   await tickwork.ok('wake', 'agent');
   await follower.printed(/Tick 1 idle/);

@@ -37,7 +37,7 @@ test('run FOLDER replaces a shell loop: exactly N ticks, each in a fresh convers
 
   expect(readFileSync(path.join(box.folder, 'ticks.txt'), 'utf8')).toBe('tick\n'.repeat(3));
   expect(box.model.requests.map(({ prompts }) => prompts)).toEqual(Array(6).fill(['Note a tick.']));
-  expect(output).toMatch(/Who pays: API key/);
+  expect(output).toMatch(/Billed to: API key/);
   expect(output).toMatch(/Tick 3 began \(every\)\n.*→ Bash .*ticks\.txt.*\n.*←.*\n.*Done\.\n.*Tick 3 worked/);
   const ticks = await tickwork.jsonLines('ticks', 'agent');
   expect(ticks).toEqual(

@@ -1,23 +1,15 @@
-import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
-import which from 'which';
-import { isBuilt } from '../../scripts/lib/build.js';
-import { inRoot } from '../../scripts/lib/paths.js';
-import { findRuntime } from '../../scripts/lib/runtime.js';
 import type { Sandbox } from './create-sandbox.ts';
+import { spawnTickwork } from './spawn-tickwork.ts';
 import { until } from './until.ts';
 
 const COMMAND_TIMEOUT_MS = 80_000;
 
-/** The real `tickwork` command, on the system's Node as a person runs it, inside a sandbox and its agent's folder. */
+/** The real `tickwork` command, for the running Vitest test. */
 export function commandLine(box: Sandbox, extraEnv = {}) {
-  if (!isBuilt('electron')) throw new Error('These tests run the bundle, which is out of date. Run `npm run build`.');
-  const env = { ...box.env, ELECTRON_OVERRIDE_DIST_PATH: findRuntime().dist, ...extraEnv };
-
   /** For a command that goes on. It is ended with the test. */
   function start(...args: string[]) {
-    const options = { cwd: box.folder, env, extendEnv: false, reject: false, stdin: 'ignore' } as const;
-    const subprocess = execa(which.sync('node'), [inRoot('scripts/tickwork.js'), ...args], options);
+    const subprocess = spawnTickwork(box, args, extraEnv);
     let output = '';
     for (const stream of [subprocess.stdout, subprocess.stderr]) stream.on('data', (chunk) => (output += chunk));
     const ended = subprocess.then(({ exitCode, stdout, stderr }) => ({ exitCode, stdout, stderr }));

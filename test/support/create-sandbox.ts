@@ -10,8 +10,10 @@ import { findRuntime } from '../../scripts/lib/runtime.js';
 
 export type Sandbox = Awaited<ReturnType<typeof createSandbox>>;
 
+type SandboxOptions = Pick<Isolation, 'payer'> & { keepRequests?: boolean };
+
 /** All that a test needs to run the real CLI, in one temporary folder. The caller calls `dispose`. */
-export async function createSandbox(script: Script = () => 'Done.', { payer }: Pick<Isolation, 'payer'> = {}) {
+export async function createSandbox(script: Script = () => 'Done.', { payer, keepRequests }: SandboxOptions = {}) {
   const claude = findPinnedClaude();
   if (claude === null) throw new Error('The pinned claude is not installed. Run `npm run setup`.');
   const root = realpathSync(mkdtempSync(path.join(tmpdir(), 'tickwork-test-')));
@@ -21,7 +23,7 @@ export async function createSandbox(script: Script = () => 'Done.', { payer }: P
   mkdirSync(home);
   mkdirSync(folder);
 
-  const model = await startScriptedModel(script);
+  const model = await startScriptedModel(script, { keepRequests });
   const isolated = isolatedEnvironment({ home, modelUrl: model.url, payer });
   const env: Record<string, string> = {
     ...isolated,

@@ -28,7 +28,7 @@ export function addTicksCommand(program: Command): void {
     );
 }
 
-async function* endedTicks(api: ApiClient, agentId: number): AsyncGenerator<Entry> {
+export async function* endedTicks(api: ApiClient, agentId: number): AsyncGenerator<Entry> {
   let afterId: number | undefined = 0;
   while (afterId !== undefined) {
     const page: Entry[] = must(await api.call('ticks.list', { agentId, afterId }));

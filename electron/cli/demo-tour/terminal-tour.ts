@@ -1,5 +1,6 @@
 import type { AgentInput } from '../../../shared/agent/definition.ts';
 import type { ApiClient } from '../../../shared/api/contract.ts';
+import { formatDuration, MINUTE_MS } from '../../../shared/duration.ts';
 import { counted } from '../../../shared/format.ts';
 import type { Entry, Outcome } from '../../../shared/ledger.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
@@ -9,6 +10,9 @@ import { CommandFailure, must } from '../failure.ts';
 import { narrate } from '../run/narrate.ts';
 import { print } from '../terminal.ts';
 import { untilStopped } from '../until-stopped.ts';
+
+/** A step takes a second or two. */
+const STEP_TIMEOUT_MS = MINUTE_MS;
 
 /** Shows a few ticks, a gate, a clear, and a crash with its resume. `sendMessage` puts one in the agent's inbox. */
 export async function tourInTerminal(
@@ -66,7 +70,13 @@ function nextTick(api: ApiClient, outcome: Outcome): Promise<Entry> {
       if (push.type === 'agent' && push.status.holds[0]) reject(new CommandFailure(push.status.holds[0]));
     }
   });
-  return promise.finally(unsubscribe);
+  const cause = `The demo's agent has had no ${outcome} tick for ${formatDuration(STEP_TIMEOUT_MS)}.`;
+  const stuck = new CommandFailure({ code: 'demo-stuck', cause, remedy: 'The lines above say what it did instead.' });
+  const timer = setTimeout(() => reject(stuck), STEP_TIMEOUT_MS);
+  return promise.finally(() => {
+    clearTimeout(timer);
+    unsubscribe();
+  });
 }
 
 function heading(text: string): void {

@@ -1,6 +1,6 @@
 import type { ApiClient } from '../../../shared/api/contract.ts';
 import type { Approval } from '../../../shared/approval.ts';
-import type { AgentStatus, Payer } from '../../../shared/status.ts';
+import type { AgentStatus } from '../../../shared/status.ts';
 import { must } from '../failure.ts';
 import { shellWord } from '../terminal.ts';
 import { describeCall, type Line } from '../timeline/event-lines.ts';
@@ -11,10 +11,9 @@ interface Narrated {
   name: string;
   printer: TextPrinter;
   reader: TimelineReader;
-  payerLabel: string | null;
 }
 
-/** Prints these agents' timelines from now on, with who pays and each call that waits for a person. */
+/** Prints these agents' timelines from now on, with each call that waits for a person. */
 export async function narrate(api: ApiClient, agents: AgentStatus[], { newcomersToo = false } = {}): Promise<void> {
   const labelWidth = Math.max(0, ...agents.map(({ name }) => name.length));
   const narrated = new Map<number, Narrated>();
@@ -22,18 +21,13 @@ export async function narrate(api: ApiClient, agents: AgentStatus[], { newcomers
 
   function add({ id, name }: AgentStatus): void {
     const printer = textPrinter(name.padEnd(labelWidth));
-    narrated.set(id, { name, printer, reader: new TimelineReader(printer), payerLabel: null });
+    narrated.set(id, { name, printer, reader: new TimelineReader(printer) });
   }
 
   function onStatus(status: AgentStatus): void {
-    if (newcomersToo && !narrated.has(status.id)) {
-      add(status);
-      void api.call('watch', { timelines: [...narrated.keys()] });
-    }
-    const agent = narrated.get(status.id);
-    if (!agent || !status.payer || status.payer.label === agent.payerLabel) return;
-    agent.payerLabel = status.payer.label;
-    agent.printer.remark(payerLine(status.payer));
+    if (!newcomersToo || narrated.has(status.id)) return;
+    add(status);
+    void api.call('watch', { timelines: [...narrated.keys()] });
   }
 
   function onApprovals(approvals: Approval[]): void {
@@ -55,11 +49,6 @@ export async function narrate(api: ApiClient, agents: AgentStatus[], { newcomers
   });
   must(await api.call('watch', { timelines: [...narrated.keys()] }));
   onApprovals(must(await api.call('approvals.list', {})));
-}
-
-function payerLine({ label, overridesLogin }: Payer): Line {
-  if (!overridesLogin) return { text: `Who pays: ${label}`, tone: 'plain' };
-  return { text: `Who pays: ${label}, in place of your login. Unset the key to use the login.`, tone: 'warning' };
 }
 
 function approvalLine(approval: Approval, name: string): Line {
