@@ -50,7 +50,10 @@ export function faultyModel(random: Random, countFault: (name: string) => void) 
 
   function script(request: ModelRequest): Reply {
     const reply = choose(request);
-    const usage = { inputTokens: Math.round(random.between(500, 5000)), outputTokens: Math.round(random.between(5, 99)) };
+    const usage = {
+      inputTokens: Math.round(random.between(500, 5000)),
+      outputTokens: Math.round(random.between(5, 99)),
+    };
     const sent = 'status' in reply ? 0 : usage.inputTokens + usage.outputTokens;
     const isWhole = !reply.stall && !reply.cut;
     const [tokens, unfinishedTokens] = isWhole ? [sent, 0] : [0, sent];

@@ -45,6 +45,8 @@ async function auditFleet(api) {
     for (const { outcome, count } of ticks) outcomes[outcome] = (outcomes[outcome] ?? 0) + count;
     const exchanges = model.exchanges.filter(({ agent }) => agent === name);
     const kills = run.kills.filter(({ agent = name }) => agent === name);
-    audits.push(auditAgent({ name, intervalMs: INTERVAL_MS, startedAt, stoppedAt: run.stoppedAt, ticks, exchanges, kills }));
+    audits.push(
+      auditAgent({ name, intervalMs: INTERVAL_MS, startedAt, stoppedAt: run.stoppedAt, ticks, exchanges, kills }),
+    );
   }
 }

@@ -5,7 +5,9 @@ import type { Kill } from './audit.ts';
 import { processesOf, startSupervisor, writeAgents } from './fleet.ts';
 import type { Random } from './random.ts';
 
-const SUPERVISOR_KILL_SHARE = 0.12;
+/** By turn and not by chance, so that even a short soak kills the supervisor. */
+const ROUNDS_PER_SUPERVISOR = 8;
+const FIRST_SUPERVISOR_ROUND = 3;
 /** What Tickwork promises after its own death. */
 const REAPED_WITHIN_MS = 5000;
 
@@ -45,7 +47,7 @@ export async function torment(box: Sandbox, { random, stopAt, countFault }: Plan
     });
   }
 
-  for (;;) {
+  for (let round = 1; ; round++) {
     await delay(random.between(3000, 12_000));
     if (Date.now() > stopAt) break;
     const listed = await supervisor.api.call('agents.list', {});
@@ -53,7 +55,7 @@ export async function torment(box: Sandbox, { random, stopAt, countFault }: Plan
     await measureMemory(listed.value);
 
     const victim = random.pick(listed.value.filter(({ pid }) => pid !== null));
-    if (random.next() < SUPERVISOR_KILL_SHARE) {
+    if (round % ROUNDS_PER_SUPERVISOR === FIRST_SUPERVISOR_ROUND) {
       countFault('supervisor killed');
       await endSupervisor(random.pick([supervisor.pid, supervisor.launcher.pid]), 'SIGKILL');
       await delay(random.between(0, 8000));
