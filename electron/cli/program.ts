@@ -15,6 +15,7 @@ import { addQueueCommand } from './commands/queue.ts';
 import { addRunCommand } from './commands/run.ts';
 import { addTicksCommand } from './commands/ticks.ts';
 import { addWebhookCommand } from './commands/webhook.ts';
+import { addTrustCommand } from './commands/trust.ts';
 import { CommandFailure, EXIT, wrongUsage } from './failure.ts';
 import { openWindow } from './open-window.ts';
 import { printError } from './terminal.ts';
@@ -24,6 +25,7 @@ const COMMANDS = [
   addDemoCommand,
   addRunCommand,
   addDefinitionCommands,
+  addTrustCommand,
   addActionCommands,
   addPromptCommands,
   addApprovalCommands,

@@ -1,14 +1,23 @@
 import type { Command } from 'commander';
 import { withAgent } from '../connection.ts';
-import { must } from '../failure.ts';
+import { must, wrongUsage } from '../failure.ts';
 import { print } from '../terminal.ts';
 import { describeCall } from '../timeline/event-lines.ts';
+
+interface Choice {
+  allow: boolean;
+  always?: boolean;
+  reason?: string;
+  answer?: string[];
+}
 
 export function addApprovalCommands(program: Command): void {
   program
     .command('approve <agent>')
-    .description('allow the oldest waiting call, once')
-    .action((name: string) => answerOldest(name, { allow: true }));
+    .description('allow the oldest waiting call, or else retry the oldest that went unanswered')
+    .option('--always', 'also save a rule that allows it from now on')
+    .option('--answer <text...>', "answer the agent's questions, in order")
+    .action((name: string, options: Omit<Choice, 'allow'>) => answerOldest(name, { ...options, allow: true }));
   program
     .command('deny <agent>')
     .description('refuse the oldest waiting call')
@@ -16,14 +25,23 @@ export function addApprovalCommands(program: Command): void {
     .action((name: string, { reason }: { reason?: string }) => answerOldest(name, { allow: false, reason }));
 }
 
-function answerOldest(name: string, answer: { allow: boolean; reason?: string }): Promise<void> {
+function answerOldest(name: string, { answer = [], ...choice }: Choice): Promise<void> {
   return withAgent('act', name, async (api, agent) => {
-    const oldest = must(await api.call('approvals.list', {})).find(({ agentId }) => agentId === agent.id);
-    if (!oldest) {
-      print(`${agent.name} has no call waiting.`);
-      return;
+    const requests = must(await api.call('approvals.list', {})).filter(({ agentId }) => agentId === agent.id);
+    const oldest = requests.find(({ expired }) => !expired) ?? requests[0];
+    if (!oldest) return print(`${agent.name} has no call waiting.`);
+
+    const { id, questions = [], expired, alwaysRules } = oldest;
+    if (choice.allow && answer.length !== questions.length && questions.length > 0) {
+      const asked = questions.map(
+        ({ question, options }) => `${question} (${options.map(({ label }) => label).join(', ')})`,
+      );
+      throw wrongUsage(`${agent.name} asks: ${asked.join('; ')}.`, 'Give one --answer for each question.');
     }
-    must(await api.call('approvals.answer', { id: oldest.id, ...answer }));
-    print(`${answer.allow ? 'Allowed' : 'Denied'} ${describeCall(oldest)}`);
+    const answers = Object.fromEntries(questions.map(({ question }, index) => [question, answer[index] ?? '']));
+    must(await api.call('approvals.answer', { id, ...choice, answers }));
+    print(`${choice.allow ? 'Allowed' : 'Denied'} ${describeCall(oldest)}`);
+    if (choice.always) print(`Always allowed from now on: ${alwaysRules.join(', ')}`);
+    if (choice.allow && expired) print('It had gone unanswered, so the agent is asked to try again.');
   });
 }

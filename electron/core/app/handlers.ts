@@ -5,6 +5,7 @@ import { agentHandlers } from './handlers/agents.ts';
 import { appHandlers } from './handlers/app.ts';
 import { approvalHandlers } from './handlers/approvals.ts';
 import { overviewHandlers } from './handlers/overview.ts';
+import { scopeHandlers } from './handlers/scope.ts';
 import { timelineHandlers } from './handlers/timeline.ts';
 import { triggerHandlers } from './handlers/triggers.ts';
 
@@ -15,6 +16,7 @@ export const HANDLERS: Handlers<Exclude<MethodName, 'watch'>> = {
   ...actionHandlers,
   ...approvalHandlers,
   ...overviewHandlers,
+  ...scopeHandlers,
   ...timelineHandlers,
   ...triggerHandlers,
 };

@@ -3,10 +3,12 @@ export interface LaunchOptions {
   model: string | null;
   /** The built-ins that the model is shown. */
   builtIns: string[];
+  /** A settings file to use in place of all in the folder's `.claude/`. */
+  approvedSettings: { path: string; folder: string } | null;
 }
 
 /** Nothing secret and no prompt goes here: arguments are visible to every process on the machine. */
-export function childArguments({ resume, model, builtIns }: LaunchOptions): string[] {
+export function childArguments({ resume, model, builtIns, approvedSettings }: LaunchOptions): string[] {
   return [
     ...['--print', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'],
     '--include-partial-messages',
@@ -14,9 +16,17 @@ export function childArguments({ resume, model, builtIns }: LaunchOptions): stri
     '--strict-mcp-config',
     ...['--permission-mode', 'manual', '--permission-prompt-tool', 'stdio'],
     ...['--tools', builtIns.join(',')],
+    ...(approvedSettings === null ? [] : settingsArguments(approvedSettings)),
     ...(model === null ? [] : ['--model', model]),
     ...(resume === null ? [] : ['--resume', resume]),
   ];
+}
+
+/** Leaving out the folder's settings also drops its CLAUDE.md, which this variable and `--add-dir` bring back. */
+export const APPROVED_SETTINGS_VARIABLES = { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' };
+
+function settingsArguments({ path, folder }: { path: string; folder: string }): string[] {
+  return ['--setting-sources', 'user', '--settings', path, '--add-dir', folder];
 }
 
 export function childVariables(env: Record<string, string>): Record<string, string> {

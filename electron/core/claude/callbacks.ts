@@ -17,15 +17,21 @@ export interface Callbacks {
   vetCall: (call: PendingCall, withdrawn: AbortSignal) => Promise<CallAnswer>;
   /** After `vetCall` allowed a call that the CLI itself finds risky, such as a write to `.git/hooks`. */
   confirmCall: (call: PendingCall, withdrawn: AbortSignal) => Promise<CallAnswer>;
+  /** Before the child takes in a settings file or a skill that has changed on disk. */
+  mayReloadSettings: () => boolean;
   /** One JSON-RPC message for a server that the host itself serves. */
   serveMcp: (server: string, message: unknown) => Promise<object>;
 }
 
 const SCOPE_CALLBACK = 'scope';
+const SETTINGS_CALLBACK = 'settings';
 /** The CLI gives up on a callback after 600 s by default. This is the longest that its timers can hold. */
 const CALLBACK_TIMEOUT_S = 2_000_000;
 
-export const HOOKS = { PreToolUse: [{ hookCallbackIds: [SCOPE_CALLBACK], timeout: CALLBACK_TIMEOUT_S }] };
+export const HOOKS = {
+  PreToolUse: [{ hookCallbackIds: [SCOPE_CALLBACK], timeout: CALLBACK_TIMEOUT_S }],
+  ConfigChange: [{ hookCallbackIds: [SETTINGS_CALLBACK] }],
+};
 
 const inputSchema = z.record(z.string(), z.unknown());
 const kindSchema = z.object({ subtype: z.string(), callback_id: z.string().optional() });
@@ -45,6 +51,8 @@ export async function answerChild(
   switch (kind?.callback_id ?? kind?.subtype ?? '') {
     case SCOPE_CALLBACK:
       return preToolUse(callbacks, request, withdrawn);
+    case SETTINGS_CALLBACK:
+      return configChange(callbacks);
     case 'can_use_tool':
       return canUseTool(callbacks, request, withdrawn);
     case 'mcp_message':
@@ -74,6 +82,15 @@ async function canUseTool(callbacks: Callbacks, request: unknown, withdrawn: Abo
   return answer.allow
     ? { behavior: 'allow', updatedInput: answer.updatedInput }
     : { behavior: 'deny', message: answer.reason };
+}
+
+async function configChange(callbacks: Callbacks): Promise<object> {
+  const answer = await denyOnError(() =>
+    Promise.resolve(
+      callbacks.mayReloadSettings() ? { allow: true } : { allow: false, reason: 'Not approved in Tickwork.' },
+    ),
+  );
+  return answer.allow ? {} : { decision: 'block', reason: answer.reason };
 }
 
 async function mcpMessage(callbacks: Callbacks, request: unknown): Promise<object> {

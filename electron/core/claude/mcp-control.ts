@@ -9,7 +9,12 @@ const serverStatusSchema = z.object({
   status: z.string(),
   error: z.string().optional(),
   tools: z
-    .array(z.object({ name: z.string(), annotations: z.object({ readOnly: z.boolean().optional() }).optional() }))
+    .array(
+      z.object({
+        name: z.string(),
+        annotations: z.object({ readOnly: z.boolean().optional(), destructive: z.boolean().optional() }).optional(),
+      }),
+    )
     .default([]),
 });
 
@@ -35,4 +40,13 @@ export async function readServerStatus(control: ControlChannel): Promise<Result<
     z.object({ mcpServers: z.array(serverStatusSchema) }),
   );
   return answer.ok ? ok(answer.value.mcpServers) : answer;
+}
+
+export function reconnectServer(control: ControlChannel, serverName: string): Promise<Result<unknown>> {
+  return control.request({ subtype: 'mcp_reconnect', serverName }, z.unknown());
+}
+
+/** Takes exactly these MCP tools from the model's view. Unlike `mcp_toggle`, it writes none of the user's settings. */
+export function hideTools(control: ControlChannel, tools: string[]): Promise<Result<unknown>> {
+  return control.request({ subtype: 'apply_flag_settings', settings: { permissions: { deny: tools } } }, z.unknown());
 }

@@ -13,7 +13,8 @@ import { globRoot, matchesPath, patternFor, readPathPattern, widenPathPattern } 
 import { absolutePath, isControlFile, isInside, realPath } from './real-path.ts';
 
 /** Writing these decides what runs later, so it would widen the scope. */
-const STEERING_FILES = /(^|[/\\])(\.mcp\.json$|\.(claude|git)($|[/\\]))/i;
+const STEERING_FILES =
+  /(^|[/\\])\.(mcp\.json|claude|claude\.json|git|gitconfig|husky|vscode|idea|(ba|z)shrc|(bash_|z)?profile)($|[/\\])/i;
 
 interface Target {
   tool: string;

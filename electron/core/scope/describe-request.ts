@@ -15,19 +15,21 @@ const questionsSchema = z.array(
   }),
 ) satisfies z.ZodType<Question[]>;
 
-/** What a person needs beside the raw input: the diff of an edit, or the questions. */
-export function describeRequest({ tool, input }: ToolCall): Pick<Approval, 'edit' | 'questions'> {
-  if (tool === QUESTION_TOOL) return { questions: questionsSchema.safeParse(input.questions).data ?? [] };
-  if (tool !== 'Edit' && tool !== 'Write') return {};
+export function questionsOf({ tool, input }: ToolCall): Question[] | undefined {
+  return tool === QUESTION_TOOL ? (questionsSchema.safeParse(input.questions).data ?? []) : undefined;
+}
 
+/** What the call would make of its file. */
+export function editOf({ tool, input }: ToolCall): Approval['edit'] {
+  if (tool !== 'Edit' && tool !== 'Write') return undefined;
   const path = textField(input, 'file_path');
   const file = readTextFile(path);
   // A file that cannot be read must not look like a new one, so it gets no diff.
   if (tool === 'Write')
-    return file.ok ? { edit: { path, hunks: hunksBetween(file.value ?? '', textField(input, 'content')) } } : {};
+    return file.ok ? { path, hunks: hunksBetween(file.value ?? '', textField(input, 'content')) } : undefined;
 
   const [from, to] = [textField(input, 'old_string'), textField(input, 'new_string')];
   const before = file.ok && from !== '' && file.value?.includes(from) ? file.value : from;
   const after = input.replace_all === true ? before.replaceAll(from, () => to) : before.replace(from, () => to);
-  return { edit: { path, hunks: hunksBetween(before, after) } };
+  return { path, hunks: hunksBetween(before, after) };
 }

@@ -4,7 +4,7 @@ import { MCP_FILE, parseMcpFile } from '../../../shared/mcp/parse-file.ts';
 import { secretsIn, secretsOfServer } from '../../../shared/mcp/secrets.ts';
 import type { ServerConfig } from '../../../shared/mcp/server-config.ts';
 import { expandServer, unsetVariables, type VariableContext } from '../../../shared/mcp/variables.ts';
-import { fail, ok, type Problem, type Result } from '../../../shared/problem.ts';
+import { ok, type Problem, type Result } from '../../../shared/problem.ts';
 import { readTextFile } from './read-text-file.ts';
 
 export interface LoadedServers {
@@ -18,12 +18,17 @@ export function readMcpText(folder: string): Result<string | null> {
   return readTextFile(join(folder, MCP_FILE));
 }
 
+/** Why the folder's file cannot be used at all, or null. */
+export function mcpFileProblem(folder: string): Problem | null {
+  const text = readMcpText(folder);
+  if (!text.ok) return text.problem;
+  const { fatal } = parseMcpFile(text.value ?? '');
+  return fatal && problemOf(fatal, join(folder, MCP_FILE));
+}
+
 export function loadServers(text: string | null, context: VariableContext): Result<LoadedServers> {
   const file = parseMcpFile(text ?? '{}');
-  if (file.fatal) {
-    const { code, cause, remedy } = problemOf(file.fatal, join(context.folder, MCP_FILE));
-    return fail(code, cause, remedy);
-  }
+  if (file.fatal) return { ok: false, problem: problemOf(file.fatal, join(context.folder, MCP_FILE)) };
 
   const servers = new Map<string, Record<string, unknown>>();
   const unusable = new Map<string, Problem>();

@@ -1,8 +1,10 @@
 import { AGENTS_AND_LEDGER } from './migrations/agents-and-ledger.ts';
 import { WAKING } from './migrations/waking.ts';
+import { SCOPE } from './migrations/scope.ts';
 
 /** The format version is the number of these that have run. Only ever append: a released step never changes. */
 export const MIGRATIONS: readonly string[] = [
   AGENTS_AND_LEDGER, //
   WAKING,
+  SCOPE,
 ];

@@ -96,6 +96,7 @@ export class AgentRunner {
       progress: recorder.progress(tooling.asking() !== null),
       waitingEvent: waking.waitingEvent(),
       needsChild: tooling.needsChild() || waking.gate.testsOfTools > 0,
+      toolsSettling: tooling.isSettling(),
     };
   }
 
@@ -109,7 +110,7 @@ export class AgentRunner {
     this.agent = agent;
     this.revision += 1;
     this.#policy = policyOf(agent.definition);
-    this.parts.tooling.redefined(before);
+    this.parts.tooling.redefined();
     this.parts.waking.redefined(before);
     const fixed = FIXED_AT_SPAWN.filter(differs);
     if (fixed.length > 0) this.dispatch({ type: 'child-outdated', why: `its ${fixed.join(' and ')} changed` });

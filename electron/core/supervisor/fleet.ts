@@ -49,7 +49,6 @@ export class Fleet implements FleetParts {
   supervise(): void {
     this.clock.start();
     this.#refreshAtMidnight();
-    this.tooling.supervise();
     this.waking.supervise();
   }
 

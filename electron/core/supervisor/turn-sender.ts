@@ -40,10 +40,10 @@ export class TurnSender {
     this.#send(turn, definition.prompt, this.#parts.waking.contextFor(turn, opening));
   }
 
-  message({ kind, text }: Message): void {
+  message({ kind, text, context }: Message): void {
     const turn = this.#open({ kind });
     if (kind === 'message') this.#parts.turns.append(turn, { type: 'message', from: 'person', text });
-    this.#send(turn, text, null);
+    this.#send(turn, text, context ?? null);
   }
 
   clear(): void {

@@ -4,6 +4,7 @@ import { fail, ok } from '../../../../shared/problem.ts';
 import { validate } from '../../../../shared/validate.ts';
 import { listPromptVersions } from '../../store/agents.ts';
 import { resolveFolder } from '../../supervisor/check-definition.ts';
+import { mcpFileProblem } from '../../scope/load-servers.ts';
 import { realPath } from '../../scope/real-path.ts';
 import { type Handlers, withAgent } from '../app.ts';
 
@@ -35,6 +36,8 @@ export const agentHandlers: Handlers<Names> = {
   'agents.put': ({ fleet }, definition) => {
     const folder = resolveFolder(definition.folder);
     if (!folder.ok) return folder;
+    const broken = mcpFileProblem(folder.value);
+    if (broken) return { ok: false, problem: { ...broken, code: 'bad-mcp-file' } };
     const runner = fleet.runners
       .values()
       .find(
@@ -44,6 +47,7 @@ export const agentHandlers: Handlers<Names> = {
     const agent = runner
       ? fleet.redefine(runner, { ...definition, folder: runner.agent.definition.folder })
       : fleet.add(definition);
+    if (agent.ok) fleet.runners.get(agent.value.id)?.parts.tooling.trust.trustAtFirst();
     return agent.ok ? ok({ agent: agent.value, created: runner === undefined }) : agent;
   },
 

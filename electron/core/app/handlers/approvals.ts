@@ -3,8 +3,5 @@ import { type Handlers, supervised } from '../app.ts';
 
 export const approvalHandlers: Handlers<'approvals.list' | 'approvals.answer'> = {
   'approvals.list': ({ fleet }) => ok(fleet.tooling.list()),
-
-  'approvals.answer': supervised(({ fleet }, { id, allow, reason }) =>
-    fleet.tooling.answer(id, allow ? { type: 'allow' } : { type: 'deny', reason: reason?.trim() ? reason : null }),
-  ),
+  'approvals.answer': supervised(({ fleet }, answer) => fleet.tooling.answer(answer)),
 };

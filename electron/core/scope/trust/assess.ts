@@ -11,6 +11,8 @@ export const trustRecordSchema = z.object({
   approved: z.array(z.string()).default([]),
   /** The last version of each file in which everything was approved. The agent runs with these. */
   inUse: z.record(z.string(), z.string()).default({}),
+  /** Where its child last ran. In a worktree, that is whose `.claude/` counts. */
+  workplace: z.string().nullable().default(null),
 });
 
 export type TrustRecord = z.infer<typeof trustRecordSchema>;

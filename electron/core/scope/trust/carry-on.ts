@@ -10,17 +10,23 @@ export type CarryOn =
   | { how: 'as-usual' }
   /** The child gets these approved settings in place of `.claude/`, and so lacks its skills and commands. */
   | { how: 'frozen'; settings: string }
-  | { how: 'held' };
+  /** Urgent where a child that is already running could run the change. */
+  | { how: 'held'; isUrgent: boolean };
+
+/** Claude Code may read these from an added folder even when it is told to leave the folder's settings alone. */
+const UNFREEZABLE_SETTINGS = ['enabledPlugins', 'extraKnownMarketplaces'];
 
 /** How an agent with this prompt can run without running anything unapproved. */
 export function howToCarryOn({ record, unapproved }: Assessment, prompt: string): CarryOn {
-  if (unapproved.length > 0 && !record.established) return { how: 'held' };
+  if (unapproved.length > 0 && !record.established) return { how: 'held', isUrgent: false };
   const changed = unapproved.map(({ file }) => file).filter((file) => file !== MCP_FILE);
   if (changed.length === 0) return { how: 'as-usual' };
 
   const commands = [MCP_FILE, ...SETTINGS_FILES].map((file) => record.inUse[file] ?? '').join('\n');
+  if (changed.some((file) => mayBeRunBy(commands, file))) return { how: 'held', isUrgent: true };
   const startsWithCommand = /^\/[\w:-]+(\s|$)/.test(prompt);
-  if (startsWithCommand || changed.some((file) => mayBeRunBy(commands, file))) return { how: 'held' };
+  const addsPlugins = unapproved.some(({ kind, name }) => kind === 'setting' && UNFREEZABLE_SETTINGS.includes(name));
+  if (startsWithCommand || addsPlugins) return { how: 'held', isUrgent: false };
 
   const layers = SETTINGS_FILES.map((file) => parseSettings(record.inUse[file] ?? '') ?? {});
   return { how: 'frozen', settings: JSON.stringify(layers.reduce<unknown>(layOver, {})) };

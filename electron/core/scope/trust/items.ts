@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { isRecord, isTooDeep, parseJsonTree, valueOf } from '../../../../shared/mcp/json-tree.ts';
 import { describeServer, maskText } from '../../../../shared/mcp/masking.ts';
 import { MCP_FILE, parseMcpFile } from '../../../../shared/mcp/parse-file.ts';
 import { MASK, secretsIn } from '../../../../shared/mcp/secrets.ts';
 import type { TrustItem } from '../../../../shared/scope/trust-review.ts';
+import { digestOf } from '../digest.ts';
 import { SETTINGS_FILES } from './snapshot.ts';
 
 export interface Item extends TrustItem {
@@ -21,10 +21,7 @@ const INERT_SETTINGS = new Set(
 /** Approval is by item, so a removal, a reordering or a return to an earlier version needs no new one. */
 export function itemsIn(file: string, text: string): Item[] {
   const item = (kind: Item['kind'], name: string, detail: string, content: unknown): Item => {
-    const digest = createHash('sha256')
-      .update(JSON.stringify([kind, name, sortKeys(content)]))
-      .digest('hex');
-    return { file, kind, name, detail, digest };
+    return { file, kind, name, detail, digest: digestOf([kind, name, content]) };
   };
   if (file === MCP_FILE) {
     return parseMcpFile(text)
@@ -70,14 +67,4 @@ function describeHook(hook: unknown): string {
 
 function maskValue(name: string, value: string): string {
   return secretsIn(name, value).reduce((masked, secret) => masked.replaceAll(secret, MASK), value);
-}
-
-function sortKeys(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(sortKeys);
-  if (!isRecord(value)) return value;
-  return Object.fromEntries(
-    Object.keys(value)
-      .sort()
-      .map((key) => [key, sortKeys(value[key])]),
-  );
 }

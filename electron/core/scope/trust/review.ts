@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { maskText } from '../../../../shared/mcp/masking.ts';
 import type { TrustReview } from '../../../../shared/scope/trust-review.ts';
+import { digestOf } from '../digest.ts';
 import { hunksBetween } from '../hunks.ts';
 import type { Assessment } from './assess.ts';
 import { itemsIn, type Item } from './items.ts';
@@ -22,9 +22,7 @@ export function reviewOf(assessment: Assessment, folder: string): TrustReview | 
       file,
       hunks: hunksBetween(record.inUse[file] ?? '', onDisk[file] ?? '', (text) => shown(file, text)),
     })),
-    token: createHash('sha256')
-      .update(unapproved.map(({ digest }) => digest).join())
-      .digest('hex'),
+    token: digestOf(unapproved.map(({ digest }) => digest)),
   };
 }
 

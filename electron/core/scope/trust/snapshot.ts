@@ -22,14 +22,14 @@ const RUNS_SOMETHING = /^\s*---[^]*?(hooks|mcpServers)["']?\s*:|!`|```!/;
 const NAMED_PATH = /(>\s*\S*?)?(\.claude\/[\w@./-]*\w)/g;
 const DATA_FILE = /\.(log|txt|jsonl?|csv|db|lock|md)$/;
 
-/** Reads all in the folder that Claude Code would run unasked. */
-export function takeSnapshot(folder: string): Snapshot {
+/** Reads all that would run unasked: the servers of the agent's folder, and the `.claude/` of where it works. */
+export function takeSnapshot(folder: string, workplace = folder): Snapshot {
   const snapshot: Snapshot = {};
   const add = (path: string, matters: (text: string) => boolean = () => true): void => {
-    const text = readForReview(join(folder, path));
+    const text = readForReview(join(path === MCP_FILE ? folder : workplace, path));
     if (text !== null && matters(text)) snapshot[path] = text;
   };
-  const found = Object.entries(SEARCHED).flatMap(([name, levels]) => pathsUnder(folder, `.claude/${name}`, levels));
+  const found = Object.entries(SEARCHED).flatMap(([name, levels]) => pathsUnder(workplace, `.claude/${name}`, levels));
 
   for (const path of [MCP_FILE, ...SETTINGS_FILES]) add(path);
   for (const path of found.filter((path) => PROMPT_FILE.test(path))) add(path, (text) => RUNS_SOMETHING.test(text));

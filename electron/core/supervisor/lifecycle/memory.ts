@@ -11,7 +11,7 @@ const memorySchema = z.object({
   clear: z.enum(['person', 'agent', 'policy', 'size', 'broken']).nullable().default(null),
   switchTo: z.string().nullable().default(null),
   messages: z
-    .array(z.object({ kind: z.enum(['message', 'compact']), text: z.string() }))
+    .array(z.object({ kind: z.enum(['message', 'compact']), text: z.string(), context: z.string().optional() }))
     .readonly()
     .default([]),
   /** A Wake that was accepted and has not begun. */

@@ -13,7 +13,8 @@ import type { Due, Turn } from './state.ts';
 /** Begins the next thing that is waiting: a clear, then a person's message, then the due tick. */
 export function startWork(draft: Draft, justInspected: boolean): void {
   const { state, world } = draft;
-  const queuedAt = state.slotWantedAt ?? world.now;
+  const { slotWantedAt } = state;
+  const queuedAt = slotWantedAt ?? world.now;
   state.slotWantedAt = null;
   if (state.child.phase === 'ready' && state.requests.clear !== null) {
     if (state.conversation.sessionId !== null) {
@@ -27,6 +28,10 @@ export function startWork(draft: Draft, justInspected: boolean): void {
   const [hold] = holdsOn(state, world);
   if (hold) {
     holdBack(draft, hold.cause);
+    return;
+  }
+  if (world.toolsSettling) {
+    state.slotWantedAt = slotWantedAt;
     return;
   }
   const [message, ...laterMessages] = state.messages;

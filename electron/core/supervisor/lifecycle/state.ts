@@ -70,6 +70,8 @@ export interface Requests {
 export interface Message {
   kind: 'message' | 'compact';
   text: string;
+  /** Goes with it as plain text. */
+  context?: string;
 }
 
 export interface Due {

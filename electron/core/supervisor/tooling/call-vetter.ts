@@ -1,37 +1,40 @@
-import { durationMs } from '../../../../shared/duration.ts';
-import type { EventOf, Refuser } from '../../../../shared/events.ts';
-import { shortToolName } from '../../../../shared/short-tool-name.ts';
+import type { Refuser } from '../../../../shared/events.ts';
+import { mcpToolName } from '../../../../shared/mcp/tool-name.ts';
+import { canonicalToolName } from '../../../../shared/scope/built-in-catalogue.ts';
 import type { CallAnswer, PendingCall } from '../../claude/callbacks.ts';
 import type { Decision } from '../../scope/call.ts';
 import { decideCall } from '../../scope/decide-call.ts';
+import { QUESTION_TOOL } from '../../scope/describe-request.ts';
 import type { AgentContext } from '../agent-context.ts';
 import type { Parts } from '../parts.ts';
-import { capEvent } from '../recording/cap-event.ts';
-import type { FleetTooling } from './fleet-tooling.ts';
+import type { Tooling } from './tooling.ts';
 
 const STOPPING: CallAnswer = { allow: false, reason: 'The turn is being interrupted.' };
+const MAX_REVIEWED_CHARACTERS = 1024 * 1024;
+const LOADS_PROMPT_FILES = ['Skill', 'Agent', 'Workflow'];
+const UNANSWERED =
+  'Nobody answered in time. The user can still answer later, so do not try another way; go on with other work.';
 
 /** Answers the child's question before each tool call, by the agent's rules or by asking a person. */
 export class CallVetter {
-  readOnlyMcpTools: ReadonlySet<string> = new Set();
   readonly #context: AgentContext;
   readonly #parts: Parts;
-  readonly #approvals: FleetTooling;
-  readonly #approvedCalls = new Set<string>();
+  readonly #tooling: Tooling;
 
-  constructor(context: AgentContext, parts: Parts, approvals: FleetTooling) {
+  constructor(context: AgentContext, parts: Parts, tooling: Tooling) {
     this.#context = context;
     this.#parts = parts;
-    this.#approvals = approvals;
+    this.#tooling = tooling;
   }
 
   decide({ tool, input, cwd }: Pick<PendingCall, 'tool' | 'input' | 'cwd'>): Decision {
     const { tools: rules, envFile, folder: origin } = this.#context.agent().definition;
     const folder = this.#parts.workplace.cwd ?? origin;
-    return decideCall(
-      { tool, input },
-      { rules, folder, cwd: cwd ?? folder, envFile, readOnlyMcpTools: this.readOnlyMcpTools },
-    );
+    const hinted = this.#tooling.servers?.health.tools().filter(({ annotations }) => annotations?.readOnly) ?? [];
+    const readOnlyMcpTools = new Set(hinted.map(({ server, name }) => mcpToolName(server, name)));
+    const decision = decideCall({ tool, input }, { rules, folder, cwd: cwd ?? folder, envFile, readOnlyMcpTools });
+    if (tool !== QUESTION_TOOL || decision.verdict === 'off') return decision;
+    return { ...decision, verdict: 'ask', why: 'The agent has a question for you.', alwaysRules: [] };
   }
 
   async vet(call: PendingCall, withdrawn: AbortSignal): Promise<CallAnswer> {
@@ -44,43 +47,61 @@ export class CallVetter {
       decision.verdict === 'allow'
         ? { allow: true, updatedInput: decision.updatedInput }
         : await this.#ask(call, decision, withdrawn);
-    if (answer.allow) this.#parts.turns.ofCall(call.id).call(call.id, call.tool).readOnly = decision.readOnly;
+    if (!answer.allow) return answer;
+
+    const tool = canonicalToolName(call.tool);
+    if (LOADS_PROMPT_FILES.includes(tool) && !this.#tooling.guard.mayLoadPromptFiles()) {
+      return this.#deny(
+        call,
+        'scope',
+        `${tool} cannot run in this turn: a skill or subagent in .claude/ changed without the user's approval.`,
+      );
+    }
+    this.#parts.turns.ofCall(call.id).call(call.id, call.tool).readOnly = decision.readOnly;
+    this.#tooling.tools.count(tool);
     return answer;
   }
 
-  /** The CLI's own doubts go to a person, unless one has just answered or the agent may do everything. */
-  async confirm(call: PendingCall, withdrawn: AbortSignal): Promise<CallAnswer> {
-    if (this.#approvedCalls.delete(call.id) || this.#context.agent().definition.tools.default === 'allow')
-      return { allow: true };
-    return this.#ask(call, { why: 'Claude Code asks before this call.', alwaysRules: [] }, withdrawn);
+  /** The CLI asks again about some calls that `vet` has let through. Scope is decided once. */
+  confirm(call: PendingCall, withdrawn: AbortSignal): Promise<CallAnswer> {
+    const wasAllowed = this.#parts.turns.ofCall(call.id).call(call.id, call.tool).readOnly !== null;
+    return wasAllowed ? Promise.resolve({ allow: true }) : this.vet(call, withdrawn);
   }
 
-  async #ask(
-    call: PendingCall,
-    { why, alwaysRules }: Pick<Decision, 'why' | 'alwaysRules'>,
-    withdrawn: AbortSignal,
-  ): Promise<CallAnswer> {
-    const { agentId, agent, dispatch, secrets } = this.#context;
-    const { id: callId, tool } = call;
-    const turn = this.#parts.turns.ofCall(callId);
-    const { input } = capEvent({ type: 'tool-call', ...call }, (text) => secrets.hide(text)) as EventOf<'tool-call'>;
-    const askedAt = Date.now();
-    const waitMs = durationMs(agent().definition.limits.approvalWait);
-    const expiresAt = waitMs === Infinity ? null : askedAt + waitMs;
-    const request = { agentId, entryId: turn.entry.id, callId, tool, input, why, alwaysRules, askedAt, expiresAt };
-    const asking = this.#approvals.ask(request, withdrawn);
-    dispatch({ type: 'poke' });
-    const answer = await asking;
-    dispatch({ type: 'poke' });
+  /** A call that is waiting has not run yet, so the new rules bind it too. */
+  rulesChanged(): void {
+    this.#tooling.requests.settleBy((call) => this.decide(call));
+  }
+
+  async #ask(call: PendingCall, decision: Decision, withdrawn: AbortSignal): Promise<CallAnswer> {
+    if (JSON.stringify(call.input).length > MAX_REVIEWED_CHARACTERS) {
+      return this.#deny(
+        call,
+        'scope',
+        `${decision.why} Its input is over 1 MB, which is too much for a person to review.`,
+      );
+    }
+    const { turns } = this.#parts;
+    const { updatedInput } = decision;
+    const answer = await this.#tooling.requests.ask(
+      { call, decision, entryId: turns.ofCall(call.id).entry.id },
+      withdrawn,
+    );
     switch (answer.type) {
       case 'allow':
-        this.#approvedCalls.add(callId);
-        this.#parts.turns.append(turn, { type: 'approved', id: callId, tool, always: false });
-        return { allow: true };
+        turns.append(turns.ofCall(call.id), { type: 'approved', id: call.id, tool: call.tool, always: answer.always });
+        return {
+          allow: true,
+          updatedInput: answer.answers ? { ...call.input, answers: answer.answers } : updatedInput,
+        };
+      case 'ruled':
+        return answer.decision.verdict === 'allow'
+          ? { allow: true, updatedInput: answer.decision.updatedInput }
+          : this.#deny(call, 'scope', answer.decision.why);
       case 'deny':
         return this.#deny(call, 'person', answer.reason ?? 'The user denied this call.');
       case 'expired':
-        return this.#deny(call, 'timeout', `Nobody approved ${shortToolName(tool)} in time.`);
+        return this.#deny(call, 'timeout', UNANSWERED);
       case 'withdrawn':
         return STOPPING;
     }

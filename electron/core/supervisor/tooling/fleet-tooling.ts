@@ -1,57 +1,36 @@
-import { randomUUID } from 'node:crypto';
 import type { Approval } from '../../../../shared/approval.ts';
-import { fail, ok, type Result } from '../../../../shared/problem.ts';
+import { fail, type Result } from '../../../../shared/problem.ts';
 import type { FleetParts } from '../fleet-parts.ts';
+import { refusalOf } from '../lifecycle/actions.ts';
+import type { Answer } from './requests.ts';
 
-export type PersonsAnswer =
-  { type: 'allow' } | { type: 'deny'; reason: string | null } | { type: 'expired' } | { type: 'withdrawn' };
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-/** The calls of all agents that wait for a person. */
+/** The requests of all agents, as one list. */
 export class FleetTooling {
   readonly #fleet: FleetParts;
-  readonly #waiting = new Map<string, { approval: Approval; settle: (answer: PersonsAnswer) => void }>();
 
   constructor(fleet: FleetParts) {
     this.#fleet = fleet;
   }
 
-  /** Once, in the owner of the data folder, after recovery and before any agent runs. */
-  supervise(): void {
-    this.#publish();
-  }
-
   list(): Approval[] {
-    return [...this.#waiting.values()].map(({ approval }) => approval);
+    const all = [...this.#fleet.runners.values()].flatMap(({ parts }) => parts.tooling.requests.list());
+    return all.sort((a, b) => a.askedAt - b.askedAt);
   }
 
-  ask(request: Omit<Approval, 'id'>, withdrawn: AbortSignal): Promise<PersonsAnswer> {
-    const approval = { ...request, id: randomUUID() };
-    return new Promise((resolve) => {
-      const settle = (answer: PersonsAnswer): void => {
-        clearTimeout(timer);
-        if (this.#waiting.delete(approval.id)) this.#publish();
-        resolve(answer);
-      };
-      const waitMs = Math.min((approval.expiresAt ?? Infinity) - Date.now(), LONGEST_TIMER_MS);
-      const timer = setTimeout(settle, waitMs, { type: 'expired' });
-      withdrawn.addEventListener('abort', () => {
-        settle({ type: 'withdrawn' });
-      });
-      this.#waiting.set(approval.id, { approval, settle });
-      this.#publish();
-    });
+  answer(answer: Answer): Result<null> {
+    const approval = this.list().find(({ id }) => id === answer.id);
+    const runner = approval && this.#fleet.runners.get(approval.agentId);
+    if (!approval || !runner)
+      return fail('not-waiting', 'That call is no longer waiting.', 'See the timeline for how it ended.');
+    const refusal = approval.expired && answer.allow ? refusalOf(runner.state, runner.world()) : null;
+    if (refusal) {
+      const cause = runner.parts.tooling.context.secrets.hide(refusal.cause);
+      return fail(refusal.code, `${runner.agent.definition.name} cannot retry now. ${cause}`, refusal.remedy);
+    }
+    return runner.parts.tooling.requests.answer(approval, answer);
   }
 
-  answer(id: string, answer: PersonsAnswer): Result<null> {
-    const waiting = this.#waiting.get(id);
-    if (!waiting) return fail('not-waiting', 'That call is no longer waiting.', 'See the timeline for how it ended.');
-    waiting.settle(answer);
-    return ok(null);
-  }
-
-  #publish(): void {
+  publish(): void {
     this.#fleet.journal.announce({ type: 'approvals', approvals: this.list() });
   }
 }

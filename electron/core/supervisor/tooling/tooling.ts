@@ -1,87 +1,121 @@
-import type { AgentDefinition } from '../../../../shared/agent/definition.ts';
 import type { EventOf } from '../../../../shared/events.ts';
-import { mcpToolName } from '../../../../shared/mcp/tool-name.ts';
-import { describeProblem, ok, type Result } from '../../../../shared/problem.ts';
+import { ok, type Result } from '../../../../shared/problem.ts';
 import { builtInsToOffer } from '../../../../shared/scope/built-in-tools.ts';
-import { shortToolName } from '../../../../shared/short-tool-name.ts';
 import type { Hold } from '../../../../shared/status.ts';
-import type { LaunchOptions } from '../../claude/arguments.ts';
+import { APPROVED_SETTINGS_VARIABLES, type LaunchOptions } from '../../claude/arguments.ts';
 import type { Callbacks } from '../../claude/callbacks.ts';
 import type { ClaudeChild } from '../../claude/claude-child.ts';
-import { readServerStatus, setServers } from '../../claude/mcp-control.ts';
-import { type LoadedServers, loadServers, readMcpText } from '../../scope/load-servers.ts';
+import { loadServers } from '../../scope/load-servers.ts';
+import { howToCarryOn } from '../../scope/trust/carry-on.ts';
 import type { AgentContext, Workplace } from '../agent-context.ts';
+import { isOn } from '../lifecycle/state.ts';
 import type { Parts } from '../parts.ts';
 import { CallVetter } from './call-vetter.ts';
 import type { FleetTooling } from './fleet-tooling.ts';
+import { KnownTools } from './known-tools.ts';
+import { Requests } from './requests.ts';
+import { ServerKeeper } from './server-keeper.ts';
+import { SettingsGuard } from './settings-guard.ts';
+import { TrustKeeper } from './trust-keeper.ts';
 
 export interface ToolingLaunch {
   options: Omit<LaunchOptions, 'resume' | 'model'>;
   variables: Record<string, string>;
 }
 
+/** Every allowed call changes a count, and a window need not hear of each. */
+const ANNOUNCE_DELAY_MS = 200;
+
 /** One agent's servers and scope, as the rest of the supervisor sees them. */
 export class Tooling {
+  readonly trust: TrustKeeper;
+  readonly guard: SettingsGuard;
+  readonly tools: KnownTools;
+  readonly requests: Requests;
   readonly vetter: CallVetter;
-  readonly #context: AgentContext;
-  readonly #approvals: FleetTooling;
-  #loaded: LoadedServers = { servers: {}, unusable: {}, secrets: [] };
-  #offered = '';
+  /** The running child's. */
+  servers: ServerKeeper | null = null;
+  readonly context: AgentContext;
+  readonly #fleet: FleetTooling;
+  #offered: string | null = null;
+  #cwd = '';
+  #announcing: NodeJS.Timeout | undefined;
 
   constructor(context: AgentContext, parts: Parts, fleet: FleetTooling) {
-    this.#context = context;
-    this.#approvals = fleet;
-    this.vetter = new CallVetter(context, parts, fleet);
+    this.context = context;
+    this.#fleet = fleet;
+    this.trust = new TrustKeeper(context, () => {
+      this.guard.trustChanged();
+      void this.servers?.sync();
+      this.announce();
+    });
+    this.guard = new SettingsGuard(context, parts, this.trust);
+    this.tools = new KnownTools(context, () => this.announce());
+    this.requests = new Requests(context, () => fleet.publish());
+    this.vetter = new CallVetter(context, parts, this);
   }
 
   /** Before each spawn. A failure holds the agent, and is tried again by itself; its problem may carry an `offer`. */
-  prepare({ env }: Workplace): Result<ToolingLaunch> {
-    const { folder, tools } = this.#context.agent().definition;
-    const text = readMcpText(folder);
-    const loaded = text.ok ? loadServers(text.value, { folder, env }) : text;
-    if (!loaded.ok) return loaded;
-    this.#loaded = loaded.value;
-    this.#context.secrets.add(loaded.value.secrets);
-    const builtIns = builtInsToOffer(tools);
+  prepare({ cwd }: Workplace): Result<ToolingLaunch> {
+    const trusted = this.trust.beforeSpawn(cwd);
+    const approvedSettings = trusted.ok ? this.guard.prepare(cwd) : trusted;
+    if (!approvedSettings.ok) return approvedSettings;
+    const builtIns = builtInsToOffer(this.context.agent().definition.tools);
     this.#offered = builtIns.join();
-    return ok({ options: { builtIns }, variables: {} });
+    this.#cwd = cwd;
+    const variables = approvedSettings.value === null ? {} : APPROVED_SETTINGS_VARIABLES;
+    return ok({ options: { builtIns, approvedSettings: approvedSettings.value }, variables });
+  }
+
+  /** What a `claude` that Tickwork does not drive, as in a terminal, may be given. */
+  approved({ cwd, env }: Workplace): Result<{ servers: Record<string, object>; frozenSettings: string | null }> {
+    const plan = howToCarryOn(this.trust.look(), '');
+    const hold = this.trust.hold();
+    if (plan.how === 'held' && hold) return { ok: false, problem: hold };
+    const text = this.trust.mcpText();
+    const loaded = text.ok ? loadServers(text.value, { folder: cwd, env }) : text;
+    return loaded.ok
+      ? ok({ servers: loaded.value.servers, frozenSettings: plan.how === 'frozen' ? plan.settings : null })
+      : loaded;
   }
 
   /** After `initialize`. The child is ready when this resolves. */
-  async attach(child: ClaudeChild): Promise<Result<null>> {
-    const { note } = this.#context;
-    const errors = await setServers(child.control, this.#loaded.servers, ['tickwork']);
-    if (!errors.ok) return errors;
-    const statuses = await readServerStatus(child.control);
-    if (!statuses.ok) return statuses;
-    for (const [name, error] of Object.entries(errors.value))
-      note('warning', `The server ${name} did not start: ${error}`);
-    for (const problem of Object.values(this.#loaded.unusable)) note('warning', describeProblem(problem));
-    this.vetter.readOnlyMcpTools = new Set(
-      statuses.value.flatMap(({ name, tools }) =>
-        tools.filter(({ annotations }) => annotations?.readOnly).map((tool) => mcpToolName(name, tool.name)),
-      ),
-    );
-    return ok(null);
+  attach(child: ClaudeChild): Promise<Result<null>> {
+    this.servers = new ServerKeeper(this, child, this.#cwd);
+    return this.servers.sync();
   }
 
   /** The child has exited. */
   detach(): void {
-    this.vetter.readOnlyMcpTools = new Set();
+    this.servers?.close();
+    this.servers = null;
+    this.#offered = null;
+    this.guard.childGone();
+    this.announce();
   }
 
   callbacks(): Omit<Callbacks, 'serveMcp'> {
     return {
       vetCall: (call, withdrawn) => this.vetter.vet(call, withdrawn),
       confirmCall: (call, withdrawn) => this.vetter.confirm(call, withdrawn),
+      mayReloadSettings: () => this.guard.mayReload(),
     };
   }
 
   /** Just before each gate, tick and message, with or without a child. Gives the reason when a new child is needed first. */
   beforeTick(): string | null {
-    return builtInsToOffer(this.#context.agent().definition.tools).join() === this.#offered
-      ? null
-      : 'its built-in tools changed';
+    this.trust.look();
+    if (this.#offered === null) return null;
+    if (builtInsToOffer(this.context.agent().definition.tools).join() !== this.#offered)
+      return 'its built-in tools changed';
+    const outdated = this.guard.whyOutdated();
+    if (outdated === null) this.servers?.beforeTick();
+    return outdated;
+  }
+
+  /** A tick waits a moment, with no hold, while its servers are being changed or checked. */
+  isSettling(): boolean {
+    return this.servers?.isSettling() ?? false;
   }
 
   whyOff(call: Pick<EventOf<'tool-call'>, 'tool' | 'input'>): string | null {
@@ -91,27 +125,49 @@ export class Tooling {
 
   /** What it waits for a person to answer, in words. */
   asking(): string | null {
-    const approval = this.#approvals.list().find(({ agentId }) => agentId === this.#context.agentId);
-    return approval ? `Asks to run ${shortToolName(approval.tool)}` : null;
+    return this.requests.asking();
   }
 
   /** Read at every step, so it must be cheap. */
   holds(): Hold[] {
-    return [];
+    return this.servers?.holds() ?? [];
   }
 
   /** Whether one of `holds` can only end while there is a child. */
   needsChild(): boolean {
-    return false;
+    return this.holds().length > 0;
   }
 
   /** Resume or Restart. */
-  recheck(): void {}
+  recheck(): void {
+    void this.servers?.retryNow();
+  }
 
-  redefined(_before: AgentDefinition): void {}
+  redefined(): void {
+    this.wantChanged();
+    this.vetter.rulesChanged();
+    void this.servers?.sync();
+    this.announce();
+  }
 
   /** It was started, paused or stopped. */
-  wantChanged(): void {}
+  wantChanged(): void {
+    this.trust.watch(isOn(this.context.state()));
+  }
 
-  async close(): Promise<void> {}
+  /** Tells the clients that the overview has changed. */
+  announce(): void {
+    const { journal, agentId } = this.context;
+    this.#announcing ??= setTimeout(() => {
+      this.#announcing = undefined;
+      journal.announce({ type: 'scope', agentId });
+    }, ANNOUNCE_DELAY_MS).unref();
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.#announcing);
+    // Where the agent is being removed, its unanswered requests leave the list.
+    if (this.requests.list().length > 0) this.#fleet.publish();
+    await this.trust.close();
+  }
 }

@@ -1,0 +1,66 @@
+import { createInterface } from 'node:readline/promises';
+import type { Command } from 'commander';
+import type { TrustReview } from '../../../shared/scope/trust-review.ts';
+import { withAgent, withApi, findAgent } from '../connection.ts';
+import { CommandFailure, must } from '../failure.ts';
+import { print, shellWord, type Tone } from '../terminal.ts';
+
+const LINE_TONES: Record<string, Tone> = { '+': 'good', '-': 'error' };
+/** Left out or obeyed, these would let a file show something other than what it runs. */
+const INVISIBLE = /(?!\t)[\p{Cc}\p{Cf}]/gu;
+
+export function addTrustCommand(program: Command): void {
+  program
+    .command('trust <agent>')
+    .description("show what changed in the folder's servers and hooks, and accept it")
+    .option('--yes', 'accept without asking')
+    .action((name: string, { yes = false }: { yes?: boolean }) => trust(name, yes));
+}
+
+async function trust(name: string, yes: boolean): Promise<void> {
+  // In two visits, so that the data folder is not locked while a person reads.
+  const review = await withApi('read', async (api) => {
+    const { id } = await findAgent(api, name);
+    return must(await api.call('trust.review', { agentId: id }));
+  });
+  if (review === null) return print(`Nothing in the folder of ${name} waits for approval.`);
+
+  printReview(review);
+  if (!yes && !(await confirm())) {
+    const remedy = `To accept it, run \`tickwork trust ${shellWord(name)} --yes\`.`;
+    throw new CommandFailure({ code: 'not-accepted', cause: 'Nothing was accepted.', remedy });
+  }
+  await withAgent('edit', name, async (api, { id }) => {
+    must(await api.call('trust.accept', { agentId: id, token: review.token }));
+  });
+  print('Accepted.');
+}
+
+function printReview({ summary, diffs }: TrustReview): void {
+  print(visible(summary));
+  for (const { file, hunks } of diffs) {
+    print(`\n${visible(file)}`, 'strong');
+    for (const { newStart, lines } of hunks) {
+      print(`@@ line ${newStart}`, 'faint');
+      for (const line of lines) print(visible(line), LINE_TONES[line.charAt(0)]);
+    }
+  }
+  print('');
+}
+
+function visible(text: string): string {
+  return text.replace(INVISIBLE, (character) => `\\u{${(character.codePointAt(0) ?? 0).toString(16)}}`);
+}
+
+async function confirm(): Promise<boolean> {
+  if (!process.stdin.isTTY) return false;
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  try {
+    return /^y(es)?$/i.test((await terminal.question('Let all of this run? [y/N] ')).trim());
+  } catch {
+    // Ctrl-C and Ctrl-D abort the question.
+    return false;
+  } finally {
+    terminal.close();
+  }
+}

@@ -1,0 +1,166 @@
+import type { CheckedParams } from '../../../../shared/api/contract.ts';
+import type { Approval } from '../../../../shared/approval.ts';
+import { HOUR_MS } from '../../../../shared/duration.ts';
+import { fail, ok, type Result } from '../../../../shared/problem.ts';
+import { withRule } from '../../../../shared/scope/edit-rules.ts';
+import { shortToolName } from '../../../../shared/short-tool-name.ts';
+import type { PendingCall } from '../../claude/callbacks.ts';
+import type { Decision } from '../../scope/call.ts';
+import { deleteRequest, readRequests, writeRequest, type StoredRequest } from '../../store/scope.ts';
+import type { AgentContext } from '../agent-context.ts';
+import { answersFor, callDigest, retryMessage, toApproval, type Request } from './request-forms.ts';
+
+export type Answer = CheckedParams<'approvals.answer'>;
+
+export type Settlement =
+  | { type: 'allow'; always: boolean; answers?: Record<string, string> }
+  | { type: 'deny'; reason: string | null }
+  /** The rules changed while it waited, and now decide it. */
+  | { type: 'ruled'; decision: Decision }
+  | { type: 'expired' }
+  | { type: 'withdrawn' };
+
+interface Waiting extends StoredRequest {
+  call: PendingCall;
+  settle: (settlement: Settlement) => void;
+}
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** More than anyone works through in a morning. */
+const MAX_UNANSWERED = 50;
+/** Time for the running tick to end and the retry to be made. An unused yes must not linger. */
+const RETRY_VALID_MS = HOUR_MS;
+
+/** One agent's calls that wait for a person, and those that waited in vain. */
+export class Requests {
+  readonly #context: AgentContext;
+  readonly #onChange: () => void;
+  readonly #waiting = new Map<string, Waiting>();
+  /** Until when each call that was allowed late may run once. */
+  readonly #retries = new Map<string, number>();
+  #unanswered: StoredRequest[];
+
+  constructor(context: AgentContext, onChange: () => void) {
+    this.#context = context;
+    this.#onChange = onChange;
+    this.#unanswered = readRequests(context.database, context.agentId);
+  }
+
+  list(): Approval[] {
+    return [...this.#unanswered, ...this.#waiting.values()].map(({ approval }) => approval);
+  }
+
+  asking(): string | null {
+    const approval = this.#waiting.values().next().value?.approval;
+    if (approval === undefined) return null;
+    return approval.questions ? 'Has a question' : `Asks to run ${shortToolName(approval.tool)}`;
+  }
+
+  ask(request: Request, withdrawn: AbortSignal): Promise<Settlement> {
+    const digest = callDigest(request.call);
+    const validUntil = this.#retries.get(digest) ?? 0;
+    this.#retries.delete(digest);
+    if (Date.now() < validUntil) return Promise.resolve({ type: 'allow', always: false });
+
+    // The same call in tick after tick is one request.
+    this.#forget((earlier) => earlier.digest === digest);
+    const approval = toApproval(request, this.#context);
+    const { promise, resolve } = Promise.withResolvers<Settlement>();
+    const settle = (settlement: Settlement): void => {
+      if (!this.#waiting.delete(approval.id)) return;
+      clearTimeout(timer);
+      if (settlement.type === 'expired' || (settlement.type === 'withdrawn' && !this.#wasInterrupted()))
+        this.#keep({ approval, digest });
+      resolve(settlement);
+      this.#changed();
+    };
+    const waitMs = Math.min((approval.expiresAt ?? 0) - Date.now(), LONGEST_TIMER_MS);
+    const timer =
+      approval.expiresAt === null ? undefined : setTimeout(settle, Math.max(waitMs, 0), { type: 'expired' });
+    withdrawn.addEventListener('abort', () => settle({ type: 'withdrawn' }));
+    this.#waiting.set(approval.id, { approval, digest, call: request.call, settle });
+    this.#changed();
+    return promise;
+  }
+
+  /** For a request on this agent's list. */
+  answer(approval: Approval, { allow, always = false, reason, answers = {} }: Answer): Result<null> {
+    const waiting = this.#waiting.get(approval.id);
+    if (!allow) {
+      waiting?.settle({ type: 'deny', reason: reason?.trim() ? reason : null });
+      return this.#dismiss(approval);
+    }
+    const unanswered = approval.questions?.find(({ question }) => !answers[question]?.trim());
+    if (unanswered)
+      return fail(
+        'bad-answer',
+        `"${unanswered.question}" has no answer.`,
+        'Answer each question, or deny the request.',
+      );
+    if (always && approval.alwaysRules.length === 0) {
+      return fail(
+        'bad-answer',
+        'No rule can describe this call.',
+        'Allow it once, or allow the whole tool in the Tools tab.',
+      );
+    }
+
+    if (waiting) waiting.settle({ type: 'allow', always, answers: answersFor(waiting.call, approval, answers) });
+    else this.#retry(approval, answers);
+    this.#dismiss(approval);
+    return always ? this.#saveRules(approval.alwaysRules) : ok(null);
+  }
+
+  settleBy(decide: (call: PendingCall) => Decision): void {
+    for (const { call, settle } of [...this.#waiting.values()]) {
+      const decision = decide(call);
+      if (decision.verdict !== 'ask') settle({ type: 'ruled', decision });
+    }
+  }
+
+  #retry(approval: Approval, answers: Record<string, string>): void {
+    const digest = this.#unanswered.find((request) => request.approval.id === approval.id)?.digest;
+    if (digest !== undefined && !approval.questions) this.#retries.set(digest, Date.now() + RETRY_VALID_MS);
+    this.#context.dispatch({ type: 'say', message: retryMessage(approval, answers), instead: false });
+  }
+
+  #saveRules(rules: string[]): Result<null> {
+    const { agent, redefine } = this.#context;
+    const saved = redefine({
+      tools: rules.reduce((tools, rule) => withRule(tools, rule, 'allow'), agent().definition.tools),
+    });
+    return saved.ok ? ok(null) : saved;
+  }
+
+  /** A request that is lost with the child or the app is kept. One that a person cut short is not. */
+  #wasInterrupted(): boolean {
+    const { dormant, turn, want } = this.#context.state();
+    return !dormant && (want === 'stopped' || Boolean(turn?.stop));
+  }
+
+  #keep({ approval, digest }: StoredRequest): void {
+    const { database, writes } = this.#context;
+    const request = { approval: { ...approval, expired: true }, digest };
+    const room = this.#unanswered.slice(1 - MAX_UNANSWERED);
+    this.#forget((earlier) => earlier.digest === digest || !room.includes(earlier));
+    this.#unanswered.push(request);
+    writes.add(() => writeRequest(database, request));
+  }
+
+  #dismiss({ id, expired }: Approval): Result<null> {
+    this.#forget(({ approval }) => approval.id === id);
+    if (expired) this.#changed();
+    return ok(null);
+  }
+
+  #forget(isDone: (request: StoredRequest) => boolean): void {
+    const { database, writes } = this.#context;
+    for (const { approval } of this.#unanswered.filter(isDone)) writes.add(() => deleteRequest(database, approval.id));
+    this.#unanswered = this.#unanswered.filter((request) => !isDone(request));
+  }
+
+  #changed(): void {
+    this.#onChange();
+    this.#context.dispatch({ type: 'poke' });
+  }
+}

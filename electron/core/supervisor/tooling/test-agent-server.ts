@@ -1,0 +1,44 @@
+import { editMcpText } from '../../../../shared/mcp/edit-file.ts';
+import { MCP_FILE } from '../../../../shared/mcp/parse-file.ts';
+import { fail, ok, type Result } from '../../../../shared/problem.ts';
+import type { ServerTest } from '../../../../shared/scope/overview.ts';
+import { testServer } from '../../scope/test-server.ts';
+import { itemsIn } from '../../scope/trust/items.ts';
+import { loadAgentServers } from './load-agent-servers.ts';
+import type { Tooling } from './tooling.ts';
+
+/** Test, for a server of the file on disk or of a draft. It runs a program, so trust applies to it too. */
+export async function testAgentServer(
+  tooling: Tooling,
+  name: string,
+  draft: string | undefined,
+): Promise<Result<ServerTest>> {
+  const { context, trust, guard, tools } = tooling;
+  const base = await context.baseEnv();
+  const { onDisk, unapproved } = trust.look();
+  const text = editMcpText(draft ?? onDisk[MCP_FILE] ?? null, { type: 'disable', name, disabled: false });
+  if (!text.ok) return text;
+
+  const digest = itemsIn(MCP_FILE, text.value).find((item) => item.name === name)?.digest;
+  const plan = guard.plan();
+  const hold =
+    unapproved.some((item) => item.digest === digest) || (plan.how === 'held' && plan.isUrgent) ? trust.hold() : null;
+  if (hold) return fail(hold.code, hold.cause, hold.remedy);
+
+  const { folder } = context.agent().definition;
+  const loaded = loadAgentServers(context, text.value, { base, cwd: folder });
+  if (!loaded.ok) return loaded;
+  const { servers, unusable, env } = loaded.value;
+  const problem = new Map(Object.entries(unusable)).get(name);
+  if (problem) return ok({ passed: false, problem, stderr: '' });
+
+  const redact = (output: string): string => context.secrets.hide(output);
+  const test = await testServer(name, servers[name] ?? {}, { folder, env, spawner: context.spawner, redact });
+  if (test.passed) tools.listed(name, test.tools);
+  if (test.passed || test.problem.code !== 'server-needs-sign-in') return ok(test);
+
+  // Only the child has the user's tokens.
+  await tooling.servers?.retryNow(name);
+  const isSignedIn = tooling.servers?.health.of(name)?.state === 'connected';
+  return ok(isSignedIn ? { passed: true, tools: tools.of(name), serverInfo: null } : test);
+}

@@ -1,0 +1,169 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { problemOf } from '../../../../shared/mcp/diagnostic.ts';
+import { secretSpans } from '../../../../shared/mcp/masking.ts';
+import { MCP_FILE, parseMcpFile } from '../../../../shared/mcp/parse-file.ts';
+import { describeProblem, fail, ok, type Problem, type Result } from '../../../../shared/problem.ts';
+import type { TrustReview } from '../../../../shared/scope/trust-review.ts';
+import type { Hold } from '../../../../shared/status.ts';
+import { mcpFileProblem } from '../../scope/load-servers.ts';
+import { saveMcpFile } from '../../scope/save-mcp-file.ts';
+import {
+  acceptAll,
+  acceptSave,
+  assess,
+  trustRecordSchema,
+  type Assessment,
+  type TrustRecord,
+} from '../../scope/trust/assess.ts';
+import { reviewOf, summarise } from '../../scope/trust/review.ts';
+import { takeSnapshot } from '../../scope/trust/snapshot.ts';
+import { watchSnapshot } from '../../scope/trust/watch-snapshot.ts';
+import { readTrust, writeTrust } from '../../store/scope.ts';
+import type { AgentContext } from '../agent-context.ts';
+import { isOn } from '../lifecycle/state.ts';
+
+/** Knows which of the things that would run in an agent's folder a person has approved. */
+export class TrustKeeper {
+  readonly #context: AgentContext;
+  readonly #onChange: () => void;
+  #last: { folder: string; assessment: Assessment } | null = null;
+  #watch: { places: string; close: () => Promise<void> } | null = null;
+  #told: string | null = null;
+
+  constructor(context: AgentContext, onChange: () => void) {
+    this.#context = context;
+    this.#onChange = onChange;
+  }
+
+  /** As of the last look. */
+  get current(): Assessment {
+    return this.#last?.folder === this.#folder ? this.#last.assessment : this.look();
+  }
+
+  /** Reads the folder now. `record` replaces the one that is kept. */
+  look(record?: TrustRecord): Assessment {
+    const { database, writes, agentId, secrets } = this.#context;
+    const folder = this.#folder;
+    const before = this.#last?.folder === folder ? this.#last.assessment : null;
+    const kept = before?.record ?? trustRecordSchema.parse(readTrust(database, agentId, folder));
+    const onDisk = takeSnapshot(folder, this.#workplace(record ?? kept));
+    if (before && record === undefined && isDeepStrictEqual(onDisk, before.onDisk)) return before;
+
+    const assessment = assess(record ?? kept, onDisk);
+    this.#last = { folder, assessment };
+    if (!isDeepStrictEqual(assessment.record, kept))
+      writes.add(() => writeTrust(database, agentId, folder, assessment.record));
+    // The agent can read these files, whether or not they are in use.
+    for (const [file, text] of Object.entries(onDisk)) {
+      if (file.endsWith('.json'))
+        secrets.add(secretSpans(text).map(({ offset, length }) => text.slice(offset, offset + length)));
+    }
+    this.#tell();
+    this.#onChange();
+    return assessment;
+  }
+
+  /** Where nobody is at a window, or there is nothing to ask about, the first start is the yes. */
+  beforeSpawn(cwd: string): Result<null> {
+    this.look({ ...this.current.record, workplace: cwd });
+    this.watch(true);
+    if (!this.#context.attended || this.current.unapproved.length === 0) this.trustAtFirst();
+    const text = this.mcpText();
+    const problem = this.current.record.established ? (text.ok ? null : text.problem) : this.#mistake();
+    const hold: Hold | null = problem && { ...problem, until: null, offer: 'open-tools' };
+    return hold ? { ok: false, problem: hold } : ok(null);
+  }
+
+  /** Put off while `.mcp.json` keeps the agent from starting, so that mending it is no change to review. */
+  trustAtFirst(): void {
+    if (!this.look().record.established && this.#mistake() === null) this.look(acceptAll(this.current));
+  }
+
+  review(): TrustReview | null {
+    return reviewOf(this.look(), this.#folder);
+  }
+
+  accept(token: string): Result<null> {
+    const review = this.review();
+    if (review === null) return ok(null);
+    if (review.token !== token) {
+      return fail(
+        'trust-stale',
+        'The folder has changed again since that review, so nothing was accepted.',
+        'Review it again.',
+      );
+    }
+    this.look(acceptAll(this.current));
+    this.#context.note('info', `Accepted: ${review.summary}`);
+    return ok(null);
+  }
+
+  save(draft: { text: string; base: string | null }): Result<null> {
+    const { record } = this.look();
+    const saved = saveMcpFile(this.#folder, draft);
+    if (saved.ok) this.look(acceptSave(record, draft.base, draft.text));
+    return saved;
+  }
+
+  /** The version to run with. A broken file with no approved version before it is a problem, never an empty one. */
+  mcpText(): Result<string | null> {
+    const text = this.current.record.inUse[MCP_FILE] ?? null;
+    const problem = text === null ? mcpFileProblem(this.#folder) : null;
+    return problem ? { ok: false, problem } : ok(text);
+  }
+
+  /** What waits for a yes, as a hold. */
+  hold(): Hold | null {
+    const cause = summarise(this.current);
+    const remedy = `Review it in the Tools tab, or with \`tickwork trust ${JSON.stringify(this.#context.agent().definition.name)}\`.`;
+    return cause === null ? null : { code: 'unapproved', cause, remedy, until: null, offer: 'review-trust' };
+  }
+
+  /** Each tick takes a look of its own. This is for what happens between and during ticks. */
+  watch(isWanted: boolean): void {
+    const folders = isWanted ? [...new Set([this.#folder, this.#workplace(this.current.record)])] : [];
+    if (this.#watch?.places === folders.join()) return;
+    void this.#watch?.close();
+    const close = watchSnapshot(folders, { onChange: () => this.look(), log: this.#context.log });
+    this.#watch = { places: folders.join(), close };
+  }
+
+  async close(): Promise<void> {
+    await this.#watch?.close();
+  }
+
+  get #folder(): string {
+    return this.#context.agent().definition.folder;
+  }
+
+  #workplace({ workplace }: TrustRecord): string {
+    const isInWorktree =
+      this.#context.agent().definition.worktree !== false && workplace !== null && existsSync(workplace);
+    return isInWorktree ? workplace : this.#folder;
+  }
+
+  #mistake(): Problem | null {
+    const { optionalServers } = this.#context.agent().definition;
+    const mistake = parseMcpFile(this.current.onDisk[MCP_FILE] ?? '')
+      .servers.filter(({ name, disabled }) => !disabled && !optionalServers.includes(name))
+      .flatMap(({ diagnostics }) => diagnostics)
+      .find(({ severity }) => severity === 'error');
+    return mistake ? problemOf(mistake, join(this.#folder, MCP_FILE)) : mcpFileProblem(this.#folder);
+  }
+
+  /** Once for each change that the agent carries on without. */
+  #tell(): void {
+    const { record } = this.current;
+    if (!isOn(this.#context.state()) || !record.established) return;
+    const waiting = this.hold();
+    const broken = MCP_FILE in record.inUse ? mcpFileProblem(this.#folder) : null;
+    const news = [
+      ...(waiting ? [`${waiting.cause} None of that runs until you accept it. ${waiting.remedy}`] : []),
+      ...(broken ? [`${describeProblem(broken)} Meanwhile the last approved version stays in use.`] : []),
+    ].join(' ');
+    if (news !== '' && news !== this.#told) this.#context.note('warning', news);
+    this.#told = news;
+  }
+}
