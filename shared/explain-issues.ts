@@ -33,12 +33,13 @@ function closestBranch(issue: Issue): Issue[] {
   const objects = issue.errors.filter((branch) =>
     branch.every((inner) => inner.path.length > 0 || inner.code === 'unrecognized_keys'),
   );
+  const isStrayEverywhere = (key: string): boolean => objects.every((branch) => strayKeys(branch).includes(key));
   const [best, second] = objects.toSorted((a, b) => strayKeys(a).length - strayKeys(b).length);
   if (best === undefined) return [issue];
   if (second === undefined || strayKeys(best).length < strayKeys(second).length) {
     return best.flatMap((inner) => closestBranch({ ...inner, path: [...issue.path, ...inner.path] }));
   }
-  const keys = strayKeys(best).filter((key) => objects.every((branch) => strayKeys(branch).includes(key)));
+  const keys = strayKeys(best).filter(isStrayEverywhere);
   return keys.length > 0 ? [{ code: 'unrecognized_keys', keys, path: issue.path, message: issue.message }] : [issue];
 }
 
@@ -50,6 +51,8 @@ function explain(issue: Issue, shape: JsonSchema): Mistake[] {
   }
   const known = shapesAt([shape], path).flatMap((object) => Object.keys(object.properties ?? {}));
   return issue.keys.map((key) => {
+    if (known.includes(key))
+      return { path: [...path, key], message: `${place}"${key}" does not go with the other keys here` };
     const meant = nearest(key, known);
     const hint = meant === undefined ? '' : `; the nearest known one is "${meant}"`;
     return { path: [...path, key], message: `${place}unknown key ${JSON.stringify(key)}${hint}` };

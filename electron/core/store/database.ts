@@ -19,8 +19,10 @@ export function openDatabase(path: string): Result<Database> {
       connection.close();
       return refusal;
     }
+    // It only takes effect in an empty file, and would write to any other before damage could be noticed.
+    if (database.number('PRAGMA page_count') === 0) connection.exec('PRAGMA auto_vacuum = INCREMENTAL');
     // A commit survives any crash of the app. A power cut may lose the last ones, but never damages the file.
-    connection.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
     migrate(database);
     return ok(database);
   } catch (error) {

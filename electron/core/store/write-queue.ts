@@ -20,7 +20,6 @@ export class WriteQueue {
   readonly #database: Database;
   readonly #onProblemChange: () => void;
   #queued: Queued[] = [];
-  #soon: NodeJS.Immediate | null = null;
   #retry: NodeJS.Timeout | null = null;
   #closed = false;
 
@@ -32,11 +31,7 @@ export class WriteQueue {
   /** `write` may run more than once, so it only touches the database. */
   add(write: Queued['write'], afterCommit: Queued['afterCommit'] = null): void {
     if (this.#closed) return;
-    this.#queued.push({ write, afterCommit });
-    this.#soon ??= setImmediate(() => {
-      this.#soon = null;
-      this.flush();
-    });
+    if (this.#queued.push({ write, afterCommit }) === 1) setImmediate(() => this.flush());
   }
 
   /** Commits now. False while the disk refuses. */

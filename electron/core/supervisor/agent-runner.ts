@@ -177,7 +177,7 @@ export class AgentRunner {
       this.#timer = null;
       this.dispatch({ type: 'poke' });
     };
-    this.#timer = { at, handle: setTimeout(wake, Math.min(at - Date.now(), LONGEST_TIMER_MS)) };
+    this.#timer = { at, handle: setTimeout(wake, Math.min(Math.max(at - Date.now(), 0), LONGEST_TIMER_MS)) };
   }
 
   #note(code: NoteCode, text: string): void {

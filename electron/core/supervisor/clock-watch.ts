@@ -28,11 +28,12 @@ export class ClockWatch {
   /** Also call it before acting on the time: after a sleep, any timer may be the first to fire. */
   check(): void {
     if (this.#pulse === null) return;
-    const now = new Date();
-    const gapMs = now.getTime() - this.#seenAt;
-    const isNewZone = now.getTimezoneOffset() !== this.#zoneOffset;
-    this.#seenAt = now.getTime();
-    this.#zoneOffset = now.getTimezoneOffset();
+    const now = Date.now();
+    const zoneOffset = new Date(now).getTimezoneOffset();
+    const gapMs = now - this.#seenAt;
+    const isNewZone = zoneOffset !== this.#zoneOffset;
+    this.#seenAt = now;
+    this.#zoneOffset = zoneOffset;
     if (gapMs > BEAT_MS + SLACK_MS || gapMs < -SLACK_MS) this.#onJump(gapMs);
     if (isNewZone) this.#onJump(0);
   }

@@ -58,6 +58,7 @@ function reasonFor(
     case 'working':
       return state.turn?.stop ? 'Interrupting' : doing;
     case 'paused':
+      return holdCause ?? waitingReason(state);
     case 'held':
       return holdCause;
     case 'starting':

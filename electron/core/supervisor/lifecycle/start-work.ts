@@ -102,11 +102,12 @@ function clearedDue(draft: Draft, justInspected: boolean): Due | null {
   } else if (world.policy.gate === null) {
     state.due = { ...state.due, gatePassed: true };
     if (state.child.phase === 'none') keepChild(draft);
+    return state.due;
   } else if (state.child.phase === 'ready' || (world.policy.gate === 'command' && state.parked)) {
     state.gateRunning = justInspected;
     draft.effects.push({ type: justInspected ? 'run-gate' : 'inspect' });
   }
-  return state.due?.gatePassed ? state.due : null;
+  return null;
 }
 
 /** A hold leaves one row, however long it lasts. */

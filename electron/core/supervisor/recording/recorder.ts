@@ -35,6 +35,7 @@ export class Recorder {
   readonly #turns: Turns;
   readonly #listeners: Listeners;
   #lastOutputAt = 0;
+  #retryAt = 0;
   #backgroundTasks = 0;
   #lastInit = '';
   #stderrLines = 0;
@@ -49,7 +50,7 @@ export class Recorder {
   progress(waitingForPerson: boolean): Progress {
     const own = this.#turns.own?.turn;
     return {
-      lastOutputAt: this.#lastOutputAt,
+      lastOutputAt: Math.max(this.#lastOutputAt, this.#retryAt),
       costUsd: own?.entry.costUsd ?? 0,
       replies: own?.replies ?? 0,
       waitingForPerson,
@@ -153,7 +154,7 @@ export class Recorder {
       turn.hasText = true;
       if (event.parentId === undefined) this.live.end();
     } else if (event.type === 'retry') {
-      this.#lastOutputAt += event.delayMs;
+      this.#retryAt = Date.now() + event.delayMs;
     } else if (event.type === 'compaction') {
       turn.contextTokens = event.tokensAfter;
     } else if (event.type === 'task' && event.status !== 'started') {
@@ -200,6 +201,7 @@ export class Recorder {
     const turn = isOwn ? own.turn : hasSpent || result.fault ? turns.of('') : turns.background;
     this.live.end();
     this.#stderrLines = 0;
+    this.#retryAt = 0;
     this.contextWindowTokens = result.contextWindowTokens ?? this.contextWindowTokens;
     this.meter?.settle(result, (spend: Spend) => {
       turns.charge(turn ?? turns.of(''), spend);
