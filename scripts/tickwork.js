@@ -1,10 +1,11 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
+import { hasFinishedInstall } from './lib/dependencies.js';
 import { CLI_BUNDLE, launchTickwork } from './lib/launch.js';
 import { prepare } from './lib/prepare.js';
 import { main } from './lib/run.js';
 
 await main(() => {
-  if (!existsSync(CLI_BUNDLE)) prepare();
+  if (!hasFinishedInstall() || !existsSync(CLI_BUNDLE)) prepare();
   return launchTickwork(process.argv.slice(2));
 });

@@ -4,23 +4,26 @@ import { announce, runStep } from './run.js';
 
 /** Installs the locked dependencies, unless they are there already. */
 export function installDependencies() {
-  if (areInstalled()) return;
+  if (hasFinishedInstall() && matchesLock()) return;
   announce('Installing dependencies (npm ci)');
   // Its warnings are about libraries that want a newer Node, and those run on Electron's.
   const args = ['ci', '--include=dev', '--include=optional', '--no-audit', '--no-fund', '--loglevel=error'];
   runStep('npm', args, { shell: process.platform === 'win32' });
 }
 
-function areInstalled() {
+export function hasFinishedInstall() {
   // npm writes this last, so an install that was cut short has none.
-  const record = inRoot('node_modules', '.package-lock.json');
-  if (!existsSync(record)) return false;
-  const installed = packagesIn(record);
-  return Object.entries(packagesIn(inRoot('package-lock.json'))).every(
-    ([place, { version, optional }]) => place === '' || optional || installed[place]?.version === version,
+  return existsSync(inRoot('node_modules', '.package-lock.json'));
+}
+
+function matchesLock() {
+  return Object.entries(readJson('package-lock.json').packages).every(
+    ([place, { version, optional }]) =>
+      place === '' || optional || readJson(place, 'package.json')?.version === version,
   );
 }
 
-function packagesIn(lockFile) {
-  return JSON.parse(readFileSync(lockFile, 'utf8')).packages;
+function readJson(...segments) {
+  const file = inRoot(...segments);
+  return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : null;
 }
