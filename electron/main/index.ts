@@ -6,6 +6,7 @@ import { createCoreHost } from './core-host.ts';
 import { desktopHandlers } from './desktop-handlers.ts';
 import { routeIpc } from './ipc-router.ts';
 import { keepAwake } from './keep-awake.ts';
+import { logFaults } from './log-faults.ts';
 import { installMenu } from './menu.ts';
 import { registerPageScheme, servePage } from './page.ts';
 import { closeBeforeQuit, quitOnSignals } from './quit.ts';
@@ -15,6 +16,7 @@ import { showWindow } from './window.ts';
 const dataFolder = dataFolderPath(process.env);
 // Chromium's files go with the rest, so that a second data folder, such as the demo's, shares nothing with the first.
 if (openDataFolder(process.env).ok) app.setPath('userData', path.join(dataFolder, 'window'));
+logFaults(dataFolder);
 registerPageScheme();
 installMenu();
 

@@ -47,6 +47,11 @@ test('the page is shut in, comes back whole after a crash, and SIGTERM leaves no
     for (const error of errors.splice(0)) expect(error).toMatch(/Content Security Policy/);
   });
 
+  await test.step('a fault in the main process is logged, and stops nothing', async () => {
+    await app.evaluate(() => void setImmediate(() => JSON.parse('not-json')));
+    await expect.poll(() => readFileSync(path.join(box.dataFolder, 'tickwork.log'), 'utf8')).toContain('not-json');
+  });
+
   await page.getByRole('button', { name: 'App settings' }).click();
   await page.getByLabel('stay awake').uncheck();
   await page.getByRole('button', { name: 'Save changes' }).click();

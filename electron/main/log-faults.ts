@@ -1,0 +1,12 @@
+import { appendFile } from 'node:fs/promises';
+import path from 'node:path';
+import { inspect } from 'node:util';
+
+/** Left alone, Electron shows a dialog that stops this process, and so every agent, until someone dismisses it. */
+export function logFaults(dataFolder: string): void {
+  const log = (error: unknown): void => {
+    const line = `${new Date().toISOString()} Uncaught: ${inspect(error).replaceAll(/\p{Cc}+/gu, ' ')}\n`;
+    appendFile(path.join(dataFolder, 'tickwork.log'), line, { mode: 0o600 }).catch(() => console.error(error));
+  };
+  process.on('uncaughtException', log).on('unhandledRejection', log);
+}
