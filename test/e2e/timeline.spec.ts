@@ -110,25 +110,30 @@ test('a long timeline follows its end, holds still for a reader, and pages both 
 }) => {
   box.model.script = () => 'Nothing to do.\n\nAll is well.';
   const { page, button, timeline, act, call, addAgent } = await open();
-  const agentId = await addAgent({ name: 'busy', triggers: [{ every: '100ms' }], limits: { ticksPerHour: null } });
+  const agentId = await addAgent({ name: 'busy' });
   const ticks = async () => (await call('ticks.list', { agentId })).length;
   const head = (number) => timeline.getByText(new RegExp(`^Tick ${number} ·`));
   const wheel = async (deltaY) => {
     await timeline.hover();
     await page.mouse.wheel(0, deltaY);
   };
-  await expect.poll(ticks, { timeout: 150_000 }).toBeGreaterThan(55);
+  async function runTicksUpTo(count) {
+    for (let done = await ticks(); done < count; done += 1) {
+      await call('agents.act', { agentId, action: 'wake' });
+      await expect.poll(ticks, { intervals: [20] }).toBe(done + 1);
+    }
+  }
+  await runTicksUpTo(48);
+  await expect(head(48)).toBeInViewport();
 
   await wheel(-600);
   await expect(button('Jump to latest')).toBeVisible();
-  const ticksWhenLeft = await ticks();
-  await expect.poll(ticks).toBeGreaterThan(ticksWhenLeft + 5);
+  await runTicksUpTo(52);
   const drawn = await timeline.innerText();
-  await expect.poll(ticks).toBeGreaterThan(ticksWhenLeft + 15);
+  const last = 60;
+  await runTicksUpTo(last);
+  await expect(button(/^Tick 60: idle/)).toBeVisible();
   expect((await timeline.innerText()).slice(0, 200)).toBe(drawn.slice(0, 200));
-  await act('Pause');
-  await expect(page.getByRole('status', { name: 'State' })).toHaveText('Paused');
-  const last = await ticks();
   await expect(head(last)).toHaveCount(0);
 
   await button('Jump to latest').click();

@@ -60,27 +60,32 @@ export function SpendChart({ range, edges, spending, agents }: SpendChartProps):
 
 type Share = Overview['spending'][number][number];
 
+interface Series {
+  name: string;
+  colour: string;
+  includes: (share: Share) => boolean;
+}
+
 function total(shares: Share[]): number {
   return shares.reduce((sum, { usd }) => sum + usd, 0);
 }
 
-function seriesOf(
-  spending: Overview['spending'],
-  agents: ReadonlyMap<number, AgentStatus>,
-): { name: string; colour: string; includes: (share: Share) => boolean }[] {
+function seriesOf(spending: Overview['spending'], agents: ReadonlyMap<number, AgentStatus>): Series[] {
   const byAgent = Map.groupBy(
     spending.flat().filter(({ usd }) => usd > 0),
     ({ agentId }) => agentId,
   );
   const ranked = [...byAgent].sort(([, a], [, b]) => total(b) - total(a)).map(([agentId]) => agentId);
-  const named = SERIES_COLOURS.flatMap((colour, rank) => {
+  const named = SERIES_COLOURS.flatMap((colour, rank): Series[] => {
     const id = ranked[rank];
     if (id === undefined) return [];
-    return {
-      name: agents.get(id)?.name ?? 'a deleted agent',
-      colour,
-      includes: ({ agentId }: Share) => agentId === id,
-    };
+    return [
+      {
+        name: agents.get(id)?.name ?? 'a deleted agent',
+        colour,
+        includes: ({ agentId }: Share) => agentId === id,
+      },
+    ];
   });
   const others = {
     name: 'others',
