@@ -10,6 +10,8 @@ interface TabEntry {
 
 export const AGENT_TABS: [TabEntry, ...TabEntry[]] = [
   tab('timeline', 'Timeline', async () => (await import('../timeline/timeline-tab.tsx')).TimelineTab),
+  tab('tools', 'Tools', async () => (await import('../tools/tools-tab.tsx')).ToolsTab),
+  tab('triggers', 'Triggers', async () => (await import('../triggers/triggers-tab.tsx')).TriggersTab),
   tab('terminal', 'Terminal', async () => (await import('../terminal/terminal-tab.tsx')).TerminalTab),
   tab('settings', 'Settings', async () => (await import('../agent-form/settings-tab.tsx')).SettingsTab),
 ];

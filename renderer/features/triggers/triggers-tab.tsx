@@ -1,0 +1,62 @@
+import type { ReactElement } from 'react';
+import { counted } from '../../../shared/format.ts';
+import { attempt } from '../../state/api.ts';
+import { useLedgerChanges } from '../../state/fleet.ts';
+import { usePushCount } from '../../state/push-count.ts';
+import { useQuery } from '../../state/query.ts';
+import { Button } from '../../ui/button.tsx';
+import { SidePanel } from '../../ui/layout.tsx';
+import { Notice, ProblemNotice } from '../../ui/notice.tsx';
+import type { TabProps } from '../agent/tab-props.ts';
+import { GateCard, GateSuggestionNotice } from './gate-card.tsx';
+import { Memory } from './memory.tsx';
+import { QueueCard } from './queue-card.tsx';
+import { TriggersCard } from './triggers-card.tsx';
+import { WorkplaceCard } from './workplace-card.tsx';
+
+export function TriggersTab({ status, agent }: TabProps): ReactElement {
+  const agentId = agent.id;
+  const version = [usePushCount('waking', agentId), status.revision].join();
+  const { value: waking, problem } = useQuery(
+    'triggers.status',
+    { agentId },
+    [version, useLedgerChanges(agentId)].join(),
+  );
+  const undelivered = waking?.queue.undelivered ?? 0;
+  return (
+    <>
+      <div className="@container min-w-0 flex-1 space-y-2.5 overflow-y-auto px-6 py-4">
+        {problem && <ProblemNotice problem={problem} />}
+        {waking?.warnings.map(({ cause, remedy }) => (
+          <Notice key={cause}>
+            <p>{cause}</p>
+            <p className="text-muted">{remedy}</p>
+          </Notice>
+        ))}
+        {undelivered > 0 && (
+          <Notice
+            tone="bad"
+            actions={
+              <Button
+                onClick={() => attempt('queue.retry', { agentId }, `Queued ${counted(undelivered, 'event')} again`)}
+              >
+                Retry all
+              </Button>
+            }
+          >
+            {counted(undelivered, 'event')} in the queue could not be delivered. Each tick that had{' '}
+            {undelivered === 1 ? 'it' : 'them'} went wrong.
+          </Notice>
+        )}
+        {waking?.suggestion && <GateSuggestionNotice agentId={agentId} suggestion={waking.suggestion} />}
+        <TriggersCard agent={agent} version={version} />
+        <GateCard agent={agent} avoided={waking?.avoided} />
+        {waking && <QueueCard agentId={agentId} counts={waking.queue} version={version} />}
+        <WorkplaceCard agent={agent} worktree={waking?.worktree ?? null} />
+      </div>
+      <SidePanel label="Memory">
+        <Memory agent={agent} version={version} />
+      </SidePanel>
+    </>
+  );
+}

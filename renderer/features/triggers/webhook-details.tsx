@@ -1,0 +1,82 @@
+import { Eye, EyeOff } from 'lucide-react';
+import { Fragment, type ReactElement, useState } from 'react';
+import { MASK } from '../../../shared/mcp/secrets.ts';
+import { attempt } from '../../state/api.ts';
+import { useQuery } from '../../state/query.ts';
+import { Button } from '../../ui/button.tsx';
+import { CopyButton } from '../../ui/copy-button.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { ProblemNotice } from '../../ui/notice.tsx';
+
+/** The token is hidden on screen, and whole in what is copied. */
+export function WebhookDetails({ agentId, version }: { agentId: number; version: string }): ReactElement | null {
+  const { value: webhook, problem, refresh } = useQuery('webhook.get', { agentId }, version);
+  const [isRevealed, setRevealed] = useState(false);
+  const [isRotating, setRotating] = useState(false);
+  if (problem) return <ProblemNotice problem={problem} />;
+  if (!webhook) return null;
+
+  const lines = [
+    { label: 'URL', noun: 'the URL', text: webhook.url },
+    { label: 'Token', noun: 'the token', text: webhook.token },
+    { label: 'curl', noun: 'the curl line', text: webhook.curl },
+    { label: 'GitHub', noun: 'the gh line', text: webhook.ghForward },
+  ];
+  const toggleRotating = (): void => {
+    setRotating(!isRotating);
+  };
+
+  async function rotate(): Promise<void> {
+    await attempt('webhook.rotate', { agentId }, 'The webhook has a new token');
+    setRotating(false);
+    refresh();
+  }
+
+  return (
+    <div className="space-y-2">
+      {webhook.problem && <ProblemNotice problem={webhook.problem} />}
+      <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 gap-y-0.5 rounded-md bg-hover/50 py-1.5 pr-1.5 pl-3 text-sm">
+        {lines.map(({ label, noun, text }) => (
+          <Fragment key={label}>
+            <dt className="pt-0.75 text-muted">{label}</dt>
+            <dd className="flex items-start gap-1">
+              <code className="min-w-0 flex-1 pt-0.75 wrap-anywhere">
+                {isRevealed ? text : text.replaceAll(webhook.token, MASK)}
+              </code>
+              <CopyButton label={`Copy ${noun}`} text={() => text} />
+            </dd>
+          </Fragment>
+        ))}
+      </dl>
+      <div className="flex gap-2">
+        <Button
+          small
+          icon={isRevealed ? EyeOff : Eye}
+          onClick={() => {
+            setRevealed(!isRevealed);
+          }}
+        >
+          {isRevealed ? 'Hide token' : 'Show token'}
+        </Button>
+        <Button small onClick={toggleRotating}>
+          Rotate token…
+        </Button>
+      </div>
+      {isRotating && (
+        <Dialog
+          title="Rotate the token?"
+          description="The old token stops working at once, so give the new one to each sender. The URL stays."
+          onClose={toggleRotating}
+          footer={
+            <>
+              <Button onClick={toggleRotating}>Cancel</Button>
+              <Button variant="danger" onClick={rotate}>
+                Rotate
+              </Button>
+            </>
+          }
+        />
+      )}
+    </div>
+  );
+}
