@@ -1,9 +1,11 @@
 import { Cron } from 'croner';
 import { z } from 'zod';
+import { isMcpTool, mcpToolPrefix, OWN_SERVER } from '../mcp/tool-name.ts';
 import { messageOf } from '../problem.ts';
 import { durationSchema, filledTextSchema, nameSchema } from './fields.ts';
 
 const MIN_INTERVAL_MS = 100;
+const MAX_GLOB_LENGTH = 4096;
 
 const timezoneSchema = z.string().superRefine((timeZone, context) => {
   try {
@@ -22,6 +24,10 @@ const cronSchema = z.string().superRefine((pattern, context) => {
   }
 });
 
+const globsSchema = z
+  .array(filledTextSchema.max(MAX_GLOB_LENGTH).regex(/^\P{Cc}*$/u, 'holds a control character; write \\ as /'))
+  .refine((globs) => globs.some((glob) => !glob.startsWith('!')), 'names no files; list a pattern such as "queue/**"');
+
 /** Keyed by the property that tells the kinds apart. */
 export const TRIGGER_SCHEMAS = {
   every: z.strictObject({
@@ -30,7 +36,7 @@ export const TRIGGER_SCHEMAS = {
     slowTo: durationSchema(MIN_INTERVAL_MS).optional(),
   }),
   cron: z.strictObject({ cron: cronSchema, timezone: timezoneSchema.optional() }),
-  watch: z.strictObject({ watch: z.array(filledTextSchema).min(1, 'empty; list a pattern such as "queue/**"') }),
+  watch: z.strictObject({ watch: globsSchema }),
   webhook: z.strictObject({ webhook: z.boolean() }),
   after: z.strictObject({ after: nameSchema }),
 };
@@ -61,6 +67,13 @@ const patternSchema = z.string().superRefine((pattern, context) => {
   }
 });
 
+const gateToolSchema = z
+  .string()
+  .refine(
+    (tool) => isMcpTool(tool) && !tool.startsWith(mcpToolPrefix(OWN_SERVER)),
+    'write the full name of a tool in .mcp.json, such as "mcp__inbox__list_dms", or use "command"',
+  );
+
 const gateOptions = {
   pattern: patternSchema.optional(),
   changed: z.boolean().optional(),
@@ -69,7 +82,7 @@ const gateOptions = {
 
 export const gateSchema = z.union(
   [
-    z.strictObject({ tool: filledTextSchema, arguments: z.record(z.string(), z.json()).default({}), ...gateOptions }),
+    z.strictObject({ tool: gateToolSchema, arguments: z.record(z.string(), z.json()).default({}), ...gateOptions }),
     z.strictObject({ command: filledTextSchema, when: z.enum(['succeeds', 'fails']).optional(), ...gateOptions }),
   ],
   { error: 'a gate has exactly one of "tool" and "command"' },

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Gate, gateSchema } from '../../../shared/agent/triggers.ts';
 import type { GateSuggestion } from '../../../shared/api/triggers.ts';
 import type { EventBody, EventOf } from '../../../shared/events.ts';
-import { isMcpTool, mcpToolPrefix, OWN_SERVER } from '../../../shared/mcp/tool-name.ts';
+import { mcpToolPrefix, OWN_SERVER } from '../../../shared/mcp/tool-name.ts';
 import { TOOL_SEARCH } from '../../../shared/scope/built-in-catalogue.ts';
 import { isEmptyResult } from './gate.ts';
 
@@ -54,7 +54,6 @@ function onlyLook(events: EventBody[]): Look | null {
 
 function gateFor({ tool, input, result }: Look): Gate | null {
   if (tool === 'Bash') return gateSchema.safeParse({ ...input, changed: true }).data ?? null;
-  if (!isMcpTool(tool)) return null;
   return (
     gateSchema.safeParse({ tool, arguments: input, ...(!isEmptyResult(result) && { changed: true }) }).data ?? null
   );

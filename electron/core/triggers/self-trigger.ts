@@ -12,6 +12,8 @@ export const PLAINLY_ITS_OWN = 4;
 const BY_TIMING = 1;
 /** A file's time comes from a coarser clock, and a call is stamped only when Tickwork has read it. */
 const SLACK_MS = 100;
+/** A person may save the same file during each long test run, but hardly during each call this short. */
+const BRIEF_CALL_MS = 2000;
 
 interface WritingCall {
   from: number;
@@ -26,9 +28,9 @@ export function suspicionOf(changes: FileChange[], previous: { events: TimelineE
   const scores = changes.map(({ path, changedAt }): number => {
     const running = calls.filter(({ from, to }) => changedAt >= from - SLACK_MS && changedAt <= to + SLACK_MS);
     if (running.length === 0) return 0;
-    return wokenBy.has(path) || running.some(({ input }) => input.includes(basename(path)))
-      ? PLAINLY_ITS_OWN
-      : BY_TIMING;
+    const isPlain = ({ from, to, input }: WritingCall): boolean =>
+      input.includes(basename(path)) || (wokenBy.has(path) && to - from < BRIEF_CALL_MS);
+    return running.some(isPlain) ? PLAINLY_ITS_OWN : BY_TIMING;
   });
   // One file from elsewhere would have woken this tick anyway.
   return scores.length === 0 ? 0 : scores.reduce((least, score) => Math.min(least, score));

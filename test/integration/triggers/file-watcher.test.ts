@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { watchFiles } from '../../../electron/core/triggers/file-watcher.ts';
@@ -48,6 +48,21 @@ test('a watched folder may be outside, or deleted and made again', async () => {
   mkdirSync(join(root, 'drop'));
   writeFileSync(join(root, 'drop/scan.pdf'), '');
   expect(await nextBurst()).toEqual([join(root, 'drop/scan.pdf')]);
+});
+
+test("watching goes on when the agent's folder comes back, and through a link to it", async () => {
+  const { root, folder, write } = temporaryFolder({ 'queue/old': '' });
+  symlinkSync(folder, join(root, 'link'));
+  const [direct, linked] = [await watching(folder, ['queue/*']), await watching(join(root, 'link'), ['queue/*'])];
+  write('queue/first', '');
+  expect([await direct(), await linked()]).toEqual([['queue/first'], ['queue/first']]);
+
+  const witness = await watching(root, ['witness']);
+  rmSync(folder, { recursive: true });
+  writeFileSync(join(root, 'witness'), '');
+  await witness();
+  write('queue/back', '');
+  expect(await direct()).toEqual(['queue/back']);
 });
 
 test('what changed while nobody watched is reported, and again if it could not be kept', async () => {

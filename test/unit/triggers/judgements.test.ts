@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { suggestGate } from '../../../electron/core/triggers/gate-suggestion.ts';
 import { suspicionOf } from '../../../electron/core/triggers/self-trigger.ts';
+import { agentFileSchema } from '../../../shared/agent/definition.ts';
 import { checkAfterCycle } from '../../../shared/triggers/after-cycle.ts';
+import { validate } from '../../../shared/validate.ts';
 
 const call = (tool, input, text = '[]') => [
   { type: 'tool-call', id: tool, tool, input, at: 1000 },
@@ -60,8 +62,22 @@ describe('an agent is suspected of waking itself', () => {
     expect([named, again, timed]).toEqual([4, 4, 1]);
   });
 
+  test('only a little when a person saves the same file during each long command', () => {
+    const [started, ended] = call('Bash', { command: 'npm test' });
+    expect(suspicionOf([during('a.ts')], { events: [started, { ...ended, at: 30_000 }], wokenBy: ['a.ts'] })).toBe(1);
+  });
+
   test('not when one file came while none of its tools ran, or only a reading one', () => {
     expect(suspicionOf([during('out.txt'), { path: 'new', changedAt: 5000 }], { events, wokenBy: [] })).toBe(0);
     expect(suspicionOf([during('log')], { events: call('Read', { file_path: 'log' }), wokenBy: ['log'] })).toBe(0);
   });
+});
+
+test.each([
+  [{ triggers: [{ watch: ['!dist'] }] }, /watch.*names no files/],
+  [{ triggers: [{ watch: ['queue\new'] }] }, /watch.*control character/],
+  [{ gate: { tool: 'list_dms' } }, /gate.*full name/],
+  [{ gate: { tool: 'mcp__tickwork__task_done' } }, /gate.*full name/],
+])('%j could never work, and is refused with the reason', (fields, reason) => {
+  expect(validate(agentFileSchema, { prompt: 'Tick.', ...fields }).problem.cause).toMatch(reason);
 });
