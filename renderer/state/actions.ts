@@ -1,6 +1,7 @@
 import type { Action, AgentStatus } from '../../shared/status.ts';
 import { attempt } from './api.ts';
 import { useFleet } from './fleet.ts';
+import { asksBeforeFirstStart } from './trust.ts';
 
 export const ACTION_WORDS: Record<Action, { label: string; hint: string; done: string; queued?: string }> = {
   wake: { label: 'Wake', hint: 'Run a tick now', done: 'Woke', queued: 'A tick will follow the running one of' },
@@ -18,6 +19,7 @@ export const ACTION_WORDS: Record<Action, { label: string; hint: string; done: s
 };
 
 export async function act({ id, name, workingSince }: AgentStatus, action: Action): Promise<void> {
+  if (action === 'resume' && (await asksBeforeFirstStart(id))) return;
   const { done, queued = done } = ACTION_WORDS[action];
   await attempt('agents.act', { agentId: id, action }, `${workingSince === null ? done : queued} ${name}`);
 }

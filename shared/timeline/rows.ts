@@ -52,7 +52,7 @@ export function rowsOf(item: TimelineItem, view: View): Row[] {
 
   const approvals = view.approvals.filter(({ entryId }) => entryId === entry.id);
   const bodies = cardBodies(item, view, approvals);
-  const needsUser = approvals.length > 0;
+  const needsUser = approvals.some(({ expired }) => !expired);
   return bodies.map((body, index) => ({ ...body, entryId: entry.id, isLast: index === bodies.length - 1, needsUser }));
 }
 
@@ -72,7 +72,7 @@ function cardBodies(
     if (hasEarlierEvents && events[0])
       bodies.push({ type: 'earlier', key: `${key}-earlier`, beforeSeq: events[0].seq });
     // A call that waits for a person is shown once, as its question.
-    const asking = new Set(approvals.map(({ callId }) => callId));
+    const asking = new Set(approvals.filter(({ expired }) => !expired).map(({ callId }) => callId));
     bodies.push(...stepBodies(stepsOf(events), 0, { ...view, asking, isTurnOver: entry.endedAt !== null }));
     if (view.liveEntryId === entry.id) bodies.push({ type: 'live', key: `${key}-live` });
   }

@@ -45,6 +45,7 @@ test('an agent is created, watched, edited, cleared, restarted and resumed, and 
     await page.getByLabel('Name').fill('support');
     await page.getByLabel('What it may do').selectOption('Allow everything');
     await button('Create and start').click();
+    await button('Trust and start').click();
   });
 
   await test.step('a tick streams in, and keeps its own prompt while a new one is saved', async () => {

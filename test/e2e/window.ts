@@ -68,9 +68,11 @@ async function launchWindow(box: Sandbox) {
     tab: (name: string) => page.getByRole('tab', { name }).click(),
     status: (name: string) => call('agents.find', { name }),
 
-    /** Creates an agent that ticks only when woken, starts it and shows it. Returns its id. */
+    /** Creates an agent that ticks only when woken, trusts its folder, starts it and shows it. Returns its id. */
     async addAgent(fields: Record<string, unknown> & { name: string }) {
       const { id } = await call('agents.create', { folder: box.folder, prompt: 'Look.', triggers: [], ...fields });
+      const review = await call('trust.review', { agentId: id });
+      if (review) await call('trust.accept', { agentId: id, token: review.token });
       await call('agents.act', { agentId: id, action: 'resume' });
       await sidebar.getByRole('button', { name: fields.name }).click();
       return id;

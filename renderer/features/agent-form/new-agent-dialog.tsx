@@ -4,6 +4,7 @@ import type { Problem } from '../../../shared/problem.ts';
 import { DEFAULT_TOOL_RULES, type ToolRules } from '../../../shared/scope/tool-rules.ts';
 import { attempt, call } from '../../state/api.ts';
 import { closeNewAgent, openAgent } from '../../state/navigation.ts';
+import { asksBeforeFirstStart } from '../../state/trust.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { SelectField, TextField } from '../../ui/field.tsx';
@@ -76,7 +77,8 @@ export function NewAgentDialog(): ReactElement {
     }
     closeNewAgent();
     openAgent(created.value.id);
-    if (thenStart) await attempt('agents.act', { agentId: created.value.id, action: 'resume' });
+    if (thenStart && !(await asksBeforeFirstStart(created.value.id)))
+      await attempt('agents.act', { agentId: created.value.id, action: 'resume' });
   }
 
   const footer = (

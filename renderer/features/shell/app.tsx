@@ -5,6 +5,7 @@ import { useNavigation } from '../../state/navigation.ts';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { AgentScreen } from '../agent/agent-screen.tsx';
+import { TrustDialog } from '../trust/trust-dialog.tsx';
 import { CannotOpen } from './cannot-open.tsx';
 import { NewAgentDialog, SCREENS } from './screens.ts';
 import { Sidebar } from './sidebar.tsx';
@@ -23,6 +24,7 @@ export function App(): ReactElement {
         <CurrentScreen />
       </main>
       <Suspense>{isCreatingAgent && <NewAgentDialog />}</Suspense>
+      <TrustDialog />
       <Toasts />
     </div>
   );

@@ -5,6 +5,7 @@ import { act } from '../../state/actions.ts';
 import { attempt } from '../../state/api.ts';
 import { useNow } from '../../state/clock.ts';
 import { openAgent } from '../../state/navigation.ts';
+import { reviewTrust } from '../../state/trust.ts';
 import { Button } from '../../ui/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
 
@@ -13,7 +14,7 @@ const OFFER_LABELS: Record<NonNullable<Hold['offer']>, string> = {
   'ignore-until-reset': 'Ignore until the reset',
   'accept-payer': 'Use the API key',
   'open-tools': 'Open tools',
-  'review-trust': 'Review change',
+  'review-trust': 'Review',
 };
 
 interface HoldProps {
@@ -58,6 +59,7 @@ function HoldEnd({ hold: { until, retryAt } }: { hold: Hold }): ReactNode {
 }
 
 async function takeOffer(agentId: number, offer: NonNullable<Hold['offer']>): Promise<void> {
-  if (offer === 'open-tools' || offer === 'review-trust') openAgent(agentId, 'tools');
+  if (offer === 'open-tools') openAgent(agentId, 'tools');
+  else if (offer === 'review-trust') await reviewTrust(agentId);
   else await attempt('holds.answer', { agentId, answer: offer });
 }

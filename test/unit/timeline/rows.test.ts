@@ -100,3 +100,10 @@ test('the shift between two lists counts the rows added or dropped above those t
     ].map(([a, b]) => shiftBetween(rows(a), rows(b))),
   ).toEqual([2, -2, 0, 0]);
 });
+
+test('a question that ran out of time stays beside its call, and no longer marks the tick as waiting', () => {
+  const approvals = [{ id: 'q', entryId: 8, callId: 'a', expired: true }];
+  const rows = rowsOf(item(tick(8, { outcome: 'blocked' }), [call('a')]), view({ approvals }));
+  expect(outline(rows)).toEqual(['head', 'a', 'approval', 'ending']);
+  expect(rows[0].needsUser).toBe(false);
+});
