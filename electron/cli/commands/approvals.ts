@@ -29,7 +29,10 @@ function answerOldest(name: string, { answer = [], ...choice }: Choice): Promise
   return withAgent('act', name, async (api, agent) => {
     const requests = must(await api.call('approvals.list', {})).filter(({ agentId }) => agentId === agent.id);
     const oldest = requests.find(({ expired }) => !expired) ?? requests[0];
-    if (!oldest) return print(`${agent.name} has no call waiting.`);
+    if (!oldest) {
+      print(`${agent.name} has no call waiting.`);
+      return;
+    }
 
     const { id, questions = [], expired, alwaysRules } = oldest;
     if (choice.allow && answer.length !== questions.length && questions.length > 0) {

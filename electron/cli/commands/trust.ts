@@ -23,7 +23,10 @@ async function trust(name: string, yes: boolean): Promise<void> {
     const { id } = await findAgent(api, name);
     return must(await api.call('trust.review', { agentId: id }));
   });
-  if (review === null) return print(`Nothing in the folder of ${name} waits for approval.`);
+  if (review === null) {
+    print(`Nothing in the folder of ${name} waits for approval.`);
+    return;
+  }
 
   printReview(review);
   if (!yes && !(await confirm())) {

@@ -3,7 +3,7 @@ import type { Approval } from '../../../shared/approval.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { must } from '../failure.ts';
 import { shellWord } from '../terminal.ts';
-import { describeCall, type Line } from '../timeline/event-lines.ts';
+import type { Line } from '../timeline/event-lines.ts';
 import { type TextPrinter, textPrinter } from '../timeline/text-printer.ts';
 import { TimelineReader } from '../timeline/timeline-reader.ts';
 
@@ -53,5 +53,17 @@ export async function narrate(api: ApiClient, agents: AgentStatus[], { newcomers
 
 function approvalLine(approval: Approval, name: string): Line {
   const answers = `\`tickwork approve ${shellWord(name)}\` or \`tickwork deny ${shellWord(name)}\``;
-  return { text: `Asks to run ${describeCall(approval)}\nAnswer with ${answers}.`, tone: 'warning' };
+  const questions = approval.questions?.map(({ question }) => question).join(' ');
+  if (questions !== undefined) {
+    return {
+      text: `Asks: ${questions}\nAnswer with \`tickwork approve ${shellWord(name)} --answer TEXT\`.`,
+      tone: 'warning',
+    };
+  }
+  const asks = approval.expired ? 'Asked earlier, with no answer, to run' : 'Asks to run';
+  // All of the input, since all of it would run.
+  return {
+    text: `${asks} ${approval.tool} ${JSON.stringify(approval.input)}\nAnswer with ${answers}.`,
+    tone: 'warning',
+  };
 }

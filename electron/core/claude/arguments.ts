@@ -16,6 +16,8 @@ export function childArguments({ resume, model, builtIns, approvedSettings }: La
     '--strict-mcp-config',
     ...['--permission-mode', 'manual', '--permission-prompt-tool', 'stdio'],
     ...['--tools', builtIns.join(',')],
+    // Otherwise a resumed conversation goes on being sent the definitions of tools that have been switched off.
+    ...['--system-prompt-snapshot', 'off'],
     ...(approvedSettings === null ? [] : settingsArguments(approvedSettings)),
     ...(model === null ? [] : ['--model', model]),
     ...(resume === null ? [] : ['--resume', resume]),

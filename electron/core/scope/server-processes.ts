@@ -25,7 +25,10 @@ export class ServerProcesses {
   /** A server keeps its mark, or the child would take it for changed and restart it. */
   mark(servers: Servers): Servers {
     const marked = Object.entries(servers).map(([name, server]) => {
-      if (!isRecord(server.env)) return [name, server] as const;
+      if (!isRecord(server.env)) {
+        this.#marks.delete(name);
+        return [name, server] as const;
+      }
       const mark = this.#marks.get(name) ?? randomBytes(8).toString('hex');
       this.#marks.set(name, mark);
       return [name, { ...server, env: { ...server.env, [VARIABLE]: mark } }] as const;
@@ -45,17 +48,25 @@ export class ServerProcesses {
     return this.#found.values().some((found) => typeof found === 'number' && !isAlive(found));
   }
 
-  /** Those that had a process and have none now. The child may have started a dead one again by itself. */
+  /** Those that have no process. The child may have started a dead one again by itself. */
   async findDead(connected: string[]): Promise<string[]> {
     for (const [name, found] of this.#found)
       if (typeof found === 'number' && !isAlive(found)) this.#found.set(name, 'dead');
     const sought = connected.filter((name) => this.#marks.has(name) && (this.#found.get(name) ?? 'dead') === 'dead');
     const table = sought.length > 0 ? await readProcessTable() : [];
     for (const name of sought) {
-      const pid = this.#rootOf(`${VARIABLE}=${this.#marks.get(name) ?? ''}`, table);
-      this.#found.set(name, pid ?? this.#found.get(name) ?? 'hidden');
+      const mark = `${VARIABLE}=${this.#marks.get(name) ?? ''}`;
+      const pid = this.#rootOf(mark, table);
+      this.#found.set(name, pid ?? this.#found.get(name) ?? (this.#mayBeHiding(mark, table) ? 'hidden' : 'dead'));
     }
     return connected.filter((name) => this.#found.get(name) === 'dead');
+  }
+
+  /** It may have detached itself, or be one of the processes that show no mark. */
+  #mayBeHiding(mark: string, table: ProcessEntry[]): boolean {
+    if (table.some(({ environment }) => environment.includes(mark))) return true;
+    const children = table.filter(({ parentPid }) => parentPid === this.#childPid);
+    return children.some(({ environment }) => !environment.some((entry) => entry.startsWith(`${VARIABLE}=`)));
   }
 
   /** The marked process nearest to the child. What a dead server left behind is no longer under the child. */

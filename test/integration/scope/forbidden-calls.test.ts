@@ -99,11 +99,14 @@ test('a change binds the very next call, and off tools leave the view of the mod
   expect(box.model.requests[0].toolNames).toContain('Bash');
   expect(JSON.stringify(box.model.requests[0].messages)).not.toContain('mcp__s__look');
 
+  const { sessionId } = await agent.status();
+  expect((await agent.tickWith([])).sessionId).toBe(sessionId);
+  expect(box.model.requests.at(-1).toolNames.filter((name) => findBuiltIn(name))).toEqual(['Write']);
+
   await agent.act('clear');
   const write = (path) => call('Write', { file_path: join(box.folder, path), content: '' });
   const tick = await agent.tickWith([write('ran-write'), call('mcp__s__send'), write('.orchestrator/did-work')]);
   const request = box.model.requests.at(-4);
-  expect(request.toolNames.filter((name) => findBuiltIn(name))).toEqual(['Write']);
   expect(JSON.stringify(request.messages).match(/mcp__s__\w+/g)).toEqual(['mcp__s__look']);
   expect([tick.outcome, tick.results.map(({ isError }) => isError)]).toEqual(['worked', [true, true, false]]);
   expect(tracesIn(box.folder)).toEqual(['before']);

@@ -2,12 +2,17 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:f
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { NODE } from '../../support/reference-servers.ts';
-import { calling } from '../../support/scripts.ts';
 import { until } from '../../support/until.ts';
 
 const SERVER = fileURLToPath(new URL('../../fixtures/scope-server.mjs', import.meta.url));
 
 export const call = (name, input = {}) => ({ name, input });
+
+/** A model that makes each call once. It counts for itself, because a loaded skill looks like a new prompt. */
+export function once(calls) {
+  const left = [...calls];
+  return () => (left.length > 0 ? { toolCalls: left.splice(0, 1) } : 'Done.');
+}
 
 /** A real server with the tools `look`, `send` and `files.delete`, and a folder of its own for their traces. */
 export function tracedServer(box, name) {
@@ -50,7 +55,7 @@ export function scoped(box, app, agent) {
       until(async () => (await app.call('approvals.list', {})).find((each) => each.agentId === agentId && fits(each))),
     /** One tick in which the model makes these calls. Gives the tick, and what the model was told of each. */
     async tickWith(calls) {
-      box.model.script = calling(calls);
+      box.model.script = once(calls);
       const tick = await agent.tick();
       return { ...tick, results: box.model.requests.at(-1).toolResults };
     },

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commandLine } from '../../support/command-line.ts';
 import { sandbox } from '../../support/sandbox.ts';
-import { calling, stalling } from '../../support/scripts.ts';
+import { stalling } from '../../support/scripts.ts';
 import { supervisor } from '../../support/supervisor.ts';
 import { until } from '../../support/until.ts';
-import { call, commandHook, scoped, tracedServer, tracesIn } from './scoped-agent.ts';
+import { call, commandHook, once, scoped, tracedServer, tracesIn } from './scoped-agent.ts';
 
 const SETTINGS = '.claude/settings.json';
 const tracing = (name) => ({
@@ -75,14 +75,14 @@ test('hooks, helpers and skills that change in mid-tick do not run, and the appr
   await agent.tickWith(useSkill);
   expect(takeTraces(box)).toEqual(['approved', 'approved-skill']);
 
-  box.model.script = async (request) => {
-    if (request.toolResults.length > 0) return 'Done.';
+  box.model.script = async () => {
+    box.model.script = once(useSkill);
     box.write(SETTINGS, { ...tracing('changed'), apiKeyHelper: 'touch ran-helper; echo key' });
     box.write('.claude/skills/tidy/SKILL.md', skill('changed-skill'));
     await until(() => app.pushes.some(({ line }) => line?.text.includes('"project_settings"')));
     // Hiding a tool would make the CLI load the files that were just blocked.
     await agent.update({ tools: { default: 'allow', off: ['mcp__s__send'] } });
-    return calling(useSkill)(request);
+    return box.model.script();
   };
   await agent.tick();
   expect(takeTraces(box)).toEqual(['approved']);

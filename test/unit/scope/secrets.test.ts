@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { agentEnvironment } from '../../../electron/core/scope/agent-environment.ts';
 import { createRedactor } from '../../../electron/core/scope/redact.ts';
+import { maskText } from '../../../shared/mcp/masking.ts';
 import { MASK, secretsIn, secretsOfServer } from '../../../shared/mcp/secrets.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 
@@ -12,6 +13,9 @@ test.each([
   ['TOKEN', '${TOKEN:-fallback-1}', ['fallback-1']],
   ['DATABASE_URL', 'postgres://app:p@ss-word@db.test/app', ['p@ss-word']],
   ['Authorization', 'Bearer ${TOKEN}', []],
+  ['TOKEN_FROM_FILE', 'abc-123', ['abc-123']],
+  ['GREETING', 'topsecretword', ['topsecretword']],
+  ['GIT_SSH_COMMAND', 'ssh -i ./token', []],
   ['USE_TOKEN', 'true', []],
   ['NODE_ENV', 'production', []],
   ['GIT_AUTHOR_NAME', 'Build Bot', []],
@@ -33,6 +37,14 @@ test('of arguments, only those with a telling name or shape are secrets', () => 
     '--db=mysql://u:ddd-444@h',
   ];
   expect(secretsOfServer({ args })).toEqual(['aaa-111', 'bbb-222', 'ccc-333', 'ddd-444']);
+});
+
+test('no mask hides what would run from the person who reviews it', () => {
+  const text = JSON.stringify({
+    apiKeyHelper: 'get-key-1',
+    args: ['-c', 'token=1; ./other', '--key-file', './keys/a.pem'],
+  });
+  expect(maskText(text)).toBe(text);
 });
 
 test('a redacted line stays JSON and holds no spelling of the secret', () => {

@@ -108,7 +108,20 @@ test('changed settings are replaced by the approved ones, but a changed script o
     '.claude/hooks/a.sh',
     'local',
   ]);
+  write('.claude/hooks/new.sh', 'true');
+  expect(how().how).toBe('frozen');
   expect(how('/triage now').how).toBe('held');
   write('.claude/hooks/a.sh', 'false');
   expect(how().how).toBe('held');
+});
+
+test("a skill's own script is watched, and a file in which a hook keeps its notes is not", () => {
+  const { write, look } = trustedFolder({
+    [SETTINGS]: hooks('date | tee .claude/last-run'),
+    '.claude/skills/a/SKILL.md': '!`python3 ${CLAUDE_SKILL_DIR}/run.py`',
+    '.claude/skills/a/run.py': 'pass',
+  });
+  write('.claude/last-run', 'today');
+  write('.claude/skills/a/run.py', 'print()');
+  expect(look().unapproved.map(({ file }) => file)).toEqual(['.claude/skills/a/run.py']);
 });

@@ -3,7 +3,7 @@ import { isRecord } from '../../../../shared/mcp/json-tree.ts';
 import { MCP_FILE } from '../../../../shared/mcp/parse-file.ts';
 import type { Assessment } from './assess.ts';
 import { parseSettings } from './items.ts';
-import { isPromptFile, scriptsNamedIn, SETTINGS_FILES } from './snapshot.ts';
+import { isPromptFile, pathsNamedIn, SETTINGS_FILES } from './snapshot.ts';
 
 export type CarryOn =
   /** The child may read `.claude/` itself. Servers always come from the version in use. */
@@ -23,7 +23,7 @@ export function howToCarryOn({ record, unapproved }: Assessment, prompt: string)
   if (changed.length === 0) return { how: 'as-usual' };
 
   const commands = [MCP_FILE, ...SETTINGS_FILES].map((file) => record.inUse[file] ?? '').join('\n');
-  if (changed.some((file) => mayBeRunBy(commands, file))) return { how: 'held', isUrgent: true };
+  if (changed.some((file) => mayBeRunBy(commands, file, file in record.inUse))) return { how: 'held', isUrgent: true };
   const startsWithCommand = /^\/[\w:-]+(\s|$)/.test(prompt);
   const addsPlugins = unapproved.some(({ kind, name }) => kind === 'setting' && UNFREEZABLE_SETTINGS.includes(name));
   if (startsWithCommand || addsPlugins) return { how: 'held', isUrgent: false };
@@ -33,10 +33,13 @@ export function howToCarryOn({ record, unapproved }: Assessment, prompt: string)
 }
 
 /** A hook runs its script from the disk, so no approved copy can stand in for it, nor for what it may load. */
-function mayBeRunBy(commands: string, file: string): boolean {
+function mayBeRunBy(commands: string, file: string, wasThere: boolean): boolean {
   if (SETTINGS_FILES.includes(file)) return false;
-  if (scriptsNamedIn(commands).includes(file)) return true;
-  return !isPromptFile(file) && (commands.includes('.claude/hooks') || commands.includes(basename(file)));
+  const named = pathsNamedIn(commands).map(({ path }) => path);
+  if (named.includes(file)) return true;
+  if (isPromptFile(file)) return false;
+  const isInNamedFolder = named.some((path) => file.startsWith(`${path}/`));
+  return isInNamedFolder || commands.includes(basename(file)) || (wasThere && named.length > 0);
 }
 
 /** As Claude Code merges settings: objects by key, and lists end to end. */

@@ -15,12 +15,12 @@ const SEARCHED = { agents: 4, commands: 4, hooks: 4, skills: 3 };
 const PROMPT_FILE = /^\.claude\/((commands|agents)\/.*\.md|skills\/.*\/SKILL\.md)$/i;
 /** A skill's folder may be a whole plugin. */
 const PLUGIN_FILE = /^\.claude\/skills\/[^/]+\/(\.mcp|\.lsp|hooks\/hooks|\.claude-plugin\/plugin)\.json$/;
-const HOOK_SCRIPT = /^\.claude\/hooks\/.*\.(sh|bash|zsh|[mc]?js|ts|py|rb|pl|ps1)$/;
-/** Front matter that declares hooks or servers, or a shell command that runs when the text is loaded. */
-const RUNS_SOMETHING = /^\s*---[^]*?(hooks|mcpServers)["']?\s*:|!`|```!/;
-/** A path in `.claude/` that a command names. What follows `>` is its output, not its program. */
-const NAMED_PATH = /(>\s*\S*?)?(\.claude\/[\w@./-]*\w)/g;
-const DATA_FILE = /\.(log|txt|jsonl?|csv|db|lock|md)$/;
+const SCRIPT = /\.(sh|bash|zsh|[mc]?js|ts|py|rb|pl|ps1|cmd|bat|exe)$/;
+/** Front matter that declares hooks or servers (or may, in escapes), or a shell command that runs when the text is loaded. */
+const RUNS_SOMETHING = /^\s*---[^]*?((hooks|mcpServers)["']?\s*:|\\[xuU][\da-fA-F]{2}[^"\n]*"\s*:)|!`|```!/;
+/** A path in `.claude/`, and the interpreter in front of it, if any. */
+const NAMED_PATH = /((?<![\w.-])(?:(?:ba|z)?sh|source|\.|node|python3?|ruby|perl) \S{0,80}?)?(\.claude\/[\w@./-]*\w)/g;
+const EXECUTABLE_BITS = 0o111;
 
 /** Reads all that would run unasked: the servers of the agent's folder, and the `.claude/` of where it works. */
 export function takeSnapshot(folder: string, workplace = folder): Snapshot {
@@ -33,8 +33,15 @@ export function takeSnapshot(folder: string, workplace = folder): Snapshot {
 
   for (const path of [MCP_FILE, ...SETTINGS_FILES]) add(path);
   for (const path of found.filter((path) => PROMPT_FILE.test(path))) add(path, (text) => RUNS_SOMETHING.test(text));
-  const named = Object.values(snapshot).flatMap(scriptsNamedIn);
-  for (const path of [...found.filter((path) => PLUGIN_FILE.test(path) || HOOK_SCRIPT.test(path)), ...named]) add(path);
+  const named = Object.entries(snapshot).flatMap(([file, text]) =>
+    pathsNamedIn(text.replaceAll('${CLAUDE_SKILL_DIR}', posix.dirname(file))),
+  );
+  const isHookScript = (path: string): boolean => path.startsWith('.claude/hooks/') && SCRIPT.test(path);
+  for (const path of found.filter((path) => PLUGIN_FILE.test(path) || isHookScript(path))) add(path);
+  // Hooks also name the files that they keep their own notes in, and those change all the time.
+  for (const { path, isInterpreted } of named) {
+    if (isInterpreted || SCRIPT.test(path) || isExecutable(join(workplace, path))) add(path);
+  }
   return snapshot;
 }
 
@@ -42,11 +49,18 @@ export function isPromptFile(path: string): boolean {
   return /^\.claude\/(skills\/|(commands|agents)\/.*\.md$)/.test(path);
 }
 
-export function scriptsNamedIn(text: string): string[] {
+export function pathsNamedIn(text: string): { path: string; isInterpreted: boolean }[] {
   return [...text.matchAll(NAMED_PATH)]
-    .filter(([, redirection]) => redirection === undefined)
-    .map(([, , path = '']) => posix.normalize(path))
-    .filter((path) => path.startsWith('.claude/') && !DATA_FILE.test(path));
+    .map(([, interpreter, path = '']) => ({ path: posix.normalize(path), isInterpreted: interpreter !== undefined }))
+    .filter(({ path }) => path.startsWith('.claude/'));
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    return (statSync(path).mode & EXECUTABLE_BITS) !== 0;
+  } catch {
+    return false;
+  }
 }
 
 /** Follows links, by which people share skills. Node's own recursive listing and globbing do not. */

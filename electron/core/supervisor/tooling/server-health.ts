@@ -11,13 +11,26 @@ interface Tracked extends Health {
   tools: ServerStatus['tools'];
   /** Tries in a row that failed. A server that has just been lost has none yet, and holds nothing. */
   failures: number;
+  /** When it was lost, within the last while. */
+  losses: number[];
   /** What the try that has just ended said, until the status after it is in. */
   lastTry: { error: string | undefined } | null;
 }
 
 const FIRST_RETRY_MS = SECOND_MS;
 const LONGEST_RETRY_MS = 5 * MINUTE_MS;
-const STARTING: Tracked = { state: 'connecting', problem: null, retryAt: null, tools: [], failures: 0, lastTry: null };
+/** A server that is lost more often than this is failing, however well it reconnects. */
+const TOLERATED_LOSSES = 3;
+const LOSS_WINDOW_MS = 10 * MINUTE_MS;
+const STARTING: Tracked = {
+  state: 'connecting',
+  problem: null,
+  retryAt: null,
+  tools: [],
+  failures: 0,
+  losses: [],
+  lastTry: null,
+};
 
 /** What one child really has of each server, and when to try again. */
 export class ServerHealth {
@@ -44,10 +57,12 @@ export class ServerHealth {
     for (const [name, known] of this.#servers) {
       const status = statuses.find((reported) => reported.name === name);
       if (status?.status === 'connected' && !dead.includes(name)) {
-        this.#servers.set(name, { ...STARTING, state: 'connected', tools: status.tools });
+        this.#servers.set(name, { ...STARTING, state: 'connected', tools: status.tools, losses: known.losses });
         this.#told.delete(name);
       } else if (known.lastTry !== null || known.state === 'connected') {
-        const failures = known.lastTry === null ? 0 : known.failures + 1;
+        const losses =
+          known.lastTry === null ? [...known.losses.filter((at) => at > now - LOSS_WINDOW_MS), now] : known.losses;
+        const failures = known.lastTry === null ? Math.max(0, losses.length - TOLERATED_LOSSES) : known.failures + 1;
         const delayMs = failures === 0 ? 0 : Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS);
         const why = dead.includes(name)
           ? 'its process ended'
@@ -56,7 +71,7 @@ export class ServerHealth {
           status?.status === 'needs-auth'
             ? { state: 'needs-sign-in' as const, problem: needsSignIn(name) }
             : { state: 'failed' as const, problem: serverDown(name, why) };
-        this.#servers.set(name, { ...known, ...trouble, failures, retryAt: now + delayMs, lastTry: null });
+        this.#servers.set(name, { ...known, ...trouble, failures, losses, retryAt: now + delayMs, lastTry: null });
       }
     }
   }
