@@ -7,6 +7,9 @@ import { untilStopped } from './until-stopped.ts';
 /** Two folders up from both the source and the bundle. */
 const APP_ROOT = path.resolve(import.meta.dirname, '../..');
 
+/** Without it, a healthy start fills the terminal with Chromium's complaints about the desktop. */
+const FATAL_ERRORS_ONLY = '--log-level=3';
+
 const NO_DISPLAY = {
   code: 'no-display',
   cause: 'There is no display to open the window on: neither DISPLAY nor WAYLAND_DISPLAY is set.',
@@ -24,7 +27,10 @@ export async function openWindow(env: NodeJS.ProcessEnv): Promise<void> {
   const { ELECTRON_RUN_AS_NODE, ...appEnv } = env;
   // Chromium refuses to start as root with its sandbox on.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const app = spawn(process.execPath, [APP_ROOT, ...flags], { env: appEnv, stdio: ['ignore', 'inherit', 'inherit'] });
+  const app = spawn(process.execPath, [APP_ROOT, FATAL_ERRORS_ONLY, ...flags], {
+    env: appEnv,
+    stdio: ['ignore', 'inherit', 'inherit'],
+  });
   void untilStopped().then(() => app.kill('SIGTERM'));
   process.prependOnceListener('exit', () => app.kill('SIGKILL'));
 

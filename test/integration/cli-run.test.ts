@@ -20,7 +20,7 @@ async function startStuckAgent() {
   const box = await sandbox(bash('echo $$ > pid.txt; exec sleep 600'));
   const inbox = box.addInbox();
   const tickwork = commandLine(box);
-  const running = tickwork.start('run', '.', '--prompt', 'Sleep.', '--allow-all');
+  const running = tickwork.start('run', '.', '--prompt', 'Sleep.', '--every', '100ms', '--allow-all');
   const pidFile = path.join(box.folder, 'pid.txt');
   const commandPid = await until(() => existsSync(pidFile) && Number(readFileSync(pidFile, 'utf8')));
   const [{ pid }] = await tickwork.ls();
@@ -105,16 +105,17 @@ test.each(['SIGINT', 'SIGTERM'])('%s in mid-tick stops the agent, exits 0 and le
   expect(await tickwork.ls()).toMatchObject([{ state: 'stopped' }]);
 });
 
-test('after a SIGKILL of the command nothing is left, and a bare run carries on in the same conversation', async () => {
+test('after a SIGKILL of the command nothing is left, and each bare run carries on from the last', async () => {
   const { box, tickwork, running, pids } = await startStuckAgent();
 
   await running.end('SIGKILL');
   await until(async () => (await alive(pids)).length === 0);
   box.model.script = () => 'Awake.';
   await tickwork.ok('run', '--ticks', '1');
+  await tickwork.ok('run', '--ticks', '1');
 
-  const ticks = (await tickwork.jsonLines('ticks', 'agent')).filter(({ outcome }) => outcome !== 'missed');
-  expect(ticks.map(({ outcome }) => outcome)).toEqual(['interrupted', 'idle']);
+  const outcomes = (await tickwork.jsonLines('ticks', 'agent')).map(({ outcome }) => outcome);
+  expect(outcomes.filter((outcome) => outcome !== 'missed')).toEqual(['interrupted', 'idle', 'idle']);
 });
 
 test('a second run hands its agent to the first, and a window that asks gets the agents as they were', async () => {

@@ -1,7 +1,7 @@
 import type { ApiClient } from '../../../shared/api/contract.ts';
 import { counted } from '../../../shared/format.ts';
 import type { Problem } from '../../../shared/problem.ts';
-import type { AgentStatus } from '../../../shared/status.ts';
+import type { Action, AgentStatus } from '../../../shared/status.ts';
 import { openDataFolder } from '../../core/app/data-folder.ts';
 import { describeOwner } from '../../core/app/ownership.ts';
 import { type Remote, SUPERVISOR_GONE } from '../../core/app/socket-client.ts';
@@ -12,6 +12,7 @@ import { untilStopped } from '../until-stopped.ts';
 import { narrate } from './narrate.ts';
 import { untilRunEnds } from './run-end.ts';
 import type { Target } from './targets.ts';
+import { stopAfterTicks } from './tick-quota.ts';
 
 interface Run {
   /** None means all that are stored. */
@@ -36,7 +37,7 @@ export async function runAgents(targets: Target[], ticks: number | null): Promis
 
 async function runAsOwner({ core }: Supervisor, run: Run, knocked: Promise<'knocked'>): Promise<Problem | null> {
   const api = core.connect();
-  const { agents, ended } = await begin(api, run);
+  const { own, ended } = await begin(api, run, () => true);
   if (run.targets.length === 0) core.carryOn();
 
   const end = await Promise.race([ended, knocked]);
@@ -44,35 +45,46 @@ async function runAsOwner({ core }: Supervisor, run: Run, knocked: Promise<'knoc
     print('The Tickwork window has taken over. The agents carry on there.');
     return null;
   }
-  if (run.targets.length > 0 || run.ticks !== null) await stop(api, agents);
+  if (run.targets.length > 0) {
+    await actOnAll(api, own, 'stop');
+  } else if (run.ticks !== null) {
+    // Counting stops them, and they are to be left running. From stopped, no tick can begin before the core closes.
+    await actOnAll(api, own, 'stop');
+    await actOnAll(api, own, 'resume');
+  }
   return end;
 }
 
 async function runAsGuest(remote: Remote, run: Run): Promise<Problem | null> {
-  const deed = run.targets.length > 0 ? 'Handing the agents to it, and following them' : 'Following its agents';
+  const isNamed = run.targets.length > 0;
+  const deed = isNamed ? 'Handing the agents to it, and following them' : 'Following its agents';
   print(`This data folder is already supervised by ${describeOwner(remote.owner)}. ${deed}.`);
-  const { agents, ended } = await begin(remote, run);
+  // An agent that was running there before this command goes on running after it.
+  const { own, ended } = await begin(remote, run, ({ state }) => isNamed && state === 'stopped');
 
   const end = await Promise.race([ended, remote.closed.then(() => SUPERVISOR_GONE.problem)]);
-  // An agent that was running there before this command goes on running.
-  const started = run.targets.length > 0 ? agents.filter(({ state }) => state === 'stopped') : [];
-  await stop(remote, started);
+  await actOnAll(remote, own, 'stop');
   return end;
 }
 
-/** Stores the targets, follows them, and starts them. `agents` are as they were before the start. */
-async function begin(api: ApiClient, run: Run): Promise<{ agents: AgentStatus[]; ended: Promise<Problem | null> }> {
-  const { targets, ticks } = run;
+/** Stores the targets, follows them, and starts them. `own` are the agents that are this command's to stop. */
+async function begin(
+  api: ApiClient,
+  { targets, ticks, stopped }: Run,
+  isOwn: (agent: AgentStatus) => boolean,
+): Promise<{ own: AgentStatus[]; ended: Promise<Problem | null> }> {
   const ids = await store(api, targets);
   const isNamed = targets.length > 0;
   const agents = must(await api.call('agents.list', {})).filter(({ id }) => !isNamed || ids.includes(id));
   const running = agents.filter(({ want }) => isNamed || want === 'running');
+  const own = running.filter(isOwn);
 
   await narrate(api, agents, { newcomersToo: !isNamed });
-  const ended = Promise.race([untilRunEnds(api, running, ticks), run.stopped.then(() => null)]);
+  if (ticks !== null) await Promise.all(own.map(({ id }) => stopAfterTicks(api, id, ticks)));
+  const ended = Promise.race([untilRunEnds(api, running, ticks), stopped.then(() => null)]);
   print(describeStart(running, ticks));
   for (const agentId of ids) must(await api.call('agents.act', { agentId, action: 'resume' }));
-  return { agents, ended };
+  return { own, ended };
 }
 
 async function store(api: ApiClient, targets: Target[]): Promise<number[]> {
@@ -88,9 +100,9 @@ async function store(api: ApiClient, targets: Target[]): Promise<number[]> {
   return ids;
 }
 
-// An agent may have been deleted meanwhile, or the supervisor gone, and either way it is not running.
-async function stop(api: ApiClient, agents: AgentStatus[]): Promise<void> {
-  await Promise.all(agents.map(({ id }) => api.call('agents.act', { agentId: id, action: 'stop' })));
+// An agent may have been deleted meanwhile, or the supervisor gone, and either way nothing is left to do.
+async function actOnAll(api: ApiClient, agents: AgentStatus[], action: Action): Promise<void> {
+  await Promise.all(agents.map(({ id }) => api.call('agents.act', { agentId: id, action })));
 }
 
 function describeStart(running: AgentStatus[], ticks: number | null): string {

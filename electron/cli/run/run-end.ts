@@ -3,6 +3,7 @@ import type { Push } from '../../../shared/api/push.ts';
 import type { Entry } from '../../../shared/ledger.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
+import { countsAsTick } from './tick-quota.ts';
 
 /** With one of these at the start, there is nothing to wait for. */
 const NO_USABLE_CLAUDE = ['claude-missing', 'claude-too-old', 'claude-broken'];
@@ -25,8 +26,7 @@ export function untilRunEnds(api: ApiClient, agents: AgentStatus[], ticks: numbe
 
   function onTick(tick: Entry): void {
     const agent = unfinished.get(tick.agentId);
-    if (!agent || ticks === null || tick.outcome === 'missed' || tick.startedAt < startedAt) return;
-    if (tick.endedAt === null) return;
+    if (!agent || ticks === null || tick.endedAt === null) return;
     if (tick.outcome === 'failed') failure ??= tickFailed(agent.name, tick);
     agent.ticksLeft -= 1;
     if (agent.ticksLeft === 0) unfinished.delete(tick.agentId);
@@ -36,7 +36,7 @@ export function untilRunEnds(api: ApiClient, agents: AgentStatus[], ticks: numbe
     // Statuses first: the `skipped` row of a hold with no end must not pass for a run that went well.
     for (const push of pushes) if (push.type === 'agent') onStatus(push.status);
     for (const push of pushes) {
-      if (push.type === 'entry' && push.entry.kind === 'tick') onTick(push.entry);
+      if (push.type === 'entry' && countsAsTick(push.entry, startedAt)) onTick(push.entry);
       if (push.type === 'agent-removed') unfinished.delete(push.agentId);
     }
     if (ticks !== null && unfinished.size === 0) resolve(failure);
