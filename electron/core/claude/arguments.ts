@@ -1,5 +1,7 @@
 export interface LaunchOptions {
   resume: string | null;
+  /** Goes on in a copy of `resume`, which stays as it is. */
+  fork?: true;
   model: string | null;
   /** The built-ins that the model is shown. */
   builtIns: string[];
@@ -8,7 +10,7 @@ export interface LaunchOptions {
 }
 
 /** Nothing secret and no prompt goes here: arguments are visible to every process on the machine. */
-export function childArguments({ resume, model, builtIns, approvedSettings }: LaunchOptions): string[] {
+export function childArguments({ resume, fork, model, builtIns, approvedSettings }: LaunchOptions): string[] {
   return [
     ...['--print', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'],
     '--include-partial-messages',
@@ -21,6 +23,7 @@ export function childArguments({ resume, model, builtIns, approvedSettings }: La
     ...(approvedSettings === null ? [] : settingsArguments(approvedSettings)),
     ...(model === null ? [] : ['--model', model]),
     ...(resume === null ? [] : ['--resume', resume]),
+    ...(fork ? ['--fork-session'] : []),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { fail, ok, type Result } from '../../../shared/problem.ts';
 import type { Payer } from '../../../shared/status.ts';
-import { childArguments, childVariables } from '../claude/arguments.ts';
+import { childArguments, childVariables, type LaunchOptions } from '../claude/arguments.ts';
 import { type ChildHost, ClaudeChild } from '../claude/claude-child.ts';
 import { locateClaude } from '../claude/locate.ts';
 import { accountKey, payerOf } from '../claude/payer.ts';
@@ -12,6 +12,8 @@ import { CostMeter } from './recording/cost-meter.ts';
 
 /** Enough for a stack trace. */
 const STDERR_KEPT = 2000;
+
+type Start = Pick<LaunchOptions, 'resume' | 'fork'>;
 
 /** One child, from the decision to start it until nothing of it is left. */
 interface Life {
@@ -46,7 +48,7 @@ export class ChildKeeper {
     return this.#life === null || this.#life.folderId === folderId;
   }
 
-  async run(resume: string | null): Promise<void> {
+  async run(start: Start): Promise<void> {
     const { dispatch, log } = this.#context;
     const life: Life = {
       child: null,
@@ -57,7 +59,7 @@ export class ChildKeeper {
       folderId: '',
     };
     this.#life = life;
-    const command = await this.#prepare(life, resume).catch((error: unknown) => this.#ownFault(error));
+    const command = await this.#prepare(life, start).catch((error: unknown) => this.#ownFault(error));
     if (!command.ok || life.ended.signal.aborted) {
       this.#life = null;
       if (command.ok || life.ended.signal.aborted)
@@ -87,7 +89,7 @@ export class ChildKeeper {
     log(`claude process ${String(child.process.pid)} ended (${how})`);
     this.#life = null;
     this.#parts.recorder.childGone();
-    const resumeFailed = resume !== null && life.startupFault !== null;
+    const resumeFailed = start.resume !== null && life.startupFault !== null;
     dispatch({ type: 'child-gone', how, stderr: life.startupFault ?? life.stderr.trim(), resumeFailed });
   }
 
@@ -96,7 +98,7 @@ export class ChildKeeper {
     void this.child?.process.end();
   }
 
-  async #prepare(life: Life, resume: string | null): Promise<Result<Command>> {
+  async #prepare(life: Life, { resume, fork }: Start): Promise<Result<Command>> {
     const { spawner, settings, agent } = this.#context;
     const place = await this.#parts.workplace.prepare(life.ended.signal);
     if (!place.ok) return place;
@@ -112,7 +114,7 @@ export class ChildKeeper {
     const folder = identifyFolder(cwd);
     if (!folder.ok) return folder;
     life.folderId = folder.value;
-    const args = childArguments({ ...launch.value.options, resume, model: agent().definition.model });
+    const args = childArguments({ ...launch.value.options, resume, fork, model: agent().definition.model });
     return ok({ file: claude.value.path, args, cwd, env: { ...childVariables(env), ...launch.value.variables } });
   }
 

@@ -8,7 +8,7 @@ export function perform(effect: Effect, context: AgentContext, parts: Parts): vo
   const { agentId, journal, secrets } = context;
   switch (effect.type) {
     case 'start-child':
-      void parts.keeper.run(effect.resume);
+      void parts.keeper.run(effect);
       break;
     case 'end-child':
       parts.keeper.end();

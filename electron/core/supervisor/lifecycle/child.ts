@@ -89,7 +89,11 @@ export function childGone(draft: Draft, end: ChildEnd): void {
   state.child = { phase: 'none' };
   if (draft.world.policy.gate === 'tool') cancelGate(draft);
   turnCut(draft, end.how);
-  if (end.resumeFailed) {
+  const { sessionId, forkOf, opened } = state.conversation;
+  if (end.resumeFailed && forkOf !== undefined && sessionId !== null && !opened) {
+    leaveConversation(draft, null, 'Ended before it was saved');
+    state.conversation = { ...state.conversation, forkOf };
+  } else if (end.resumeFailed) {
     note(
       draft,
       'started-fresh',
@@ -119,5 +123,8 @@ function startChild(draft: Draft): void {
   state.parked = false;
   state.child = { phase: 'starting', since: world.now };
   reached(draft, world.now + START_TIMEOUT_MS);
-  draft.effects.push({ type: 'start-child', resume: state.conversation.sessionId });
+  const { sessionId, forkOf } = state.conversation;
+  if (sessionId === null && forkOf !== undefined)
+    draft.effects.push({ type: 'start-child', resume: forkOf, fork: true });
+  else draft.effects.push({ type: 'start-child', resume: sessionId });
 }

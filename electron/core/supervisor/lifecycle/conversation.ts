@@ -60,8 +60,18 @@ export function finishClear(draft: Draft, sessionId: string | null): void {
 export function adoptSession(draft: Draft, sessionId: string): void {
   const { state } = draft;
   if (sessionId === state.conversation.sessionId) return;
-  if (state.turn?.kind === 'clear' && state.requests.clear !== null) finishClear(draft, sessionId);
-  else leaveConversation(draft, sessionId, 'Cleared');
+  if (state.turn?.kind === 'clear' && state.requests.clear !== null) {
+    finishClear(draft, sessionId);
+    return;
+  }
+  const { sessionId: known, forkOf } = state.conversation;
+  leaveConversation(draft, sessionId, 'Cleared');
+  if (known === null && forkOf !== undefined) state.conversation = { ...state.conversation, forkOf };
+}
+
+export function beginAsFork(draft: Draft, { sessionId, title }: { sessionId: string; title: string }): void {
+  draft.state.conversation = { ...NEW_CONVERSATION, forkOf: sessionId };
+  note(draft, 'resumed', `Begins with a copy of the conversation “${title}”`);
 }
 
 export function leaveConversation({ state, effects }: Draft, sessionId: string | null, why: string): void {

@@ -3,7 +3,7 @@ import type { Message } from './state.ts';
 
 export type Effect =
   /** Answered by `child-ready`, `child-refused` or `child-gone`. */
-  | { type: 'start-child'; resume: string | null }
+  | { type: 'start-child'; resume: string | null; fork?: true }
   /** Answered by `child-gone`, once nothing that it started is left. */
   | { type: 'end-child' }
   /** Answered at once by `inspected`. */

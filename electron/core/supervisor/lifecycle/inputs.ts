@@ -8,6 +8,8 @@ export type Input =
   | { type: 'action'; action: Action }
   | { type: 'say'; message: Message; instead: boolean }
   | { type: 'switch-conversation'; sessionId: string }
+  /** For an agent that has yet to start. */
+  | { type: 'fork'; sessionId: string; title: string }
   | { type: 'take-over' }
   | { type: 'handed-back' }
   | { type: 'carry-on' }

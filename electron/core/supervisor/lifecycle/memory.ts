@@ -6,7 +6,12 @@ import type { Policy } from './policy.ts';
 const memorySchema = z.object({
   want: z.enum(['running', 'paused', 'stopped']).default('stopped'),
   conversation: z
-    .object({ sessionId: z.string().nullable(), contextTokens: z.number(), opened: z.boolean() })
+    .object({
+      sessionId: z.string().nullable(),
+      contextTokens: z.number(),
+      opened: z.boolean(),
+      forkOf: z.string().optional(),
+    })
     .default(NEW_CONVERSATION),
   clear: z.enum(['person', 'agent', 'policy', 'size', 'broken']).nullable().default(null),
   switchTo: z.string().nullable().default(null),

@@ -17,7 +17,7 @@ export function startWork(draft: Draft, justInspected: boolean): void {
   const queuedAt = slotWantedAt ?? world.now;
   state.slotWantedAt = null;
   if (state.child.phase === 'ready' && state.requests.clear !== null) {
-    if (state.conversation.sessionId !== null) {
+    if (state.conversation.sessionId !== null || state.conversation.forkOf !== undefined) {
       beginTurn(draft, 'clear');
       draft.effects.push({ type: 'send-clear' });
       return;

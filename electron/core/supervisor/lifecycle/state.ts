@@ -55,6 +55,8 @@ export interface Conversation {
   contextTokens: number;
   /** A tick has run to its end in it, so it has had its opening. */
   opened: boolean;
+  /** The conversation that this one copies. The CLI saves the copy only during its first turn. */
+  forkOf?: string;
 }
 
 /** Why a conversation is to end, as the rest of "Conversation cleared …". */

@@ -1,7 +1,7 @@
 import { act, carryOn, say, switchConversation } from './actions.ts';
 import { advance } from './advance.ts';
 import { childGone, childOutdated, childReady, childRefused } from './child.ts';
-import { adoptSession } from './conversation.ts';
+import { adoptSession, beginAsFork } from './conversation.ts';
 import type { Draft } from './draft.ts';
 import type { Input } from './inputs.ts';
 import { reschedule } from './schedule.ts';
@@ -36,6 +36,9 @@ function apply(draft: Draft, input: Input): void {
       break;
     case 'switch-conversation':
       switchConversation(draft, input.sessionId);
+      break;
+    case 'fork':
+      beginAsFork(draft, input);
       break;
     case 'take-over':
       state.takeOver ??= 'asked';

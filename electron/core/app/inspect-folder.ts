@@ -1,0 +1,54 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { FolderFacts, Transcript } from '../../../shared/api/folder.ts';
+import { problemOf } from '../../../shared/mcp/diagnostic.ts';
+import { MCP_FILE, parseMcpFile } from '../../../shared/mcp/parse-file.ts';
+import { fail, ok, type Result } from '../../../shared/problem.ts';
+import { listTranscripts } from '../claude/transcripts.ts';
+import { readEnvFile } from '../scope/agent-environment.ts';
+import { readTextFile } from '../scope/read-text-file.ts';
+import { realPath } from '../scope/real-path.ts';
+import { hasConversation } from '../store/conversations.ts';
+import { resolveFolder } from '../supervisor/check-definition.ts';
+import { identifyFolder } from '../supervisor/folder.ts';
+import type { App } from './app.ts';
+
+export async function inspectFolder(app: App, written: string): Promise<Result<FolderFacts>> {
+  const resolved = resolveFolder(written);
+  if (!resolved.ok) return resolved;
+  const found = identifyFolder(resolved.value);
+  if (!found.ok) return fail('bad-folder', found.problem.cause, 'Create it, or choose another folder.');
+
+  const folder = realPath(resolved.value);
+  return ok({
+    servers: readFact(join(folder, MCP_FILE), serverNames),
+    variables: readFact(join(folder, '.env'), (_text, path) => {
+      const variables = readEnvFile(path);
+      return variables.ok ? ok(Object.keys(variables.value)) : variables;
+    }),
+    instructionLines: readFact(join(folder, 'CLAUDE.md'), (text) => ok(text.match(/.*\r?\n|.+/g)?.length ?? 0)),
+    isInRepository: isInRepository(folder),
+    transcripts: await listOwnTranscripts(app, folder),
+  });
+}
+
+async function listOwnTranscripts({ baseEnv, database, fleet }: App, folder: string): Promise<Transcript[]> {
+  const agentIds = [...fleet.runners.keys()];
+  const isUsers = (sessionId: string): boolean => !agentIds.some((id) => hasConversation(database, id, sessionId));
+  return listTranscripts(folder, await baseEnv(), isUsers);
+}
+
+function readFact<Fact>(path: string, read: (text: string, path: string) => Result<Fact>): Result<Fact> | null {
+  const text = readTextFile(path);
+  if (!text.ok) return text;
+  return text.value === null ? null : read(text.value, path);
+}
+
+function serverNames(text: string): Result<string[]> {
+  const { fatal, servers } = parseMcpFile(text);
+  return fatal ? { ok: false, problem: problemOf(fatal, MCP_FILE) } : ok(servers.map(({ name }) => name));
+}
+
+function isInRepository(folder: string): boolean {
+  return existsSync(join(folder, '.git')) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
+}
