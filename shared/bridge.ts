@@ -19,6 +19,8 @@ export const desktopContract = {
   'launch.retry': answering<Launch>()(z.strictObject({ takeOver: z.boolean() })),
   /** Null when the person cancels. */
   'folder.pick': answering<string | null>()(z.strictObject({ startAt: z.string() })),
+  /** In a second window, which shares nothing with this one. */
+  'demo.open': answering<null>()(noParams),
   'dataFolder.show': answering<null>()(noParams),
   'link.open': answering<null>()(
     z.strictObject({ url: z.url({ protocol: /^https?$/, error: 'only http and https links are opened' }) }),

@@ -12,6 +12,7 @@ import { addLogCommand } from './commands/log.ts';
 import { addLsCommand } from './commands/ls.ts';
 import { addPromptCommands } from './commands/prompt.ts';
 import { addQueueCommand } from './commands/queue.ts';
+import { addReportCommand } from './commands/report.ts';
 import { addRunCommand } from './commands/run.ts';
 import { addTicksCommand } from './commands/ticks.ts';
 import { addWebhookCommand } from './commands/webhook.ts';
@@ -32,6 +33,7 @@ const COMMANDS = [
   addLsCommand,
   addTicksCommand,
   addLogCommand,
+  addReportCommand,
   addWebhookCommand,
   addQueueCommand,
   addConfigCommand,

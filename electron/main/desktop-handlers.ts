@@ -1,6 +1,7 @@
 import { app, dialog, shell } from 'electron';
 import type { DesktopAnswer, DesktopMethod, DesktopParams } from '../../shared/bridge.ts';
 import type { CoreHost } from './core-host.ts';
+import { openDemo } from './open-demo.ts';
 import { currentWindow } from './window.ts';
 
 export type DesktopHandlers = {
@@ -9,6 +10,7 @@ export type DesktopHandlers = {
 
 export function desktopHandlers(host: CoreHost, dataFolder: string): DesktopHandlers {
   return {
+    'demo.open': openDemo,
     'launch.get': host.launched,
     'launch.retry': ({ takeOver }) => host.retry(takeOver),
     async 'folder.pick'({ startAt }) {

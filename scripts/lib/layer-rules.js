@@ -77,5 +77,6 @@ export const layerRules = [
   allowing(['electron/core/store/**'], ['sqlite']),
   allowing(['electron/cli/open-window.ts'], ['childProcess']),
   allowing(['electron/main/**'], ['electron']),
+  allowing(['electron/main/open-demo.ts'], ['childProcess']),
   allowing(RAW_IPC_USERS, ['electron', 'rawIpc']),
 ];

@@ -2,9 +2,13 @@ import type { z } from 'zod';
 import type { Result } from '../problem.ts';
 import { agentMethods } from './agents.ts';
 import { appMethods } from './app.ts';
+import { folderMethods } from './folder.ts';
 import { overviewMethods } from './overview.ts';
 import type { Push } from './push.ts';
+import { reportMethods } from './report.ts';
 import { scopeMethods } from './scope.ts';
+import { searchMethods } from './search.ts';
+import { spendingMethods } from './spending.ts';
 import { timelineMethods } from './timeline.ts';
 import { triggerMethods } from './triggers.ts';
 
@@ -13,6 +17,10 @@ export const contract = {
   ...appMethods,
   ...agentMethods,
   ...overviewMethods,
+  ...folderMethods,
+  ...reportMethods,
+  ...spendingMethods,
+  ...searchMethods,
   ...timelineMethods,
   ...triggerMethods,
   ...scopeMethods,

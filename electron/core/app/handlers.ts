@@ -4,8 +4,12 @@ import { actionHandlers } from './handlers/actions.ts';
 import { agentHandlers } from './handlers/agents.ts';
 import { appHandlers } from './handlers/app.ts';
 import { approvalHandlers } from './handlers/approvals.ts';
+import { folderHandlers } from './handlers/folder.ts';
 import { overviewHandlers } from './handlers/overview.ts';
 import { scopeHandlers } from './handlers/scope.ts';
+import { reportHandlers } from './handlers/report.ts';
+import { searchHandlers } from './handlers/search.ts';
+import { spendingHandlers } from './handlers/spending.ts';
 import { timelineHandlers } from './handlers/timeline.ts';
 import { triggerHandlers } from './handlers/triggers.ts';
 
@@ -17,6 +21,10 @@ export const HANDLERS: Handlers<Exclude<MethodName, 'watch'>> = {
   ...approvalHandlers,
   ...overviewHandlers,
   ...scopeHandlers,
+  ...folderHandlers,
+  ...reportHandlers,
+  ...spendingHandlers,
+  ...searchHandlers,
   ...timelineHandlers,
   ...triggerHandlers,
 };

@@ -1,6 +1,7 @@
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../../shared/duration.ts';
 import { pruneStep } from '../store/retention.ts';
 import type { Services } from '../supervisor/services.ts';
+import { startSearchIndexer } from './search-indexer.ts';
 
 const MEGABYTE = 1024 * 1024;
 /** Launch has better things to do. */
@@ -12,8 +13,9 @@ export interface Housekeeping {
   stop: () => void;
 }
 
-/** Keeps the history within the user's limits, a little at a time. */
+/** Keeps the history searchable and within the user's limits, a little at a time. */
 export function startHousekeeping({ database, writes, settings }: Services): Housekeeping {
+  const stopIndexing = startSearchIndexer({ database, writes });
   let timer: NodeJS.Timeout | undefined;
 
   function runIn(delayMs: number): void {
@@ -43,6 +45,7 @@ export function startHousekeeping({ database, writes, settings }: Services): Hou
       runIn(0);
     },
     stop: () => {
+      stopIndexing();
       clearTimeout(timer);
     },
   };

@@ -1,5 +1,6 @@
 import type { EventBody, TimelineEvent } from '../../../shared/events.ts';
 import type { Database } from './database.ts';
+import { recordDeed } from './report/deeds.ts';
 
 interface EventRow {
   seq: number;
@@ -15,6 +16,7 @@ export function insertEvent(database: Database, { seq, entryId, at, ...body }: T
     at,
     JSON.stringify(body),
   );
+  recordDeed(database, { seq, entryId, at }, body);
 }
 
 /** An entry's latest events before a sequence number, oldest first. */

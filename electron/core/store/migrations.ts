@@ -1,4 +1,6 @@
 import { AGENTS_AND_LEDGER } from './migrations/agents-and-ledger.ts';
+import { REPORT } from './migrations/report.ts';
+import { SEARCH } from './migrations/search.ts';
 import { WAKING } from './migrations/waking.ts';
 import { SCOPE } from './migrations/scope.ts';
 
@@ -7,4 +9,6 @@ export const MIGRATIONS: readonly string[] = [
   AGENTS_AND_LEDGER, //
   WAKING,
   SCOPE,
+  SEARCH,
+  REPORT,
 ];

@@ -1,4 +1,5 @@
 import type { Database } from './database.ts';
+import { compactStep } from './search/index-step.ts';
 
 /** Small enough that the app stays responsive between steps. */
 const ENTRIES_PER_STEP = 200;
@@ -11,7 +12,10 @@ export interface Retention {
 
 /** Deletes a little of the oldest history, if it is past a limit. True when there may be more to delete. */
 export function pruneStep(database: Database, { oldestAt, maxBytes }: Retention): boolean {
-  const cutAt = usedBytes(database) > maxBytes ? Number.MAX_SAFE_INTEGER : oldestAt;
+  const isTooLarge = usedBytes(database) > maxBytes;
+  // No history is given up for room that the search index holds for what is already gone.
+  if (isTooLarge && compactStep(database)) return true;
+  const cutAt = isTooLarge ? Number.MAX_SAFE_INTEGER : oldestAt;
   // Each agent's last tick stays, since the next one takes its number from it.
   const deleted = database.all<{ at: number }>(
     `DELETE FROM entries WHERE started_at < ? AND id IN (

@@ -3,7 +3,7 @@ import type { Entry, Outcome, Spend } from '../../../shared/ledger.ts';
 import type { Database } from './database.ts';
 import { ADD_SPEND, spendValues } from './spend-columns.ts';
 
-const PERIOD_MS = 15 * MINUTE_MS;
+export const PERIOD_MS = 15 * MINUTE_MS;
 
 /** Adds part of an entry's spend to the running totals of its period and its conversation. */
 export function addToSpendTotals(database: Database, entry: Entry, spend: Spend, at: number): void {

@@ -1,0 +1,81 @@
+import { type AgentReport, type Listed, type Mention, REPORTED_OUTCOMES } from '../../../../shared/api/report.ts';
+import type { Totals } from '../../../../shared/api/spending.ts';
+import { type Entry, type Outcome, OUTCOMES } from '../../../../shared/ledger.ts';
+import type { Database } from '../database.ts';
+import { readTotals } from '../spending.ts';
+import { PERIOD_MS, readSpendBetween } from '../totals.ts';
+import { listDeeds } from './deeds.ts';
+import { listGaps } from './gaps.ts';
+import { listed, type Span } from './span.ts';
+
+export interface ReportedAgent {
+  id: number;
+  name: string;
+  isHeld: boolean;
+}
+
+/** Less than this is what is left of adding and subtracting the same amounts. */
+const ROUNDING_USD = 1e-9;
+const EVERY_OUTCOME = OUTCOMES.map((outcome) => `'${outcome}'`).join(', ');
+
+/** Reads the totals and a bounded number of rows for each agent, however much has happened. */
+export function readReport(
+  database: Database,
+  agents: ReportedAgent[],
+  { since, limit, now }: { since: number; limit: number; now: number },
+): AgentReport[] {
+  const firstPeriod = Math.floor(since / PERIOD_MS) * PERIOD_MS;
+  const firstUsd = readSpendBetween(database, firstPeriod, firstPeriod + PERIOD_MS);
+  const later = readTotals(database, firstPeriod + PERIOD_MS, Number.MAX_SAFE_INTEGER);
+  return agents
+    .map(({ id: agentId, name, isHeld }) => {
+      const span = { agentId, since, limit };
+      const totals = later.find((each) => each.agentId === agentId);
+      return {
+        ...{ agentId, name },
+        ...figuresOf(database, span, { start: firstPeriod, usd: firstUsd.get(agentId) ?? 0 }, totals),
+        work: listTurns(database, span, 'worked'),
+        failures: listTurns(database, span, 'failed'),
+        files: listDeeds(database, span, 'file'),
+        denials: listDeeds(database, span, 'denial'),
+        gaps: listGaps(database, span, isHeld ? now : null),
+      };
+    })
+    .filter(
+      ({ costUsd, work, failures, files, denials, gaps }) =>
+        costUsd > ROUNDING_USD || [work, failures, files, denials, gaps].some(({ items }) => items.length > 0),
+    );
+}
+
+/** The totals are by the quarter of an hour, and the span begins inside one. That one is read from the ledger. */
+function figuresOf(
+  database: Database,
+  { agentId, since }: Span,
+  first: { start: number; usd: number },
+  later: Totals | undefined,
+): Pick<AgentReport, 'ticks' | 'costUsd'> {
+  const ended = database.all<Pick<Entry, 'kind' | 'outcome' | 'count' | 'costUsd'> & { isInSpan: number }>(
+    `SELECT kind, outcome, ended_at >= ? AS isInSpan, sum(count) AS count, sum(cost_usd) AS costUsd
+     FROM entries INDEXED BY entries_by_outcome
+     WHERE agent_id = ? AND quiet = 0 AND outcome IN (${EVERY_OUTCOME}) AND ended_at >= ? AND ended_at < ?
+     GROUP BY kind, outcome, isInSpan`,
+    ...[since, agentId, first.start, first.start + PERIOD_MS],
+  );
+  const usd = (isInSpan: number): number =>
+    ended.reduce((sum, row) => sum + (row.isInSpan === isInSpan ? row.costUsd : 0), 0);
+  const count = (outcome: Outcome): number =>
+    ended.find((row) => row.kind === 'tick' && row.outcome === outcome && row.isInSpan === 1)?.count ?? 0;
+  const ticks = REPORTED_OUTCOMES.map((outcome) => [outcome, count(outcome) + (later?.[outcome] ?? 0)]);
+  // One falls short when a turn ran past the period's end, and the other when one began before its start.
+  const firstUsd = Math.max(usd(1), first.usd - usd(0));
+  return { ticks: Object.fromEntries(ticks) as AgentReport['ticks'], costUsd: firstUsd + (later?.costUsd ?? 0) };
+}
+
+function listTurns(database: Database, { agentId, since, limit }: Span, outcome: Outcome): Listed<Mention> {
+  const turns = database.all<Mention>(
+    `SELECT id AS entryId, number, started_at AS at, coalesce(iif(outcome = 'worked', summary, NULL), reason) AS text
+     FROM entries WHERE agent_id = ? AND quiet = 0 AND outcome = ? AND ended_at >= ? ORDER BY ended_at DESC LIMIT ?`,
+    ...[agentId, outcome, since, limit + 1],
+  );
+  return listed(turns, limit);
+}

@@ -1,0 +1,46 @@
+import { type AgentReport, type Gap, type Mention, REPORTED_OUTCOMES } from './api/report.ts';
+import { formatDuration } from './duration.ts';
+import { formatCount } from './format.ts';
+
+export const GAP_LABELS: Record<Gap['cause'], string> = { held: 'Held', asleep: 'Asleep', closed: 'Closed' };
+
+/** One line of an agent's report, as both the window and the command line give it. */
+export interface ReportLine extends Mention {
+  seq?: number;
+}
+
+export interface ReportPart {
+  id: 'work' | 'files' | 'failures' | 'denials' | 'gaps';
+  label: string;
+  lines: ReportLine[];
+  hasMore: boolean;
+}
+
+export function partsOf({ work, files, failures, denials, gaps }: AgentReport): ReportPart[] {
+  const times = <Line extends ReportLine & { count: number }>(line: Line): ReportLine =>
+    line.count > 1 ? { ...line, text: `${line.text} (${formatCount(line.count)} times)` } : line;
+  const lasting = (gap: Gap): ReportLine => ({
+    ...gap,
+    text: `${GAP_LABELS[gap.cause]} for ${formatDuration(gap.ms)}: ${gap.text}`,
+  });
+  const parts: ReportPart[] = [
+    { id: 'work', label: 'Did', lines: work.items, hasMore: work.hasMore },
+    { id: 'files', label: 'Changed', lines: files.items.map(times), hasMore: files.hasMore },
+    { id: 'failures', label: 'Failed', lines: failures.items, hasMore: failures.hasMore },
+    { id: 'denials', label: 'Denied', lines: denials.items.map(times), hasMore: denials.hasMore },
+    { id: 'gaps', label: 'Waited', lines: gaps.items.map(lasting), hasMore: gaps.hasMore },
+  ];
+  return parts.filter(({ lines }) => lines.length > 0);
+}
+
+/** `12 worked · 1 failed · held 40 min`. */
+export function headlineOf({ ticks, gaps }: AgentReport): string {
+  const counts = REPORTED_OUTCOMES.filter((outcome) => ticks[outcome] > 0).map(
+    (outcome) => `${formatCount(ticks[outcome])} ${outcome}`,
+  );
+  const waits = [...Map.groupBy(gaps.items, ({ cause }) => cause)].map(([cause, some]) => {
+    const ms = some.reduce((sum, gap) => sum + gap.ms, 0);
+    return `${cause} ${gaps.hasMore ? 'at least ' : ''}${formatDuration(ms)}`;
+  });
+  return [...counts, ...waits].join(' · ');
+}
