@@ -39,10 +39,13 @@ export function secretSpans(text: string, isComment = false): Span[] {
 }
 
 export function maskText(text: string): string {
-  return secretSpans(text).reduceRight(
-    (masked, { offset, length }) => masked.slice(0, offset) + MASK + masked.slice(offset + length),
-    text,
-  );
+  let from = 0;
+  const pieces = secretSpans(text).map(({ offset, length }) => {
+    const before = text.slice(from, offset);
+    from = offset + length;
+    return before + MASK;
+  });
+  return pieces.join('') + text.slice(from);
 }
 
 /** A server's command line or URL, for a card or a review. */

@@ -16,6 +16,9 @@ import { absolutePath, isControlFile, isInside, realPath } from './real-path.ts'
 const STEERING_FILES =
   /(^|[/\\])\.(mcp\.json|claude|claude\.json|git|gitconfig|husky|vscode|idea|(ba|z)shrc|(bash_|z)?profile)($|[/\\])/i;
 
+/** No system takes a longer path, and following one step by step would hold up every agent. */
+const MAX_PATH_LENGTH = 4096;
+
 interface Target {
   tool: string;
   named: string;
@@ -29,6 +32,9 @@ export function decidePath({ tool, input }: ToolCall, path: string, context: Cal
   const { rules, folder, cwd, envFile } = context;
   const given = absolutePath(path, cwd);
   const named = tool === 'Glob' ? globRoot(given, textField(input, 'pattern')) : given;
+  if (named.length > MAX_PATH_LENGTH || named.includes('\0')) {
+    return { verdict: 'off', why: 'No file can have this path.', readOnly: false, alwaysRules: [] };
+  }
   const realEnvFile = envFile === null ? null : realPath(absolutePath(envFile, folder));
   const target = { tool, named, real: realPath(named), realFolder: realPath(folder), realEnvFile };
   if (isControlFile(target.realFolder, target.real)) {

@@ -33,12 +33,19 @@ const LAUNCHERS = new Set(
 /** A launcher's own options are few; the bound keeps a long command line from costing quadratic time. */
 const MAX_LAUNCHER_WORDS = 32;
 const MAX_SHELL_NESTING = 4;
+/** Every agent waits while a command is parsed, so one past these limits counts as unreadable. */
+const MAX_CHARACTERS = 64 * 1024;
+const MAX_SUBSTITUTIONS = 32;
+const TOO_LARGE: ShellCommand = { parts: [], doubt: 'is too large to check', hidesPrograms: true };
 
 export function parseShellCommand(source: string): ShellCommand {
+  if (source.length > MAX_CHARACTERS) return TOO_LARGE;
+  let substitutions = 0;
   const command: ShellCommand = { parts: [], doubt: null, hidesPrograms: false };
   const pending: SyntaxNode[] = [parse(source)];
   // The list grows while it is walked, so a deeply nested command cannot overflow the stack.
   for (const node of pending) {
+    if (node.type === 'Script' && substitutions++ > MAX_SUBSTITUTIONS) return TOO_LARGE;
     if (node.type === 'Script' && node.errors?.length) {
       command.doubt = 'cannot be parsed';
       command.hidesPrograms = true;
@@ -64,17 +71,17 @@ export function parseShellCommand(source: string): ShellCommand {
 export function disguisesOf({ words }: ShellPart, nesting = 0): string[] {
   const program = posix.basename(words[0] ?? '');
   const starts = LAUNCHERS.has(program) ? words.slice(0, MAX_LAUNCHER_WORDS).map((_, index) => index) : [0];
-  return starts.flatMap((start) => {
+  const commands = starts.map((start) => {
     const [path = '', ...args] = words.slice(start);
-    const name = posix.basename(path);
-    const script = nesting < MAX_SHELL_NESTING ? inlineScript(name, args) : undefined;
-    const inner = script === undefined ? [] : parseShellCommand(script).parts;
-    return [
-      [path, ...args].join(' '),
-      [name, ...args].join(' '),
-      ...inner.flatMap((part) => disguisesOf(part, nesting + 1)),
-    ];
+    return { path, name: posix.basename(path), args };
   });
+  // Only the first: what follows it is its script.
+  const script = commands.map(({ name, args }) => inlineScript(name, args)).find((found) => found !== undefined);
+  const inner = script !== undefined && nesting < MAX_SHELL_NESTING ? parseShellCommand(script).parts : [];
+  return [
+    ...commands.flatMap(({ path, name, args }) => [[path, ...args].join(' '), [name, ...args].join(' ')]),
+    ...inner.flatMap((part) => disguisesOf(part, nesting + 1)),
+  ];
 }
 
 function inlineScript(program: string, args: string[]): string | undefined {

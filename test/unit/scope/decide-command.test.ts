@@ -72,3 +72,9 @@ test('Always allow covers the parts that asked and no more', () => {
   expect([bash(command), bash('rm -r / a.tmp "a (b)"')]).toEqual(['allow', 'ask']);
   expect(narrow.decide('Bash', { command: 'rm $X' }).alwaysRules).toEqual([]);
 });
+
+test('a command that is too large to check asks, and layers of launchers are followed once', () => {
+  const { bash } = scope({ allow: ['Bash'], off: ['Bash(rm *)'] });
+  const commands = ['ls; '.repeat(20_000), `ls ${'$(ls) '.repeat(33)}`, `${'sudo eval '.repeat(4)}rm x`];
+  expect(commands.map(bash)).toEqual(['ask', 'ask', 'off']);
+});

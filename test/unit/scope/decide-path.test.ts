@@ -96,3 +96,8 @@ test('the control files can be written with everything off, but not through a li
   symlinkSync(join(root, 'victim'), join(folder, '.orchestrator/did-work'));
   expect(file('Write', '.orchestrator/did-work')).toBe('off');
 });
+
+test('a path that no file can have is refused', () => {
+  const { file } = scope({ default: 'allow' });
+  expect(['a/'.repeat(50_000), 'a\0b'].map((path) => file('Read', path))).toEqual(['off', 'off']);
+});

@@ -114,6 +114,7 @@ test.each([
   ],
   ['\uFEFF[]', 'line 1, column 1: An object is expected'],
   ['{"mcpServers": []}', 'line 1, column 16'],
+  [JSON.stringify({ mcpServers: { ...Array(101).fill({ command: 'a' }) } }), 'more than 100 servers'],
   ['['.repeat(100_000), 'nested more than 64 deep'],
 ])('a file that cannot be parsed is a problem with a place, never empty (%#)', (text, cause) => {
   expect(load(text).problem.cause).toContain(cause);

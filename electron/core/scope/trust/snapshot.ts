@@ -17,7 +17,7 @@ const PROMPT_FILE = /^\.claude\/((commands|agents)\/.*\.md|skills\/.*\/SKILL\.md
 const PLUGIN_FILE = /^\.claude\/skills\/[^/]+\/(\.mcp|\.lsp|hooks\/hooks|\.claude-plugin\/plugin)\.json$/;
 const SCRIPT = /\.(sh|bash|zsh|[mc]?js|ts|py|rb|pl|ps1|cmd|bat|exe)$/;
 /** Front matter that declares hooks or servers (or may, in escapes), or a shell command that runs when the text is loaded. */
-const RUNS_SOMETHING = /^\s*---[^]*?((hooks|mcpServers)["']?\s*:|\\[xuU][\da-fA-F]{2}[^"\n]*"\s*:)|!`|```!/;
+const RUNS_SOMETHING = /^\s*---[^]*?((hooks|mcpServers)["']?\s*:|\\[xuU][\da-fA-F]{2}[^"\n]{0,80}"\s*:)|!`|```!/;
 /** A path in `.claude/`, and the interpreter in front of it, if any. */
 const NAMED_PATH = /((?<![\w.-])(?:(?:ba|z)?sh|source|\.|node|python3?|ruby|perl) \S{0,80}?)?(\.claude\/[\w@./-]*\w)/g;
 const EXECUTABLE_BITS = 0o111;
