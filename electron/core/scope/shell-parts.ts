@@ -36,10 +36,12 @@ const MAX_SHELL_NESTING = 4;
 /** Every agent waits while a command is parsed, so one past these limits counts as unreadable. */
 const MAX_CHARACTERS = 64 * 1024;
 const MAX_SUBSTITUTIONS = 32;
+/** The parser is slow on deep nesting before it can be counted. This count includes quoted text, so it is generous. */
+const MAX_OPENINGS = 500;
 const TOO_LARGE: ShellCommand = { parts: [], doubt: 'is too large to check', hidesPrograms: true };
 
 export function parseShellCommand(source: string): ShellCommand {
-  if (source.length > MAX_CHARACTERS) return TOO_LARGE;
+  if (source.length > MAX_CHARACTERS || source.split('$(').length > MAX_OPENINGS) return TOO_LARGE;
   let substitutions = 0;
   const command: ShellCommand = { parts: [], doubt: null, hidesPrograms: false };
   const pending: SyntaxNode[] = [parse(source)];
