@@ -10,9 +10,10 @@ import { print } from '../terminal.ts';
 
 const READING_PACE_MS = 45;
 
-const INTRODUCTION = `This is a demo. The model is scripted and runs on this machine, so it needs no account and costs nothing;
-the dollar figures are what a real model would have cost. The claude process, its tools and the inbox's MCP server
-are real. All of it lives in a temporary folder, apart from your own data and Claude configuration.`;
+const INTRODUCTION = `This is a demo. The model is scripted and runs on this machine, so it needs no account
+and costs nothing: its API key is a dummy, and its dollars are never charged.
+The claude process, its tools and the inbox's MCP server are real. All of it lives in a
+temporary folder, apart from your own data and Claude configuration.`;
 
 export function addDemoCommand(program: Command): void {
   program
