@@ -3,11 +3,14 @@ productName: Tickwork
 directories:
   output: release
   buildResources: resources
-# Vite bundles every dependency, so none is packed, and neither is the `claude` that the tests use.
+# Vite bundles every dependency but the native node-pty. The `claude` that the tests use is not packed.
 files:
   - dist/**
   - resources/**
   - '!node_modules/**'
+  - node_modules/node-pty/{package.json,LICENSE,lib/**/*.js,build/Release/*}
+  - node_modules/node-pty/prebuilds/${platform}-${arch}/**
+asarUnpack: node_modules/node-pty/**
 npmRebuild: false
 publish: null
 electronFuses:

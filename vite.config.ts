@@ -22,7 +22,7 @@ const renderer: UserConfig = {
   },
 };
 
-/** Everything that runs on Electron's Node. Dependencies are bundled, so a package needs no node_modules. */
+/** Everything that runs on Electron's Node. Dependencies are bundled, but for the native node-pty. */
 const electron: UserConfig = {
   // jsonc-parser's CommonJS build requires its parts in a way that no bundler can follow.
   ssr: { noExternal: true, resolve: { mainFields: ['module', 'main'] } },
@@ -40,7 +40,7 @@ const electron: UserConfig = {
         reaper: 'electron/core/process/reaper-main.ts',
         'inbox-server': 'electron/demo/inbox-server.ts',
       },
-      external: PROVIDED_BY_ELECTRON,
+      external: [...PROVIDED_BY_ELECTRON, 'node-pty'],
       // One flat folder, so that `import.meta.dirname` is the same wherever a module ends up.
       output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
     },

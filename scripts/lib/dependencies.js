@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { inRoot } from './paths.js';
 import { announce, runStep } from './run.js';
 
@@ -9,6 +9,12 @@ export function installDependencies() {
   // Its warnings are about libraries that want a newer Node, and those run on Electron's.
   const args = ['ci', '--include=dev', '--include=optional', '--no-audit', '--no-fund', '--loglevel=error'];
   runStep('npm', args, { shell: process.platform === 'win32' });
+}
+
+/** node-pty's package ships its helper for macOS without the right to run, and no terminal opens without it. */
+export function mendPtyHelper() {
+  const helper = inRoot('node_modules/node-pty/prebuilds', `${process.platform}-${process.arch}`, 'spawn-helper');
+  if (existsSync(helper)) chmodSync(helper, 0o755);
 }
 
 export function hasFinishedInstall() {

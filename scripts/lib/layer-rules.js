@@ -42,7 +42,7 @@ const ZONES = [
 const DEMO_ZONE = { target: LAYERS.flat(), from: 'electron/demo', message: 'Only entry points import the demo.' };
 
 const BANS = {
-  execa: { regex: '^execa$', message: 'Only core/process starts processes.' },
+  execa: { regex: '^(execa|node-pty)$', message: 'Only core/process starts processes.' },
   childProcess: { regex: '^(node:)?child_process$', message: 'Only core/process starts processes.' },
   sqlite: { regex: '^node:sqlite$', message: 'Only core/store speaks SQL.' },
   electron: { regex: '^electron(/|$)', message: 'Only main and the preload use Electron.' },

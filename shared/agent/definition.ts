@@ -46,6 +46,8 @@ export const definitionSchema = z.strictObject({
     .regex(/^[^\s-]\S*$/, 'write a model name such as "sonnet"')
     .nullable()
     .default(null),
+  /** Whether the desktop tells of its approvals, holds and `notify` calls. */
+  notifications: z.boolean().default(true),
   envFile: filledTextSchema.nullable().default(null),
   env: z.record(z.string().regex(/^[^=\0]+$/, 'not a variable name'), envValueSchema).default({}),
 });

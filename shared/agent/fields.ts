@@ -3,7 +3,7 @@ import { DAY_MS, type Duration, formatDuration, parseDuration } from '../duratio
 
 /** Longer than anyone means, and short enough that every date derived from it is valid. */
 const MAX_DURATION_MS = 366 * DAY_MS;
-const MAX_NAME_LENGTH = 80;
+export const MAX_NAME_LENGTH = 80;
 const MAX_PROMPT_LENGTH = 200_000;
 const DURATION_HELP = 'write a duration such as "500ms", "90s", "5m" or "1h30m", or a number of seconds';
 

@@ -1,14 +1,17 @@
 import type { z } from 'zod';
 import type { Result } from '../problem.ts';
+import { agentFileMethods } from './agent-files.ts';
 import { agentMethods } from './agents.ts';
 import { appMethods } from './app.ts';
 import { folderMethods } from './folder.ts';
+import { memoryMethods } from './memory.ts';
 import { overviewMethods } from './overview.ts';
 import type { Push } from './push.ts';
 import { reportMethods } from './report.ts';
 import { scopeMethods } from './scope.ts';
 import { searchMethods } from './search.ts';
 import { spendingMethods } from './spending.ts';
+import { terminalMethods } from './terminal.ts';
 import { timelineMethods } from './timeline.ts';
 import { triggerMethods } from './triggers.ts';
 
@@ -16,6 +19,9 @@ import { triggerMethods } from './triggers.ts';
 export const contract = {
   ...appMethods,
   ...agentMethods,
+  ...terminalMethods,
+  ...memoryMethods,
+  ...agentFileMethods,
   ...overviewMethods,
   ...folderMethods,
   ...reportMethods,

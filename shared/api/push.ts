@@ -3,6 +3,7 @@ import type { LiveText, TimelineEvent } from '../events.ts';
 import type { Entry } from '../ledger.ts';
 import type { Settings } from '../settings.ts';
 import type { AgentStatus, FleetStatus } from '../status.ts';
+import type { TakeOverStatus } from './terminal.ts';
 import type { RawLine } from './timeline.ts';
 
 /** What the core tells its clients unasked, in order, and only after it is committed. */
@@ -24,4 +25,7 @@ export type Push =
   | { type: 'waking'; agentId: number }
   /** The agent called `notify`. The message is its own text. */
   | { type: 'notify'; agentId: number; message: string }
+  | { type: 'take-over'; agentId: number; status: TakeOverStatus }
+  /** Output of the agent's terminal. `offset` counts the characters before it. */
+  | { type: 'terminal'; agentId: number; text: string; offset: number }
   | { type: 'raw'; agentId: number; line: RawLine };

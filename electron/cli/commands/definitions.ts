@@ -2,11 +2,11 @@ import type { Command } from 'commander';
 import { readAgentFile } from '../../core/app/read-agent-file.ts';
 import { withAgent, withApi } from '../connection.ts';
 import { must, mustAccept } from '../failure.ts';
-import { print, printJson, shellWord } from '../terminal.ts';
+import { print, printError, printJson, shellWord } from '../terminal.ts';
 
 export function addDefinitionCommands(program: Command): void {
   program.command('add <file>').description('add or update an agent from its file, and start nothing').action(add);
-  program.command('export <agent>').description("print an agent's file").action(exportAgent);
+  program.command('export <agent>').description("print an agent's file, without its secrets").action(exportAgent);
   program.command('rm <agent>').description('stop an agent and delete it with its history').action(remove);
 }
 
@@ -23,7 +23,9 @@ async function add(file: string): Promise<void> {
 
 function exportAgent(name: string): Promise<void> {
   return withAgent('read', name, async (api, { id }) => {
-    printJson(must(await api.call('agents.get', { agentId: id })).definition, 2);
+    const { file, leftOut } = must(await api.call('agents.export', { agentId: id }));
+    printJson(file, 2);
+    if (leftOut.length > 0) printError(`Secrets were left out of: ${leftOut.join(', ')}.`);
   });
 }
 

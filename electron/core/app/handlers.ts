@@ -1,6 +1,7 @@
 import type { MethodName } from '../../../shared/api/contract.ts';
 import type { Handlers } from './app.ts';
 import { actionHandlers } from './handlers/actions.ts';
+import { agentFileHandlers } from './handlers/agent-files.ts';
 import { agentHandlers } from './handlers/agents.ts';
 import { appHandlers } from './handlers/app.ts';
 import { approvalHandlers } from './handlers/approvals.ts';
@@ -10,6 +11,8 @@ import { scopeHandlers } from './handlers/scope.ts';
 import { reportHandlers } from './handlers/report.ts';
 import { searchHandlers } from './handlers/search.ts';
 import { spendingHandlers } from './handlers/spending.ts';
+import { memoryHandlers } from './handlers/memory.ts';
+import { terminalHandlers } from './handlers/terminal.ts';
 import { timelineHandlers } from './handlers/timeline.ts';
 import { triggerHandlers } from './handlers/triggers.ts';
 
@@ -18,6 +21,9 @@ export const HANDLERS: Handlers<Exclude<MethodName, 'watch'>> = {
   ...appHandlers,
   ...agentHandlers,
   ...actionHandlers,
+  ...agentFileHandlers,
+  ...memoryHandlers,
+  ...terminalHandlers,
   ...approvalHandlers,
   ...overviewHandlers,
   ...scopeHandlers,

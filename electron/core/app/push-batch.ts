@@ -15,7 +15,7 @@ export class PushBatch {
   }
 
   add(push: Push): void {
-    if (push.type === 'raw' && !this.watched.raw.has(push.agentId)) return;
+    if ((push.type === 'raw' || push.type === 'terminal') && !this.watched.raw.has(push.agentId)) return;
     if ((push.type === 'event' || push.type === 'live') && !this.watched.timelines.has(push.agentId)) return;
     const joined = joinLive(this.#pushes.at(-1), push);
     if (joined) this.#pushes.pop();

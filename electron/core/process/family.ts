@@ -12,7 +12,8 @@ export interface Root {
 export interface Family {
   /** Remove a root once it has exited: its pid may then be given to a stranger. */
   roots: Set<Root>;
-  members(): Promise<ProcessEntry[]>;
+  /** A `reading` of the table that is passed in must have begun just now. */
+  members(reading?: Promise<ProcessEntry[]>): Promise<ProcessEntry[]>;
 }
 
 /** Windows stamps a process with a coarser clock than `Date.now()`. */
@@ -23,10 +24,10 @@ export function createFamily(marker: Marker): Family {
   // A descendant that dropped its environment is known by ancestry alone, which its parent's death erases.
   const remembered = new Set<string>();
 
-  async function members(): Promise<ProcessEntry[]> {
+  async function members(reading = readProcessTable()): Promise<ProcessEntry[]> {
     const rootsNow = [...roots];
     const rememberedBefore = [...remembered];
-    const table = (await readProcessTable()).filter(({ pid }) => pid !== process.pid);
+    const table = (await reading).filter(({ pid }) => pid !== process.pid);
     const known = table.filter((entry) => carriesMarker(entry.environment, marker) || remembered.has(identity(entry)));
     const found = withDescendants([...known, ...rootsNow.flatMap((root) => groupOf(root, table))], table);
     // Looks may overlap, so each forgets only what was known before it began.

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Readable } from 'node:stream';
-import type { Command, Exit, Spawned } from './spawned.ts';
+import type { Command, Spawned } from './spawned.ts';
+import type { Exit } from './tend.ts';
 
 export interface RunCommand extends Command {
   /** `Infinity` for no limit. */

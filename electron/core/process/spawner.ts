@@ -1,17 +1,23 @@
+import { fail, type Result } from '../../../shared/problem.ts';
 import { createFamily, type Root } from './family.ts';
 import { newSpawnerId } from './marker.ts';
+import { loadPtyModule, type Pty, type PtyCommand, spawnOnPty } from './pty.ts';
 import { createReaper } from './reaper.ts';
 import { runToEnd, type RunCommand, type RunResult } from './run.ts';
 import { neverStarted, spawnMarked, type Command, type Spawned } from './spawned.ts';
 import { sweep } from './sweep.ts';
+import type { SpawnContext, Tended } from './tend.ts';
 
 export type { RunCommand, RunResult } from './run.ts';
-export type { Command, Exit, ProcessInfo, Spawned } from './spawned.ts';
+export type { Command, Spawned } from './spawned.ts';
+export type { Exit, ProcessInfo } from './tend.ts';
 
 export interface Spawner {
   /** Store it before the first spawn, so that the next supervisor can pass it to `sweepAbandoned`. */
   id: string;
   spawn(command: Command): Spawned;
+  /** As `spawn`, on a terminal of its own. */
+  spawnOnPty(command: PtyCommand): Promise<Result<Pty>>;
   /** Runs a command to its end, and leaves nothing of it behind. Never rejects. */
   run(command: RunCommand): Promise<RunResult>;
   /** Ends all that a dead supervisor's spawner started, and resolves when it is gone. */
@@ -26,33 +32,50 @@ export interface SpawnerOptions {
   warn?: (message: string) => void;
 }
 
+const SHUTTING_DOWN = 'Tickwork is shutting down.';
+
 /** One for each supervisor. */
 export function createSpawner({ reaperScript, warn = () => undefined }: SpawnerOptions): Spawner {
   const id = newSpawnerId();
   const reaper = createReaper({ script: reaperScript, spawnerId: id, warn });
-  const unended = new Set<Spawned>();
+  const unended = new Set<Tended>();
   const roots = new Map<number, Root>();
   let lastSerial = 0;
   let closed = false;
 
   function spawn(command: Command): Spawned {
-    if (closed) return neverStarted('Tickwork is shutting down.');
+    if (closed) return neverStarted(SHUTTING_DOWN);
+    const spawned: Spawned = spawnMarked(
+      command,
+      beforeSpawn(() => unended.delete(spawned)),
+    );
+    unended.add(spawned);
+    return spawned;
+  }
+
+  async function spawnTerminal(command: PtyCommand): Promise<Result<Pty>> {
+    const module = await loadPtyModule();
+    if (!module.ok) return module;
+    if (closed) return fail('closing', SHUTTING_DOWN, 'Try again once it is back.');
+    const pty: Result<Pty> = spawnOnPty(
+      module.value,
+      command,
+      beforeSpawn(() => pty.ok && unended.delete(pty.value)),
+    );
+    if (pty.ok) unended.add(pty.value);
+    return pty;
+  }
+
+  function beforeSpawn(onEnded: () => void): SpawnContext {
     const serial = ++lastSerial;
     // The reaper comes first, so that there is no moment with a child and no reaper.
     reaper.guard([...roots.values()]);
-    const spawned = spawnMarked(command, {
-      spawnerId: id,
-      serial,
-      warn,
-      onRoot: (root) => {
-        if (root) roots.set(serial, root);
-        else roots.delete(serial);
-        reaper.guard([...roots.values()]);
-      },
-      onEnded: () => unended.delete(spawned),
-    });
-    unended.add(spawned);
-    return spawned;
+    const onRoot = (root: Root | null): void => {
+      if (root) roots.set(serial, root);
+      else roots.delete(serial);
+      reaper.guard([...roots.values()]);
+    };
+    return { spawnerId: id, serial, warn, onRoot, onEnded };
   }
 
   async function sweepAbandoned(spawnerId: string): Promise<void> {
@@ -66,5 +89,12 @@ export function createSpawner({ reaperScript, warn = () => undefined }: SpawnerO
     await reaper.dismiss();
   }
 
-  return { id, spawn, run: (command) => runToEnd(spawn(command), command), sweepAbandoned, close };
+  return {
+    id,
+    spawn,
+    spawnOnPty: spawnTerminal,
+    run: (command) => runToEnd(spawn(command), command),
+    sweepAbandoned,
+    close,
+  };
 }

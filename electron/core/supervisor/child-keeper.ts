@@ -4,7 +4,8 @@ import { childArguments, childVariables, type LaunchOptions } from '../claude/ar
 import { type ChildHost, ClaudeChild } from '../claude/claude-child.ts';
 import { locateClaude } from '../claude/locate.ts';
 import { accountKey, payerOf } from '../claude/payer.ts';
-import type { Command, Exit } from '../process/spawner.ts';
+import type { Command } from '../process/spawner.ts';
+import { describeExit } from '../process/tend.ts';
 import type { AgentContext } from './agent-context.ts';
 import { identifyFolder } from './folder.ts';
 import type { Parts } from './parts.ts';
@@ -178,8 +179,4 @@ export class ChildKeeper {
       'See tickwork.log in the data folder.',
     );
   }
-}
-
-function describeExit({ code, signal, error }: Exit): string {
-  return error ?? signal ?? `exit code ${String(code)}`;
 }

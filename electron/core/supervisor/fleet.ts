@@ -159,6 +159,7 @@ export class Fleet implements FleetParts {
 
 async function windDown(runner: AgentRunner, input: Input): Promise<void> {
   runner.dispatch(input);
+  await runner.parts.takeOver.end();
   await runner.until((state) => !isOn(state) && state.child.phase === 'none');
   await runner.dispose();
 }

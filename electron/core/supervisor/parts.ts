@@ -6,6 +6,7 @@ import { MemoryWatch } from './memory-watch.ts';
 import { RawRing } from './recording/raw-ring.ts';
 import { Recorder } from './recording/recorder.ts';
 import { Turns } from './recording/turns.ts';
+import { TakeOver } from './take-over/take-over.ts';
 import { Tooling } from './tooling/tooling.ts';
 import { TurnSender } from './turn-sender.ts';
 import { Waking } from './waking/waking.ts';
@@ -21,6 +22,7 @@ export class Parts {
   readonly workplace: WorkplaceFinder;
   readonly keeper: ChildKeeper;
   readonly memory: MemoryWatch;
+  readonly takeOver: TakeOver;
   readonly tooling: Tooling;
   readonly waking: Waking;
   readonly #fleet: FleetParts;
@@ -44,6 +46,7 @@ export class Parts {
     this.workplace = new WorkplaceFinder(context, this);
     this.keeper = new ChildKeeper(context, this);
     this.memory = new MemoryWatch(context, this);
+    this.takeOver = new TakeOver(context, this, fleet);
     this.tooling = new Tooling(context, this, fleet.tooling);
     this.waking = new Waking(context, this, fleet.waking);
   }

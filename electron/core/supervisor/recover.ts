@@ -4,6 +4,7 @@ import { listRunningEntries } from '../store/entries.ts';
 import { lastEventAt } from '../store/events.ts';
 import type { Fleet } from './fleet.ts';
 import { APP_DIED } from './lifecycle/verdict.ts';
+import { removeAbandonedSessionFiles } from './take-over/session-files.ts';
 
 const LAUNCH_KEY = 'launch';
 const launchSchema = z.object({ spawnerId: z.string().nullable().default(null) });
@@ -14,6 +15,7 @@ export async function recover({ services, journal }: Fleet): Promise<void> {
   // Its reaper may still be at work, and two children must never share a conversation.
   const { spawnerId } = readDocument(database, LAUNCH_KEY, launchSchema);
   if (spawnerId !== null) await spawner.sweepAbandoned(spawnerId);
+  removeAbandonedSessionFiles(services.dataFolder);
   writes.add(() => {
     writeDocument(database, LAUNCH_KEY, { spawnerId: spawner.id });
   });

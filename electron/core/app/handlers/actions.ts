@@ -18,6 +18,7 @@ export const actionHandlers: Handlers<Names> = {
       const refusal = action === 'wake' ? refuse(runner, 'be woken') : null;
       if (refusal) return refusal;
       runner.dispatch({ type: 'action', action });
+      if (action === 'stop') await runner.parts.takeOver.end();
       if (action === 'stop') await runner.until((state) => isOn(state) || state.child.phase === 'none');
       return committed(runner, app);
     }),

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { isRecord } from '../../../shared/mcp/json-tree.ts';
+
+export interface InteractiveOptions {
+  resume: string | null;
+  model: string | null;
+  folder: string;
+  /** Approved settings that stand in for the folder's own, or null where the folder's may be read. */
+  frozenSettings: string | null;
+  /** Opens on the list of MCP servers, where one can be signed in to. */
+  showServers: boolean;
+  /** Files, since arguments are visible to every process. The CLI's hooks append to `sessions`. */
+  paths: { servers: string; settings: string; sessions: string };
+}
+
+export interface InteractiveLaunch {
+  args: string[];
+  variables: Record<string, string>;
+  /** To be written to `paths.settings`. */
+  settings: object;
+}
+
+const SESSIONS_VARIABLE = 'TICKWORK_SESSION_LOG';
+const REPORT_SESSION = `{ cat; echo; } >> "$${SESSIONS_VARIABLE}"`;
+
+/** A hook's input holds the session's id, and nothing else tells of a `/clear` in a terminal. */
+const OWN_HOOKS = {
+  SessionStart: REPORT_SESSION,
+  UserPromptSubmit: REPORT_SESSION,
+  // A veto. The CLI would reload the folder's settings as they change, and run hooks that nobody has approved.
+  ConfigChange: 'exit 2',
+};
+
+/** The real `claude`, for a person, in an agent's conversation. */
+export function interactiveLaunch(options: InteractiveOptions): InteractiveLaunch {
+  const { resume, model, folder, frozenSettings, showServers, paths } = options;
+  const isFrozen = frozenSettings !== null;
+  const args = [
+    ...['--mcp-config', paths.servers, '--strict-mcp-config', '--settings', paths.settings],
+    ...(isFrozen ? ['--add-dir', folder, '--setting-sources', 'user'] : []),
+    ...(model === null ? [] : ['--model', model]),
+    ...(resume === null ? [] : ['--resume', resume]),
+    // It would otherwise open in a mode that asks nothing.
+    ...['--permission-mode', 'manual'],
+    ...(showServers ? ['/mcp'] : []),
+  ];
+  const variables = {
+    [SESSIONS_VARIABLE]: paths.sessions,
+    // Without the project's settings, its CLAUDE.md is read only as that of an added folder.
+    ...(isFrozen && { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' }),
+  };
+  return { args, variables, settings: withOwnHooks(JSON.parse(frozenSettings ?? '{}') as Record<string, unknown>) };
+}
+
+function withOwnHooks(settings: Record<string, unknown>): object {
+  const hooks = isRecord(settings.hooks) ? { ...settings.hooks } : {};
+  for (const [event, command] of Object.entries(OWN_HOOKS)) {
+    hooks[event] = [hooks[event] ?? [], { hooks: [{ type: 'command', command }] }].flat();
+  }
+  return { ...settings, hooks };
+}
+
+const reportSchema = z.object({ session_id: z.uuid(), source: z.string().optional() });
+
+/** The last conversation in `paths.sessions` that can be resumed. A new one cannot before its first message. */
+export function lastSessionIn(reports: string): string | null {
+  for (const line of reports.split('\n').reverse()) {
+    const report = reportSchema.safeParse(parseWholeLine(line)).data;
+    if (report && report.source !== 'startup') return report.session_id;
+  }
+  return null;
+}
+
+/** A hook may be in the middle of writing its line. */
+function parseWholeLine(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,63 @@
+import { constants } from 'node:os';
+import type * as NodePty from 'node-pty';
+import { fail, messageOf, ok, type Result } from '../../../shared/problem.ts';
+import { markerVariable } from './marker.ts';
+import type { Command } from './spawned.ts';
+import { type Exit, type SpawnContext, tend, type Tended } from './tend.ts';
+
+export interface PtyCommand extends Omit<Command, 'shell'> {
+  columns: number;
+  rows: number;
+  onOutput: (text: string) => void;
+}
+
+/** Writing to or resizing a dead one is no error. */
+export interface Pty extends Tended {
+  write: (text: string) => void;
+  resize: (columns: number, rows: number) => void;
+}
+
+/** The one native module. All else works where it could not be built, so it is loaded at first use. */
+export async function loadPtyModule(): Promise<Result<typeof NodePty>> {
+  try {
+    return ok(await import('node-pty'));
+  } catch (error) {
+    return fail(
+      'no-terminal',
+      `The terminal's native module, node-pty, did not load (${messageOf(error).split('\n')[0] ?? ''}).`,
+      'Install Python, make and a C++ compiler, run `npm ci` in the checkout, and restart Tickwork.',
+    );
+  }
+}
+
+export function spawnOnPty(module: typeof NodePty, command: PtyCommand, context: SpawnContext): Result<Pty> {
+  const { file, args, cwd, columns, rows, onOutput } = command;
+  const env = { ...command.env, COLORTERM: 'truecolor', [markerVariable(context.spawnerId)]: String(context.serial) };
+  const notBeforeMs = Date.now();
+  let child: NodePty.IPty;
+  try {
+    child = module.spawn(file, args, { name: 'xterm-256color', cols: columns, rows, cwd, env });
+  } catch (error) {
+    return fail('no-terminal', `A terminal could not be opened (${messageOf(error)}).`, 'Try again.');
+  }
+  child.onData(onOutput);
+  const died = new Promise<Exit>((resolve) => {
+    child.onExit(({ exitCode, signal }) => {
+      const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ?? null;
+      resolve({ code: name === null ? exitCode : null, signal: name, error: null });
+    });
+  });
+  // Windows has no signals, and node-pty throws when it is given one there.
+  const kill = (signal: string): void => child.kill(process.platform === 'win32' ? undefined : signal);
+
+  function resize(newColumns: number, newRows: number): void {
+    try {
+      child.resize(newColumns, newRows);
+    } catch {
+      // The terminal closes a moment before its exit is reported.
+    }
+  }
+
+  const root = { pid: child.pid, notBeforeMs, notAfterMs: Date.now() };
+  return ok({ ...tend({ root, died, kill }, context), write: (text) => child.write(text), resize });
+}
