@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { Agent } from './agent/definition.ts';
 import type { ApiClient } from './api/contract.ts';
-import { answering, noParams } from './api/method.ts';
+import { agentParams, answering, noParams } from './api/method.ts';
 import type { Problem, Result } from './problem.ts';
 
 export interface Launch {
@@ -11,6 +12,12 @@ export interface Launch {
   isDemo: boolean;
   homeFolder: string;
 }
+
+/** What the native menu, the tray or a notification asks of the page. */
+export type PageCommand =
+  | { type: 'open-agent'; agentId: number; entryId: number | null }
+  | { type: 'open-screen'; screen: string }
+  | { type: 'new-agent' | 'import-agent' | 'export-agent' | 'duplicate-agent' };
 
 /** What only a desktop can do. All else goes through the API that the command line shares. */
 export const desktopContract = {
@@ -25,6 +32,13 @@ export const desktopContract = {
   'link.open': answering<null>()(
     z.strictObject({ url: z.url({ protocol: /^https?$/, error: 'only http and https links are opened' }) }),
   ),
+  /** Both ask for a file, and answer null when the person cancels. */
+  'agent.import': answering<Agent | null>()(noParams),
+  'agent.export': answering<{ path: string; leftOut: string[] } | null>()(agentParams),
+  /** Whether the app starts at login. */
+  'login.get': answering<boolean>()(noParams),
+  'login.set': answering<boolean>()(z.strictObject({ isWanted: z.boolean() })),
+  'command.take': answering<PageCommand | null>()(noParams),
   quit: answering<null>()(noParams),
 };
 
@@ -39,4 +53,6 @@ export interface Bridge extends ApiClient {
     method: Name,
     params: DesktopParams<Name>,
   ) => Promise<Result<DesktopAnswer<Name>>>;
+  /** Calls the listener when `command.take` has something new. */
+  onCommandWaiting: (listener: () => void) => void;
 }

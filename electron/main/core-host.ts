@@ -1,14 +1,19 @@
 import { homedir } from 'node:os';
+import type { ApiClient } from '../../shared/api/contract.ts';
 import type { Launch } from '../../shared/bridge.ts';
-import type { Problem } from '../../shared/problem.ts';
+import { fail, type Problem } from '../../shared/problem.ts';
 import type { Core } from '../core/app/core.ts';
 import { openDataFolder } from '../core/app/data-folder.ts';
 import { describeOwner } from '../core/app/ownership.ts';
 import { superviseDataFolder, type Supervisor } from '../core/app/supervise-data-folder.ts';
 
+export const NOT_OPEN = fail('not-open', 'Tickwork has not opened its data.', 'Restart Tickwork.');
+
 export interface CoreHost {
   /** Null until it has opened. */
   core: () => Core | null;
+  /** The main process's own client of the core. */
+  api: () => ApiClient | null;
   /** How the latest attempt to open it ended. */
   launched: () => Promise<Launch>;
   retry: (takeOver: boolean) => Promise<Launch>;
@@ -16,7 +21,7 @@ export interface CoreHost {
 }
 
 interface HostEvents {
-  onOpened: (core: Core) => void;
+  onOpened: (api: ApiClient) => void;
   /** The app was started again while this one runs. */
   onKnock: () => void;
   /** This is that second start, and the first window has been told to show itself. */
@@ -28,6 +33,7 @@ export function createCoreHost({ onOpened, onKnock, onSecondWindow }: HostEvents
   const { env, platform } = process;
   const isDemo = env.TICKWORK_DEMO === '1';
   let supervisor: Supervisor | null = null;
+  let api: ApiClient | null = null;
 
   async function open(takeOver: boolean): Promise<Problem | null> {
     if (supervisor) return null;
@@ -38,7 +44,8 @@ export function createCoreHost({ onOpened, onKnock, onSecondWindow }: HostEvents
     if (!claim.ok) return claim.problem;
     if (claim.value.role === 'owner') {
       supervisor = claim.value;
-      onOpened(supervisor.core);
+      api = supervisor.core.connect();
+      onOpened(api);
       supervisor.core.carryOn();
       return null;
     }
@@ -64,6 +71,7 @@ export function createCoreHost({ onOpened, onKnock, onSecondWindow }: HostEvents
 
   return {
     core: () => supervisor?.core ?? null,
+    api: () => api,
     launched,
     retry(takeOver) {
       attempt = attempt.then(() => open(takeOver));

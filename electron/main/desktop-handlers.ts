@@ -1,40 +1,56 @@
 import { app, dialog, shell } from 'electron';
+import type { ApiClient } from '../../shared/api/contract.ts';
 import type { DesktopAnswer, DesktopMethod, DesktopParams } from '../../shared/bridge.ts';
-import type { CoreHost } from './core-host.ts';
 import { openDemo } from './open-demo.ts';
+import { type Failure, ok, type Result } from '../../shared/problem.ts';
+import { exportAgent, importAgent } from './agent-files.ts';
+import { type CoreHost, NOT_OPEN } from './core-host.ts';
+import { takePageCommand } from './page-commands.ts';
+import { setStartAtLogin, startsAtLogin } from './start-at-login.ts';
 import { currentWindow } from './window.ts';
 
+type Reply<Name extends DesktopMethod> = Result<DesktopAnswer<Name>>;
 export type DesktopHandlers = {
-  [Name in DesktopMethod]: (params: DesktopParams<Name>) => DesktopAnswer<Name> | Promise<DesktopAnswer<Name>>;
+  [Name in DesktopMethod]: (params: DesktopParams<Name>) => Reply<Name> | Promise<Reply<Name>>;
 };
 
 export function desktopHandlers(host: CoreHost, dataFolder: string): DesktopHandlers {
+  function withApi<Value>(use: (api: ApiClient) => Value): Value | Failure {
+    const api = host.api();
+    return api ? use(api) : NOT_OPEN;
+  }
+
   return {
-    'demo.open': openDemo,
-    'launch.get': host.launched,
-    'launch.retry': ({ takeOver }) => host.retry(takeOver),
+    'demo.open': async () => ok(await openDemo()),
+    'launch.get': async () => ok(await host.launched()),
+    'launch.retry': async ({ takeOver }) => ok(await host.retry(takeOver)),
     async 'folder.pick'({ startAt }) {
       const window = currentWindow();
-      if (window === null) return null;
+      if (window === null) return ok(null);
       const { filePaths } = await dialog.showOpenDialog(window, {
         title: 'Choose the agent’s folder',
         defaultPath: (startAt || '~').replace(/^~(?=$|[\\/])/, () => app.getPath('home')),
         properties: ['openDirectory', 'createDirectory'],
       });
-      return filePaths[0] ?? null;
+      return ok(filePaths[0] ?? null);
     },
     // Neither of these two is awaited: on Linux they last as long as the program that they start.
     'dataFolder.show'() {
       void shell.openPath(dataFolder);
-      return null;
+      return ok(null);
     },
     'link.open'({ url }) {
       shell.openExternal(url).catch(console.error);
-      return null;
+      return ok(null);
     },
+    'agent.import': () => withApi(importAgent),
+    'agent.export': ({ agentId }) => withApi((api) => exportAgent(api, agentId)),
+    'login.get': () => ok(startsAtLogin()),
+    'login.set': ({ isWanted }) => setStartAtLogin(isWanted),
+    'command.take': () => ok(takePageCommand()),
     quit() {
       app.quit();
-      return null;
+      return ok(null);
     },
   };
 }

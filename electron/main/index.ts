@@ -4,13 +4,17 @@ import { dataFolderPath, openDataFolder } from '../core/app/data-folder.ts';
 import { readOwnerRecord } from '../core/app/owner-record.ts';
 import { createCoreHost } from './core-host.ts';
 import { desktopHandlers } from './desktop-handlers.ts';
+import { FleetView } from './fleet-view.ts';
 import { routeIpc } from './ipc-router.ts';
 import { keepAwake } from './keep-awake.ts';
 import { logFaults } from './log-faults.ts';
-import { installMenu } from './menu.ts';
+import { installContextMenu, installMenu } from './menu.ts';
+import { notifyDesktop } from './notifications.ts';
 import { registerPageScheme, servePage } from './page.ts';
-import { closeBeforeQuit, quitOnSignals } from './quit.ts';
+import { closeBeforeQuit, outliveWindow, quitOnSignals } from './quit.ts';
 import { lockDown } from './security.ts';
+import { wasStartedAtLogin } from './start-at-login.ts';
+import { showTray } from './tray.ts';
 import { showWindow } from './window.ts';
 
 const dataFolder = dataFolderPath(process.env);
@@ -18,23 +22,34 @@ const dataFolder = dataFolderPath(process.env);
 if (openDataFolder(process.env).ok) app.setPath('userData', path.join(dataFolder, 'window'));
 logFaults(dataFolder);
 registerPageScheme();
-installMenu();
+const fleet = new FleetView();
+installMenu(fleet, dataFolder);
+// Windows shows no notification for an app without one. It is the package's `appId`.
+if (process.platform === 'win32') app.setAppUserModelId('dev.tickwork.app');
 
 const isLikelySecondWindow = readOwnerRecord(dataFolder)?.kind === 'window';
 const host = createCoreHost({
   onKnock: () => void app.whenReady().then(showWindow),
-  onOpened: (core) => void app.whenReady().then(() => keepAwake(core.connect())),
+  onOpened(api) {
+    notifyDesktop(api);
+    void Promise.all([app.whenReady(), fleet.follow(api)]).then(() => {
+      showTray(api, fleet);
+      return keepAwake(api, fleet);
+    });
+  },
   onSecondWindow: () => app.exit(),
 });
 closeBeforeQuit(host.close);
+outliveWindow(fleet);
 
 // No top-level await: Electron is not ready until this module has finished.
 void app.whenReady().then(async () => {
   quitOnSignals();
   lockDown();
+  installContextMenu();
   servePage();
   routeIpc(host, desktopHandlers(host, dataFolder));
   if (isLikelySecondWindow) await host.launched();
-  showWindow();
+  if (!wasStartedAtLogin() || (await host.launched()).problem !== null) showWindow();
   app.on('activate', showWindow);
 });

@@ -1,16 +1,15 @@
 import { ipcMain, type WebContents } from 'electron';
 import { desktopContract, type DesktopMethod } from '../../shared/bridge.ts';
 import { CHANNELS } from '../../shared/channels.ts';
-import { fail, ok, type Result } from '../../shared/problem.ts';
+import { fail, type Result } from '../../shared/problem.ts';
 import { validate } from '../../shared/validate.ts';
 import type { Core, Session } from '../core/app/core.ts';
-import type { CoreHost } from './core-host.ts';
+import { type CoreHost, NOT_OPEN } from './core-host.ts';
 import type { DesktopHandlers } from './desktop-handlers.ts';
 import { isOwnPage } from './page.ts';
 import { currentWindow } from './window.ts';
 
 const STRANGER = fail('bad-sender', 'This page is not Tickwork’s window.', 'Use the window itself.');
-const NOT_OPEN = fail('not-open', 'Tickwork has not opened its data.', 'Restart Tickwork.');
 const UNKNOWN = fail('bad-method', 'The window asked for something that Tickwork does not have.', 'Restart Tickwork.');
 
 const sessions = new WeakMap<WebContents, Session>();
@@ -25,7 +24,7 @@ export function routeIpc(host: CoreHost, handlers: DesktopHandlers): void {
     if (typeof method !== 'string' || !Object.hasOwn(desktopContract, method)) return UNKNOWN;
     const name = method as DesktopMethod;
     const checked = validate(desktopContract[name].params, params);
-    return checked.ok ? ok(await handlers[name](checked.value as never)) : checked;
+    return checked.ok ? handlers[name](checked.value as never) : checked;
   });
 }
 

@@ -1,17 +1,15 @@
 import { powerMonitor, powerSaveBlocker } from 'electron';
 import type { ApiClient } from '../../shared/api/contract.ts';
-import type { AgentStatus } from '../../shared/status.ts';
+import type { FleetView } from './fleet-view.ts';
 import { shouldStayAwake } from './should-stay-awake.ts';
 
 /** Keeps the system from sleeping under the agents. The display may still turn off. */
-export async function keepAwake(api: ApiClient): Promise<void> {
-  const agents = new Map<number, AgentStatus>();
+export async function keepAwake(api: ApiClient, fleet: FleetView): Promise<void> {
   let isWanted = false;
   let blocker: number | null = null;
 
   function adjust(): void {
-    const conditions = { keepAwake: isWanted, isOnBattery: powerMonitor.isOnBatteryPower() };
-    if (shouldStayAwake([...agents.values()], conditions)) {
+    if (shouldStayAwake(fleet.agents, { keepAwake: isWanted, isOnBattery: powerMonitor.isOnBatteryPower() })) {
       blocker ??= powerSaveBlocker.start('prevent-app-suspension');
     } else if (blocker !== null) {
       powerSaveBlocker.stop(blocker);
@@ -20,18 +18,15 @@ export async function keepAwake(api: ApiClient): Promise<void> {
   }
 
   powerMonitor.on('on-ac', adjust).on('on-battery', adjust);
+  fleet.onChange(adjust);
   api.onPushes((pushes) => {
-    for (const push of pushes) {
-      if (push.type === 'agent') agents.set(push.status.id, push.status);
-      else if (push.type === 'agent-removed') agents.delete(push.agentId);
-      else if (push.type === 'settings') isWanted = push.settings.keepAwake;
-      else continue;
-      adjust();
-    }
+    const changed = pushes.findLast((push) => push.type === 'settings');
+    if (!changed) return;
+    isWanted = changed.settings.keepAwake;
+    adjust();
   });
 
-  const [listed, settings] = await Promise.all([api.call('agents.list', {}), api.call('settings.get', {})]);
-  for (const status of listed.ok ? listed.value : []) agents.set(status.id, status);
+  const settings = await api.call('settings.get', {});
   isWanted = settings.ok && settings.value.keepAwake;
   adjust();
 }

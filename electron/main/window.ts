@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { BrowserWindow, nativeTheme } from 'electron';
 import { PAGE_URL } from './page.ts';
+import { resourcePath } from './resources.ts';
+import { recallPlacement, rememberPlacement } from './window-bounds.ts';
 
 /** The page's own background, so that the window does not flash before its first paint. */
 const BACKGROUND = { light: '#fbfbfc', dark: '#0f1115' };
@@ -26,9 +28,10 @@ export function showWindow(): void {
 }
 
 function createWindow(): BrowserWindow {
+  const { bounds, isMaximized } = recallPlacement();
   const created = new BrowserWindow({
-    width: 1440,
-    height: 900,
+    ...bounds,
+    icon: resourcePath('icon.png'),
     minWidth: 900,
     minHeight: 600,
     autoHideMenuBar: true,
@@ -41,6 +44,8 @@ function createWindow(): BrowserWindow {
       spellcheck: false,
     },
   });
+  if (isMaximized) created.maximize();
+  rememberPlacement(created);
 
   let loadedAt = 0;
   const load = (): void => {

@@ -6,6 +6,9 @@ import { CHANNELS } from '../../shared/channels.ts';
 const bridge: Bridge = {
   call: (method, params) => ipcRenderer.invoke(CHANNELS.api, method, params),
   desktop: (method, params) => ipcRenderer.invoke(CHANNELS.desktop, method, params),
+  onCommandWaiting(listener) {
+    ipcRenderer.on(CHANNELS.commandWaiting, () => listener());
+  },
   onPushes(listener) {
     // The event carries Electron objects, which must not reach the page.
     const forward = (_event: unknown, pushes: Push[]): void => {

@@ -2,17 +2,27 @@ import { FitAddon } from '@xterm/addon-fit';
 import { type ITheme, Terminal } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
 import { type ReactElement, useEffect, useRef } from 'react';
+import { SCROLLBACK_LINES } from '../../shared/api/terminal.ts';
 
-const SCROLLBACK_LINES = 5000;
+/** Claude Code picks its own colours, and by default for a dark terminal. */
+const DARK_THEME: ITheme = {
+  background: '#14171c',
+  foreground: '#e6e8ec',
+  cursor: '#e6e8ec',
+  selectionBackground: '#3a4254',
+};
+const READABLE_CONTRAST = 4.5;
 
 interface TerminalViewProps {
   label: string;
   /** Feeds the terminal, and returns the function that stops. A new value makes a new terminal. */
-  attach: (terminal: Terminal) => () => void;
+  attach: (terminal: Terminal, fit: () => void) => () => void;
+  /** Dark in either theme. */
+  isDark?: boolean;
 }
 
 /** It takes no typing until `attach` turns `disableStdin` off. xterm is large: load this lazily. */
-export function TerminalView({ label, attach }: TerminalViewProps): ReactElement {
+export function TerminalView({ label, attach, isDark = false }: TerminalViewProps): ReactElement {
   const host = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
@@ -24,7 +34,8 @@ export function TerminalView({ label, attach }: TerminalViewProps): ReactElement
       scrollback: SCROLLBACK_LINES,
       disableStdin: true,
       cursorInactiveStyle: 'none',
-      theme: currentTheme(),
+      minimumContrastRatio: READABLE_CONTRAST,
+      theme: isDark ? DARK_THEME : currentTheme(),
     });
     // Where nothing can be typed, Tab and Copy belong to the page.
     terminal.attachCustomKeyEventHandler((event) => !terminal.options.disableStdin || event.key.startsWith('Page'));
@@ -39,20 +50,24 @@ export function TerminalView({ label, attach }: TerminalViewProps): ReactElement
     resizes.observe(host.current);
     const scheme = matchMedia('(prefers-color-scheme: dark)');
     scheme.onchange = () => {
-      terminal.options.theme = currentTheme();
+      if (!isDark) terminal.options.theme = currentTheme();
     };
-    const detach = attach(terminal);
+    const detach = attach(terminal, () => fitter.fit());
     return () => {
       detach();
       scheme.onchange = null;
       resizes.disconnect();
       terminal.dispose();
     };
-  }, [attach]);
+  }, [attach, isDark]);
 
   return (
-    <section aria-label={label} className="min-h-0 flex-1 overflow-hidden card py-2 pl-3 focus-within:border-accent">
-      <div ref={host} className="h-full [&_.xterm-viewport]:bg-card!" />
+    <section
+      aria-label={label}
+      style={{ background: isDark ? DARK_THEME.background : undefined }}
+      className="min-h-0 flex-1 overflow-hidden card py-2 pl-3 focus-within:border-accent"
+    >
+      <div ref={host} className="h-full [&_.xterm-viewport]:bg-[#0000]!" />
     </section>
   );
 }

@@ -5,6 +5,7 @@ import { settleDraft, useDraft } from '../../state/drafts.ts';
 import { toast } from '../../state/toasts.ts';
 import { SaveBar, SettingsGroup } from '../../ui/settings-layout.tsx';
 import type { TabProps } from '../agent/tab-props.ts';
+import { AgentDesktopSettings } from '../desktop/agent-desktop-settings.tsx';
 import {
   ConversationFields,
   EnvironmentFields,
@@ -73,6 +74,7 @@ export function SettingsTab({ status, agent: { id, definition } }: TabProps): Re
         <SettingsGroup title="Environment" hint="For Claude Code, its commands, and ${NAME} in .mcp.json.">
           <EnvironmentFields form={form} />
         </SettingsGroup>
+        <AgentDesktopSettings id={id} definition={definition} />
         <SettingsGroup title="Delete" hint="The agent’s folder is left as it is.">
           <DeleteAgent status={status} />
         </SettingsGroup>

@@ -7,6 +7,7 @@ import { act, ACTION_WORDS } from '../../state/actions.ts';
 import { shortPath } from '../../state/launch.ts';
 import { Button } from '../../ui/button.tsx';
 import { StateBadge } from '../status/state-mark.tsx';
+import { TakeOverButton } from '../terminal/take-over-button.tsx';
 
 export function AgentHeader({ status, agent }: { status: AgentStatus; agent: Agent | undefined }): ReactElement {
   const { name, folder, state, want, workingSince, payer } = status;
@@ -42,6 +43,7 @@ export function AgentHeader({ status, agent }: { status: AgentStatus; agent: Age
         {button('interrupt', workingSince !== null)}
         {button('clear')}
         {button('restart', state !== 'stopped')}
+        <TakeOverButton status={status} />
         {button('stop', state !== 'stopped')}
         {button(want === 'running' ? 'pause' : 'resume')}
       </div>

@@ -12,6 +12,11 @@ export const AGENT_TABS: [TabEntry, ...TabEntry[]] = [
   tab('timeline', 'Timeline', async () => (await import('../timeline/timeline-tab.tsx')).TimelineTab),
   tab('tools', 'Tools', async () => (await import('../tools/tools-tab.tsx')).ToolsTab),
   tab('triggers', 'Triggers', async () => (await import('../triggers/triggers-tab.tsx')).TriggersTab),
+  tab(
+    'conversations',
+    'Conversations',
+    async () => (await import('../conversations/conversations-tab.tsx')).ConversationsTab,
+  ),
   tab('terminal', 'Terminal', async () => (await import('../terminal/terminal-tab.tsx')).TerminalTab),
   tab('settings', 'Settings', async () => (await import('../agent-form/settings-tab.tsx')).SettingsTab),
 ];

@@ -1,8 +1,10 @@
 import type { ReactElement } from 'react';
 import type { Overview } from '../../../shared/api/overview.ts';
-import { counted, formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/format.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { useFleet } from '../../state/fleet.ts';
+import { useMemory } from '../../state/memory.ts';
+import { formatMemory } from '../status/memory-meter.tsx';
 import { formatCents, formatLimit } from '../status/spend-meter.tsx';
 
 interface FleetFiguresProps {
@@ -20,6 +22,7 @@ export function FleetFigures({ overview, agents, isToday }: FleetFiguresProps): 
   );
   const spentUsd = overview?.spending.flat().reduce((sum, { usd }) => sum + usd, 0);
   const ticks = overview?.ticks;
+  const memory = useMemory();
   const count = (fits: (agent: AgentStatus) => boolean): string => formatCount(agents.filter(fits).length);
   return (
     <dl className="grid grid-cols-2 gap-3.5 lg:grid-cols-4">
@@ -35,9 +38,9 @@ export function FleetFigures({ overview, agents, isToday }: FleetFiguresProps): 
         note={isToday && limitUsd < Infinity ? `of ${formatLimit(limitUsd)} in limits` : undefined}
       />
       <Figure
-        label="Warm processes"
-        value={count(({ pid }) => pid !== null)}
-        note={`for ${counted(agents.length, 'agent')}`}
+        label="Memory"
+        value={memory && formatMemory(memory.reduce((sum, { bytes }) => sum + bytes, 0))}
+        note={`${count(({ pid }) => pid !== null)} warm, ${count(({ state }) => state === 'parked')} parked`}
       />
     </dl>
   );

@@ -1,6 +1,5 @@
 import { Undo2 } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
-import { formatCount } from '../../../shared/format.ts';
 import { describeProblem } from '../../../shared/problem.ts';
 import { act } from '../../state/actions.ts';
 import { setPrompt } from '../../state/definitions.ts';
@@ -10,8 +9,9 @@ import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { CodeEditor } from '../../ui/code-editor.tsx';
 import { SidePanel } from '../../ui/layout.tsx';
-import { Meter } from '../../ui/meter.tsx';
 import type { TabProps } from '../agent/tab-props.ts';
+import { ContextMeter } from '../status/context-meter.tsx';
+import { MemoryMeter } from '../status/memory-meter.tsx';
 import { SpendMeter } from '../status/spend-meter.tsx';
 import { promptMarks } from './prompt-marks.ts';
 import { PromptVersions } from './prompt-versions.tsx';
@@ -43,7 +43,6 @@ export function PromptPanel({ status, agent }: TabProps): ReactElement {
     if (thenWake) await act(status, 'wake');
   }
 
-  const { contextTokens, contextWindowTokens } = status;
   return (
     <SidePanel label="Prompt and limits">
       <div className="flex h-6 shrink-0 items-center gap-2">
@@ -88,14 +87,8 @@ export function PromptPanel({ status, agent }: TabProps): ReactElement {
       <PromptVersions agent={agent} />
       <div className="mt-auto space-y-3 pt-2">
         <SpendMeter label="Spent today (estimate)" spending={status} />
-        <Meter
-          label="Context"
-          title="Tokens in the conversation"
-          text={
-            formatCount(contextTokens) + (contextWindowTokens ? ` of ${formatCount(contextWindowTokens)}` : ' tokens')
-          }
-          share={contextWindowTokens ? contextTokens / contextWindowTokens : null}
-        />
+        <ContextMeter status={status} />
+        <MemoryMeter agentId={status.id} />
       </div>
     </SidePanel>
   );

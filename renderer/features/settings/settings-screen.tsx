@@ -11,6 +11,7 @@ import { ProblemNotice } from '../../ui/notice.tsx';
 import { SaveBar, SettingsGroup } from '../../ui/settings-layout.tsx';
 import { focusFirstError } from '../agent-form/agent-fields.tsx';
 import { asSentence, readNumber } from '../agent-form/form-values.ts';
+import { StartAtLogin } from '../desktop/start-at-login.tsx';
 import { Diagnosis } from './diagnosis.tsx';
 
 export function SettingsScreen(): ReactElement {
@@ -94,6 +95,7 @@ function SettingsForm({ initial }: { initial: Settings }): ReactElement {
                 edit('keepAwake', value);
               }}
             />
+            <StartAtLogin />
           </SettingsGroup>
           <SettingsGroup title="History" hint="The oldest is deleted first.">
             <div className="grid grid-cols-2 gap-4">

@@ -1,0 +1,106 @@
+import type { Push } from '../../shared/api/push.ts';
+import type { PageCommand } from '../../shared/bridge.ts';
+import { HOUR_MS } from '../../shared/duration.ts';
+import { counted, oneLine } from '../../shared/format.ts';
+import { shortToolName } from '../../shared/short-tool-name.ts';
+
+/** One thing that a person should hear of. */
+export interface Alert {
+  kind: 'approval' | 'hold' | 'message';
+  /** An approval's id, or a hold's code. */
+  key: string;
+  agentId: number;
+  entryId: number | null;
+  text: string;
+}
+
+export interface MergedAlerts {
+  title: string;
+  body: string;
+  opens: PageCommand;
+}
+
+/** A limit on ticks an hour holds and releases an agent all day long. */
+const SAME_HOLD_GAP_MS = HOUR_MS;
+const MAX_MESSAGES_KEPT = 100;
+const MAX_LINES = 3;
+const MAX_LINE_LENGTH = 200;
+
+/** What is waiting to be seen. An approval or a hold leaves the list when it ends. */
+export class Alerts {
+  unseen: Alert[] = [];
+  readonly #latestTurn = new Map<number, number>();
+  readonly #holdSeenAt = new Map<string, number>();
+  #approvalIds = new Set<string>();
+
+  receive(push: Push, now: number): void {
+    if (push.type === 'entry' && push.entry.endedAt === null) {
+      this.#latestTurn.set(push.entry.agentId, push.entry.id);
+    } else if (push.type === 'notify') {
+      const { agentId, message: text } = push;
+      this.unseen.push({ kind: 'message', key: '', agentId, entryId: this.#latestTurn.get(agentId) ?? null, text });
+      const surplus = this.unseen.filter(({ kind }) => kind === 'message').slice(0, -MAX_MESSAGES_KEPT);
+      this.drop((alert) => surplus.includes(alert));
+    } else if (push.type === 'approvals') {
+      this.#receiveApprovals(push);
+    } else if (push.type === 'agent') {
+      this.#receiveHolds(push, now);
+    } else if (push.type === 'agent-removed') {
+      this.drop(({ agentId }) => agentId === push.agentId);
+    }
+  }
+
+  drop(matches: (alert: Alert) => boolean): void {
+    this.unseen = this.unseen.filter((alert) => !matches(alert));
+  }
+
+  #receiveApprovals({ approvals }: Extract<Push, { type: 'approvals' }>): void {
+    const waiting = approvals.filter(({ expired }) => !expired);
+    for (const { id, agentId, entryId, tool, questions } of waiting) {
+      const text = questions?.[0] ? `Asks: ${questions[0].question}` : `Asks to run ${shortToolName(tool)}`;
+      if (!this.#approvalIds.has(id)) this.unseen.push({ kind: 'approval', key: id, agentId, entryId, text });
+    }
+    this.#approvalIds = new Set(waiting.map(({ id }) => id));
+    this.drop(({ kind, key }) => kind === 'approval' && !this.#approvalIds.has(key));
+  }
+
+  #receiveHolds({ status: { id: agentId, holds } }: Extract<Push, { type: 'agent' }>, now: number): void {
+    for (const { code, cause } of holds) {
+      const name = `${String(agentId)} ${code}`;
+      const isNews = now - (this.#holdSeenAt.get(name) ?? -Infinity) >= SAME_HOLD_GAP_MS;
+      if (isNews) this.unseen.push({ kind: 'hold', key: code, agentId, entryId: null, text: cause });
+      // Not news for as long as it lasts, nor for a while after.
+      this.#holdSeenAt.set(name, Infinity);
+    }
+    for (const [name, seenAt] of this.#holdSeenAt) {
+      const isOver = name.startsWith(`${String(agentId)} `) && !holds.some(({ code }) => name.endsWith(` ${code}`));
+      if (isOver && seenAt === Infinity) this.#holdSeenAt.set(name, now);
+    }
+    this.drop(
+      (alert) => alert.kind === 'hold' && alert.agentId === agentId && !holds.some(({ code }) => code === alert.key),
+    );
+  }
+}
+
+const URGENCY = { approval: 0, hold: 1, message: 2 };
+const TITLE_ENDS = { approval: ' needs you', hold: ' is held', message: '' };
+
+/** Any number of alerts as one notification, the most urgent and then the newest first. */
+export function mergeAlerts(alerts: Alert[], nameOf: (agentId: number) => string): MergedAlerts | null {
+  const sorted = alerts.toReversed().sort((a, b) => URGENCY[a.kind] - URGENCY[b.kind]);
+  const [first] = sorted;
+  if (!first) return null;
+  const agentCount = new Set(sorted.map(({ agentId }) => agentId)).size;
+  const lines = sorted
+    .slice(0, MAX_LINES)
+    .map(({ agentId, text }) => oneLine(agentCount > 1 ? `${nameOf(agentId)}: ${text}` : text, MAX_LINE_LENGTH));
+  const more = sorted.length - lines.length;
+  const body = [...lines, ...(more > 0 ? [`and ${String(more)} more`] : [])].join('\n');
+
+  const { agentId, entryId, kind } = first;
+  const opensFirst = { type: 'open-agent', agentId, entryId } as const;
+  if (agentCount === 1) return { title: nameOf(agentId) + TITLE_ENDS[kind], body, opens: opensFirst };
+  const agents = counted(agentCount, 'agent');
+  if (kind === 'message') return { title: `Messages from ${agents}`, body, opens: opensFirst };
+  return { title: `${agents} need you`, body, opens: { type: 'open-screen', screen: 'fleet' } };
+}

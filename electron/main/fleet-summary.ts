@@ -1,0 +1,27 @@
+import { counted, formatCount } from '../../shared/format.ts';
+import type { AgentStatus } from '../../shared/status.ts';
+
+export interface FleetSummary {
+  /** The name of the tray's icon. */
+  look: 'needs-you' | 'working' | 'waiting' | 'off';
+  text: string;
+  needingUser: number;
+}
+
+/** The fleet in one line, with what matters most first. */
+export function summariseFleet(agents: Pick<AgentStatus, 'state'>[]): FleetSummary {
+  const count = (...states: AgentStatus['state'][]): number =>
+    agents.filter(({ state }) => states.includes(state)).length;
+  const needingUser = count('needs-you', 'held');
+  const groups = [
+    { look: 'needs-you', size: needingUser, words: needingUser === 1 ? 'needs you' : 'need you' },
+    { look: 'working', size: count('working'), words: 'working' },
+    { look: 'waiting', size: count('waiting', 'parked', 'starting'), words: 'waiting' },
+    { look: 'off', size: count('taken-over'), words: 'taken over' },
+    { look: 'off', size: count('paused'), words: 'paused' },
+  ] as const;
+  const present = groups.filter(({ size }) => size > 0);
+  const text = present.map(({ size, words }) => `${formatCount(size)} ${words}`).join(', ');
+  const idle = agents.length === 0 ? 'No agents yet' : `${counted(agents.length, 'agent')} stopped`;
+  return { look: present[0]?.look ?? 'off', text: text || idle, needingUser };
+}
