@@ -116,6 +116,7 @@ test('after a SIGKILL of the command nothing is left, and each bare run carries 
 
   const outcomes = (await tickwork.jsonLines('ticks', 'agent')).map(({ outcome }) => outcome);
   expect(outcomes.filter((outcome) => outcome !== 'missed')).toEqual(['interrupted', 'idle', 'idle']);
+  expect(outcomes[1]).toBe('missed');
 });
 
 test('a second run hands its agent to the first, and a window that asks gets the agents as they were', async () => {

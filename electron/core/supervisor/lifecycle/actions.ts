@@ -61,6 +61,7 @@ export function carryOn(draft: Draft): void {
   state.dormant = false;
   state.lastModelAt = world.now;
   if (state.want === 'running') catchUp(draft, 'closed');
+  state.cutTickAt = null;
 }
 
 export function say(draft: Draft, message: Message, instead: boolean): void {

@@ -23,6 +23,7 @@ const memorySchema = z.object({
   wokenAt: z.number().nullable().default(null),
   nextIntervalAt: z.number().nullable().default(null),
   nextCronAt: z.number().nullable().default(null),
+  cutTickAt: z.number().nullable().default(null),
   quietTicks: z.number().default(0),
   streak: z.object({ key: z.string(), count: z.number() }).nullable().default(null),
   retired: z.boolean().default(false),
@@ -41,6 +42,7 @@ export function memoryOf(state: AgentState, policy: Policy): z.output<typeof mem
     switchTo: requests.switchTo,
     wokenAt: due?.trigger === 'wake' ? due.dueAt : null,
     nextIntervalAt: owed('every') ?? state.nextIntervalAt,
+    cutTickAt: state.turn?.kind === 'tick' ? state.turn.startedAt : state.cutTickAt,
     nextCronAt: owed('cron') ?? state.nextCronAt,
   };
 }

@@ -29,6 +29,8 @@ export interface AgentState {
 
   nextIntervalAt: number | null;
   nextCronAt: number | null;
+  /** When the tick began that the app's death cut short. Null once the agent has carried on. */
+  cutTickAt: number | null;
   /** Back-off and stagger: only Wake starts a tick before this. */
   notBefore: number;
   /** Ticks in a row that found no work. */
@@ -134,6 +136,7 @@ export const INITIAL_STATE: AgentState = {
   lastModelAt: 0,
   nextIntervalAt: null,
   nextCronAt: null,
+  cutTickAt: null,
   notBefore: 0,
   quietTicks: 0,
   streak: null,

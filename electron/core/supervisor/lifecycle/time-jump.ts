@@ -33,11 +33,12 @@ export function timeJumped(draft: Draft, byMs: number): void {
 export function catchUp(draft: Draft, gap: 'asleep' | 'closed'): void {
   const { state, world } = draft;
   const { now, policy } = world;
-  const intervalAt = state.nextIntervalAt ?? Infinity;
+  const everyMs = intervalMs(policy, state.quietTicks);
+  // A cut tick has no end to count from.
+  const intervalAt = state.nextIntervalAt ?? (state.cutTickAt ?? Infinity) + (everyMs ?? Infinity);
   const cronAt = state.nextCronAt ?? Infinity;
   const dueAt = Math.min(intervalAt, cronAt);
   state.nextCronAt = cronAfter(policy, now);
-  const everyMs = intervalMs(policy, state.quietTicks);
   if (everyMs === null) state.nextIntervalAt = null;
 
   const count =
