@@ -43,6 +43,10 @@ export function countCall(database: Database, agentId: number, tool: string, at:
   );
 }
 
+export function moveCalls(database: Database, agentId: number, from: string, to: string): void {
+  database.run('UPDATE OR REPLACE tool_calls SET tool = ? WHERE agent_id = ? AND tool = ?', to, agentId, from);
+}
+
 export function readToolUses(database: Database, agentId: number): Map<string, ToolUse> {
   const sql = 'SELECT tool, calls, last_called_at AS lastCalledAt FROM tool_calls WHERE agent_id = ?';
   return new Map(database.all<ToolUse & { tool: string }>(sql, agentId).map(({ tool, ...use }) => [tool, use]));

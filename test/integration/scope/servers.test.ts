@@ -52,6 +52,8 @@ test('a save applies to the running child, and untouched servers keep their proc
       description: 'Leaves the file ran-files.delete',
     }),
   );
+  const { servers } = await agent.save({ renamed: kept.entry });
+  expect(servers[0].tools[0]).toMatchObject({ name: 'mcp__renamed__look', calls: 1 });
 });
 
 test('a dead server is restarted before a tick, holds ticks while it cannot be, and holds none once optional', async () => {

@@ -1,4 +1,5 @@
 import type { scopeMethods } from '../../../../shared/api/scope.ts';
+import { renamedServers } from '../../../../shared/mcp/renamed-servers.ts';
 import { ok } from '../../../../shared/problem.ts';
 import { agentEnvironment } from '../../scope/agent-environment.ts';
 import { checkMcpText } from '../../scope/check-mcp-text.ts';
@@ -22,7 +23,9 @@ export const scopeHandlers: Handlers<keyof typeof scopeMethods> = {
   // A new server may take long to connect. How that ends arrives as a push.
   'mcp.save': withAgent(async ({ parts }, { text, base }) => {
     const saved = parts.tooling.trust.save({ text, base });
-    return saved.ok ? ok(await scopeOverview(parts.tooling)) : saved;
+    if (!saved.ok) return saved;
+    for (const { from, to } of renamedServers(base ?? '', text)) parts.tooling.tools.renamed(from, to);
+    return ok(await scopeOverview(parts.tooling));
   }),
 
   'mcp.test': withAgent(({ parts }, { server, text }) => testAgentServer(parts.tooling, server, text)),

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { mcpToolName } from '../../../../shared/mcp/tool-name.ts';
 import type { ListedTool } from '../../../../shared/scope/overview.ts';
 import type { ServerStatus } from '../../claude/mcp-control.ts';
-import { countCall, readServerTools, writeServerTools, type KnownTool } from '../../store/scope.ts';
+import { countCall, moveCalls, readServerTools, writeServerTools, type KnownTool } from '../../store/scope.ts';
 import type { AgentContext } from '../agent-context.ts';
 
 /** The tools that each of an agent's servers was last seen to have, so that they can be ruled on while it is stopped. */
@@ -46,6 +46,19 @@ export class KnownTools {
       isNew: earlier.get(tool.name)?.isNew ?? known !== undefined,
     }));
     this.#keep(server, merged);
+  }
+
+  /** Without its counts, "Keep only what it used" would switch off all of a renamed server. */
+  renamed(from: string, to: string): void {
+    const { database, writes, agentId } = this.#context;
+    const tools = this.#byServer.get(from);
+    if (tools === undefined) return;
+    for (const { name, label } of tools) writes.add(() => moveCalls(database, agentId, name, mcpToolName(to, label)));
+    this.#keep(
+      to,
+      tools.map((tool) => ({ ...tool, name: mcpToolName(to, tool.label) })),
+    );
+    writes.flush();
   }
 
   acknowledge(names: string[]): void {
