@@ -16,7 +16,7 @@ interface ApprovalRequestProps {
 
 /** The input is shown whole, never cut: it is what the person answers for. */
 export function ApprovalRequest({ approval, asker }: ApprovalRequestProps): ReactElement {
-  const { why, questions } = approval;
+  const { tool, why, alwaysRules, questions } = approval;
   const title = questions ? 'A question for you' : `Run ${describeCall(approval, '').name}?`;
   return (
     <div role="group" aria-label={title} className="min-w-0 space-y-2 px-3.5 py-2.5">
@@ -34,6 +34,11 @@ export function ApprovalRequest({ approval, asker }: ApprovalRequestProps): Reac
             <ApprovalButtons key={approval.id} approval={approval} />
             <Deadline {...approval} />
           </div>
+          {alwaysRules.some((rule) => rule !== tool) && (
+            <p className="text-sm wrap-anywhere text-muted">
+              Always allow saves <code>{revealHidden(alwaysRules.join(', '))}</code>
+            </p>
+          )}
         </>
       )}
     </div>

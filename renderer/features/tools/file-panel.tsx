@@ -18,7 +18,9 @@ import { fromEditorText, toEditorOffset, toEditorText } from './editor-text.ts';
 import type { FileCheck } from './mcp-check.ts';
 import type { McpDocument } from './mcp-document.ts';
 
-const LANGUAGE = [json(), placeholder('{ "mcpServers": { … } }')];
+/** Wrapped in so narrow a column, JSON loses the indentation that it is read by. */
+const UNWRAPPED = EditorView.theme({ '.cm-content.cm-lineWrapping': { whiteSpace: 'pre', flexShrink: 0 } });
+const LANGUAGE = [json(), UNWRAPPED, placeholder('{ "mcpServers": { … } }')];
 
 /** The raw editor, with what is wrong in the text and the way to save it. */
 export function FilePanel({ mcp, check }: { mcp: McpDocument; check: FileCheck }): ReactElement {

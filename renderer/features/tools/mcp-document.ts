@@ -1,4 +1,4 @@
-import { useMemo } from 'react';
+import { useEffect, useMemo } from 'react';
 import type { AgentDefinition } from '../../../shared/agent/definition.ts';
 import { editMcpText, type McpEdit } from '../../../shared/mcp/edit-file.ts';
 import { MCP_FILE, type McpFile, parseMcpFile } from '../../../shared/mcp/parse-file.ts';
@@ -36,6 +36,11 @@ export function useMcpDocument(
   const draft = stored?.text === disk.text ? undefined : stored;
   const current = draft ?? { text: disk.text ?? '', base: disk.text, renames: [] };
   const file = useMemo(() => parseMcpFile(current.text), [current.text]);
+
+  // A draft that the disk has caught up with must not come back at the disk's next change.
+  useEffect(() => {
+    if (stored && !draft) setMcpDraft(agentId, null);
+  }, [agentId, stored, draft]);
 
   const preview = (edits: McpEdit[]): Result<string> =>
     edits.reduce<Result<string>>(
@@ -79,7 +84,8 @@ export function useMcpDocument(
     },
     async save(next) {
       const saved = await write(next, `Saved ${MCP_FILE}`);
-      if (!saved.ok) toastProblem(saved.problem);
+      // A conflict has a notice of its own, with the way to resolve it.
+      if (!saved.ok && saved.problem.code !== 'mcp-conflict') toastProblem(saved.problem);
     },
   };
 }

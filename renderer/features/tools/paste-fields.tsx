@@ -3,7 +3,7 @@ import { describeServer } from '../../../shared/mcp/masking.ts';
 import { parsePaste, type PastedServer } from '../../../shared/mcp/paste.ts';
 import { wellFormedPart } from '../../../shared/mcp/server-config.ts';
 import { describeProblem } from '../../../shared/problem.ts';
-import { TextField } from '../../ui/field.tsx';
+import { Field } from '../../ui/field.tsx';
 
 export interface Paste {
   text: string;
@@ -21,15 +21,25 @@ export function PasteFields({ paste, onChange }: { paste: Paste; onChange: (past
 
   return (
     <div className="space-y-3">
-      <TextField
-        mono
-        rows={7}
+      <Field
         label="Snippet"
         hint="JSON from a README or another client, a “claude mcp add” line, a command or a URL."
         error={paste.error}
-        value={paste.text}
-        onChange={read}
-      />
+      >
+        {(control) => (
+          <textarea
+            autoFocus
+            rows={7}
+            spellCheck={false}
+            className="control font-mono text-sm/5"
+            value={paste.text}
+            onChange={(event) => {
+              read(event.target.value);
+            }}
+            {...control}
+          />
+        )}
+      </Field>
       <ul aria-label="Servers found" className="space-y-1.5 empty:hidden">
         {paste.servers.map(({ name, entry }, index) => (
           <li key={index} className="flex items-center gap-3">

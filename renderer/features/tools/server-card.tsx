@@ -5,6 +5,7 @@ import type { ServerEntry } from '../../../shared/mcp/parse-file.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { ServerState, ServerTest, ServerView } from '../../../shared/scope/overview.ts';
 import { attempt } from '../../state/api.ts';
+import { signIn } from '../../state/take-over.ts';
 import { Button } from '../../ui/button.tsx';
 import { type Tone, TONE_MARK, TONE_TEXT } from '../../ui/tone.ts';
 import { Countdown } from '../status/status-line.tsx';
@@ -119,8 +120,8 @@ export function ServerCard({ scope, mcp, name, entry, view, isUnsaved, mistake }
 function ServerProblem(props: { agentId: number; problem: Problem; view: ServerView | undefined }): ReactElement {
   const { agentId, problem, view } = props;
   return (
-    <div className="flex items-center gap-3 border-t px-3.5 py-2">
-      <div className="min-w-0 flex-1 wrap-anywhere">
+    <div className="flex flex-wrap items-center justify-end gap-2 border-t px-3.5 py-2">
+      <div className="min-w-56 flex-1 wrap-anywhere">
         <p className="line-clamp-6 whitespace-pre-line text-bad">{problem.cause}</p>
         <p className="text-muted">
           {problem.remedy}{' '}
@@ -131,7 +132,12 @@ function ServerProblem(props: { agentId: number; problem: Problem; view: ServerV
           )}
         </p>
       </div>
-      {view?.problem && (
+      {view?.state === 'needs-sign-in' && (
+        <Button variant="primary" onClick={() => signIn(agentId, view.name)}>
+          Sign in
+        </Button>
+      )}
+      {view?.retryAt && (
         <Button onClick={() => attempt('mcp.reconnect', { agentId, server: view.name })}>Reconnect</Button>
       )}
     </div>

@@ -65,7 +65,7 @@ export function ToolRow({ scope, tool }: ToolRowProps): ReactElement {
         <div className="flex shrink-0 flex-col items-end gap-x-2.5 py-1 @lg:flex-row @lg:items-center">
           {hint !== null && <Badge tone={HINTS[hint].tone}>{HINTS[hint].label}</Badge>}
           <span className="text-right text-sm text-muted tabular-nums @lg:min-w-16 @lg:text-base">
-            {calls === 0 ? 'Never' : counted(calls, 'call')}
+            {calls === 0 ? 'No calls' : counted(calls, 'call')}
           </span>
         </div>
         <Segmented

@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import type { Agent } from '../../../shared/agent/definition.ts';
 import type { ScopeOverview } from '../../../shared/scope/overview.ts';
+import { useMinute } from '../../state/clock.ts';
 import { useLedgerChanges } from '../../state/fleet.ts';
 import { usePushCount } from '../../state/push-count.ts';
 import { useQuery } from '../../state/query.ts';
@@ -19,7 +20,15 @@ import { ScopeBar } from './scope-bar.tsx';
 import { ServerCards } from './server-cards.tsx';
 
 export function ToolsTab({ status, agent }: TabProps): ReactElement | null {
-  const version = [usePushCount('scope', agent.id), useLedgerChanges(agent.id), status.revision, status.pid].join();
+  // Asking makes the core look at the servers, so a tool that one adds while the agent rests shows within a minute.
+  const minute = useMinute();
+  const version = [
+    usePushCount('scope', agent.id),
+    useLedgerChanges(agent.id),
+    status.revision,
+    status.pid,
+    minute,
+  ].join();
   const { value, problem, refresh } = useQuery('scope.overview', { agentId: agent.id }, version);
   // A save answers with the overview. It stands in until the query catches up, so the old text never flashes back.
   const [answer, setAnswer] = useState<{ overview: ScopeOverview; replaces: ScopeOverview }>();

@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
-import { type CronTrigger, type Trigger, TRIGGER_SCHEMAS } from '../../../shared/agent/triggers.ts';
+import { type ActiveHours, type CronTrigger, type Trigger, TRIGGER_SCHEMAS } from '../../../shared/agent/triggers.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
+import { isActiveAt } from '../../../shared/triggers/active-hours.ts';
 import { describeCron, nextCronTimes } from '../../../shared/triggers/cron.ts';
 import { useMinute } from '../../state/clock.ts';
 import { useFleet } from '../../state/fleet.ts';
@@ -79,10 +80,23 @@ export function TriggerDialog({ agentId, kind, trigger, onClose }: TriggerDialog
 }
 
 /** In this computer's time, whatever the schedule's zone. */
-export function NextTimes({ trigger }: { trigger: CronTrigger }): ReactNode {
+export function NextTimes({
+  trigger,
+  activeHours = null,
+}: {
+  trigger: CronTrigger;
+  activeHours?: ActiveHours | null;
+}): ReactNode {
   const now = useMinute();
-  const times = nextCronTimes(trigger, now, NEXT_TIMES_SHOWN).map((time) => formatMoment(time, now));
-  return `Next${trigger.timezone === undefined ? '' : ', in your time'}: ${times.join(', ')}`;
+  const times = nextCronTimes(trigger, now, NEXT_TIMES_SHOWN);
+  const isSkipped = times.some((time) => !isActiveAt(activeHours, time));
+  return (
+    <>
+      Next{trigger.timezone !== undefined && ', in your time'}:{' '}
+      {times.map((time) => formatMoment(time, now)).join(' · ')}
+      {isSkipped && <span className="block text-warn">Times outside the active hours are skipped.</span>}
+    </>
+  );
 }
 
 function IntervalFields({ form }: { form: TriggerForm }): ReactElement {

@@ -1,7 +1,7 @@
 import { CalendarClock, ChevronDown, CornerDownRight, FolderSearch, Hand, Timer, Webhook, X } from 'lucide-react';
 import { type ComponentProps, type ReactElement, useState } from 'react';
 import type { Agent } from '../../../shared/agent/definition.ts';
-import type { Trigger } from '../../../shared/agent/triggers.ts';
+import type { ActiveHours, Trigger } from '../../../shared/agent/triggers.ts';
 import { durationMs, formatDuration } from '../../../shared/duration.ts';
 import { describeCron } from '../../../shared/triggers/cron.ts';
 import { attemptRevision } from '../../state/revise-agent.ts';
@@ -70,7 +70,7 @@ export function TriggersCard({ agent, version }: { agent: Agent; version: string
           <Row
             key={index}
             icon={ICONS[kind]}
-            {...inWords(trigger)}
+            {...inWords(trigger, agent.definition.activeHours)}
             actions={
               <>
                 {kind !== 'webhook' && (
@@ -100,7 +100,10 @@ export function TriggersCard({ agent, version }: { agent: Agent; version: string
 
 const ICONS = { every: Timer, cron: CalendarClock, watch: FolderSearch, after: CornerDownRight, webhook: Webhook };
 
-function inWords(trigger: Trigger): Pick<ComponentProps<typeof Row>, 'title' | 'detail'> {
+function inWords(
+  trigger: Trigger,
+  activeHours: ActiveHours | null,
+): Pick<ComponentProps<typeof Row>, 'title' | 'detail'> {
   if ('every' in trigger) {
     const { every, slowTo } = trigger;
     return {
@@ -111,7 +114,8 @@ function inWords(trigger: Trigger): Pick<ComponentProps<typeof Row>, 'title' | '
           : `Slows to ${formatDuration(durationMs(slowTo))} while ticks find no work. Work resets it.`,
     };
   }
-  if ('cron' in trigger) return { title: describeCron(trigger), detail: <NextTimes trigger={trigger} /> };
+  if ('cron' in trigger)
+    return { title: describeCron(trigger), detail: <NextTimes trigger={trigger} activeHours={activeHours} /> };
   if ('watch' in trigger) {
     return {
       title: (

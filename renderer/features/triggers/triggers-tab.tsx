@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { counted } from '../../../shared/format.ts';
 import { attempt } from '../../state/api.ts';
-import { useLedgerChanges } from '../../state/fleet.ts';
+import { useFleet, useLedgerChanges } from '../../state/fleet.ts';
 import { usePushCount } from '../../state/push-count.ts';
 import { useQuery } from '../../state/query.ts';
 import { Button } from '../../ui/button.tsx';
@@ -14,9 +14,13 @@ import { QueueCard } from './queue-card.tsx';
 import { TriggersCard } from './triggers-card.tsx';
 import { WorkplaceCard } from './workplace-card.tsx';
 
-export function TriggersTab({ status, agent }: TabProps): ReactElement {
+export function TriggersTab({ agent }: TabProps): ReactElement {
   const agentId = agent.id;
-  const version = [usePushCount('waking', agentId), status.revision].join();
+  // Whether the folder is shared depends on the other agents too.
+  const fleetVersion = useFleet(({ agents }) =>
+    [...agents.values()].map(({ id, revision }) => `${id}.${revision}`).join(),
+  );
+  const version = [usePushCount('waking', agentId), fleetVersion].join();
   const { value: waking, problem } = useQuery(
     'triggers.status',
     { agentId },
@@ -44,8 +48,7 @@ export function TriggersTab({ status, agent }: TabProps): ReactElement {
               </Button>
             }
           >
-            {counted(undelivered, 'event')} in the queue could not be delivered. Each tick that had{' '}
-            {undelivered === 1 ? 'it' : 'them'} went wrong.
+            {counted(undelivered, 'event')} in the queue could not be delivered.
           </Notice>
         )}
         {waking?.suggestion && <GateSuggestionNotice agentId={agentId} suggestion={waking.suggestion} />}

@@ -40,7 +40,7 @@ export function WebhookDetails({ agentId, version }: { agentId: number; version:
           <Fragment key={label}>
             <dt className="pt-0.75 text-muted">{label}</dt>
             <dd className="flex items-start gap-1">
-              <code className="min-w-0 flex-1 pt-0.75 wrap-anywhere">
+              <code className="min-w-0 flex-1 pt-0.75 wrap-anywhere @max-xl:truncate">
                 {isRevealed ? text : text.replaceAll(webhook.token, MASK)}
               </code>
               <CopyButton label={`Copy ${noun}`} text={() => text} />
