@@ -1,0 +1,63 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import { bash, calling } from '../support/scripts.ts';
+import { test } from './window.ts';
+
+const QUESTION = {
+  question: 'Which plan is the refund for?',
+  header: 'Plan',
+  multiSelect: false,
+  options: [
+    { label: 'Monthly', description: 'Charged on 3 March' },
+    { label: 'Yearly', description: 'Charged in January' },
+  ],
+};
+
+test('a person sees an edit as a diff, saves a rule, answers a question and retries what went unanswered', async ({
+  box,
+  open,
+}) => {
+  const faq = box.write('faq.md', '# Exports\nExports are kept for 7 days.\n');
+  const { page, button, timeline, act, call, addAgent, sidebar } = await open();
+  box.model.script = calling([
+    { name: 'Read', input: { file_path: faq } },
+    { name: 'Edit', input: { file_path: faq, old_string: '7 days', new_string: '30 days' } },
+    bash('touch twice'),
+    bash('touch twice'),
+    { name: 'AskUserQuestion', input: { questions: [QUESTION] } },
+  ]);
+  const agentId = await addAgent({ name: 'support' });
+  await act('Wake');
+
+  await test.step('an edit is a diff, and Always allow covers the next such call', async () => {
+    const edit = timeline.getByRole('group', { name: 'Run Edit?' });
+    await expect(edit.getByRole('figure')).toContainText(
+      /-Exports are kept for 7 days\..*\+Exports are kept for 30 days\./,
+    );
+    await edit.getByRole('button', { name: 'Allow once' }).click();
+    await timeline.getByRole('group', { name: 'Run Bash?' }).getByRole('button', { name: 'Always allow' }).click();
+    await expect(timeline.getByRole('group', { name: 'A question for you' })).toBeVisible();
+    expect(readFileSync(faq, 'utf8')).toContain('30 days');
+    expect((await call('agents.get', { agentId })).definition.tools.allow).toContain('Bash(touch twice)');
+  });
+
+  await test.step('an answer that is begun in the timeline is sent from All agents', async () => {
+    await expect(button('Send answer')).toBeDisabled();
+    await page.getByRole('radio', { name: 'Yearly' }).check();
+    await sidebar.getByRole('button', { name: 'All agents' }).click();
+    await button('Send answer').click();
+    await expect.poll(() => box.model.requests.at(-1).toolResults.at(4)?.text).toContain('Yearly');
+  });
+
+  await test.step('a call that nobody answered is denied, and can be allowed afterwards', async () => {
+    box.model.script = calling([bash('touch late')]);
+    await call('agents.update', { agentId, changes: { limits: { approvalWait: '100ms' } } });
+    await call('agents.act', { agentId, action: 'wake' });
+    await expect(page.getByRole('group', { name: 'Run Bash?' })).toContainText('denied for want of an answer');
+    expect(existsSync(join(box.folder, 'late'))).toBe(false);
+    await button('Allow and retry').click();
+    await expect.poll(() => existsSync(join(box.folder, 'late'))).toBe(true);
+    await expect(button('Allow and retry')).toBeHidden();
+  });
+});
