@@ -45,7 +45,10 @@ function sessionOf(page: WebContents, core: Core): Session {
   const known = sessions.get(page);
   if (known) return known;
   const session = core.connect();
-  session.onPushes((pushes) => page.send(CHANNELS.pushes, pushes));
+  session.onPushes((pushes) => {
+    // A page is destroyed before it says so, and closing the session delivers a last batch.
+    if (!page.isDestroyed()) page.send(CHANNELS.pushes, pushes);
+  });
   const end = (): void => {
     page.off('did-navigate', end).off('render-process-gone', end).off('destroyed', end);
     sessions.delete(page);

@@ -17,25 +17,25 @@ interface TerminalViewProps {
   label: string;
   /** Feeds the terminal, and returns the function that stops. A new value makes a new terminal. */
   attach: (terminal: Terminal, fit: () => void) => () => void;
-  /** Dark in either theme. */
-  isDark?: boolean;
+  /** For a program that draws on it: dark in either theme, with lines that touch. */
+  isLive?: boolean;
 }
 
 /** It takes no typing until `attach` turns `disableStdin` off. xterm is large: load this lazily. */
-export function TerminalView({ label, attach, isDark = false }: TerminalViewProps): ReactElement {
+export function TerminalView({ label, attach, isLive = false }: TerminalViewProps): ReactElement {
   const host = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
     if (host.current === null) return;
     const terminal = new Terminal({
       fontFamily: token('font-mono'),
-      fontSize: 12,
-      lineHeight: 1.2,
+      fontSize: isLive ? 13 : 12,
+      lineHeight: isLive ? 1 : 1.2,
       scrollback: SCROLLBACK_LINES,
       disableStdin: true,
       cursorInactiveStyle: 'none',
       minimumContrastRatio: READABLE_CONTRAST,
-      theme: isDark ? DARK_THEME : currentTheme(),
+      theme: isLive ? DARK_THEME : currentTheme(),
     });
     // Where nothing can be typed, Tab and Copy belong to the page.
     terminal.attachCustomKeyEventHandler((event) => !terminal.options.disableStdin || event.key.startsWith('Page'));
@@ -50,7 +50,7 @@ export function TerminalView({ label, attach, isDark = false }: TerminalViewProp
     resizes.observe(host.current);
     const scheme = matchMedia('(prefers-color-scheme: dark)');
     scheme.onchange = () => {
-      if (!isDark) terminal.options.theme = currentTheme();
+      if (!isLive) terminal.options.theme = currentTheme();
     };
     const detach = attach(terminal, () => fitter.fit());
     return () => {
@@ -59,15 +59,18 @@ export function TerminalView({ label, attach, isDark = false }: TerminalViewProp
       resizes.disconnect();
       terminal.dispose();
     };
-  }, [attach, isDark]);
+  }, [attach, isLive]);
 
   return (
     <section
       aria-label={label}
-      style={{ background: isDark ? DARK_THEME.background : undefined }}
+      style={{ background: isLive ? DARK_THEME.background : undefined }}
       className="min-h-0 flex-1 overflow-hidden card py-2 pl-3 focus-within:border-accent"
     >
-      <div ref={host} className="h-full [&_.xterm-viewport]:bg-[#0000]!" />
+      <div
+        ref={host}
+        className="h-full [&_.slider]:scale-x-50 [&_.slider]:rounded-full [&_.xterm-viewport]:bg-transparent!"
+      />
     </section>
   );
 }
@@ -82,6 +85,7 @@ function currentTheme(): ITheme {
     foreground: token('color-ink'),
     cursor: token('color-ink'),
     selectionBackground: token('color-track'),
+    scrollbarSliderBackground: token('color-track'),
     brightBlack: token('color-muted'),
     red: token('color-bad'),
     green: token('color-good'),

@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect } from '@playwright/test';
+import { _electron, expect } from '@playwright/test';
+import { readOwnerRecord } from '../../electron/core/app/owner-record.ts';
 
 import { findRuntime } from '../../scripts/lib/runtime.js';
 import { alive } from '../support/processes.ts';
@@ -158,4 +159,26 @@ test('agents are exported without secrets, imported and duplicated, and the app 
     app.process().kill('SIGTERM');
     expect(await once(app.process(), 'exit')).toEqual([0, null]);
   });
+});
+
+test('started at login it opens no window, and with no agent on, closing the window quits', async ({ box }) => {
+  const app = await _electron.launch({
+    executablePath: findRuntime().executable,
+    args: [...APP_ARGS, '--hidden'],
+    env: appEnvironment(box),
+  });
+  const exited = once(app.process(), 'exit');
+  try {
+    await expect.poll(() => readOwnerRecord(box.dataFolder)).not.toBeNull();
+    const desktop = await spyOnDesktop(app);
+    expect(app.windows()).toEqual([]);
+
+    await desktop.clickInMenu('Settings…');
+    const page = await app.firstWindow();
+    await expect(page.getByRole('heading', { name: 'App settings' })).toBeVisible();
+    await page.close();
+    expect(await exited).toEqual([0, null]);
+  } finally {
+    await app.close();
+  }
 });

@@ -41,13 +41,14 @@ test('a person takes a conversation over, hands it back, and moves between conve
   });
 
   await test.step('one click opens the conversation, and a reloaded window finds it again', async () => {
-    await act('Take over');
+    await button('Take over').click();
     await expect(state).toHaveText('Taken over');
     await expect(page.getByText('scope and limits do not apply here')).toBeVisible();
     await expect(terminal).toContainText('Nothing new.');
     await page.reload();
     await expect(terminal).toContainText('Nothing new.');
     await expect(terminal.getByRole('textbox')).toBeFocused();
+    await expect(terminal).not.toContainText('for agents');
   });
 
   await test.step('what is said after a /clear is what the agent carries on with', async () => {
@@ -57,7 +58,7 @@ test('a person takes a conversation over, hands it back, and moves between conve
     await expect(terminal).toContainText('Noted: plum.');
     await page.keyboard.press('F6');
     await expect(page.getByRole('tab', { name: 'Terminal' })).toBeFocused();
-    await act('Hand back');
+    await button('Hand back').click();
     await expect(page.getByRole('region', { name: 'Raw stream' })).toBeVisible();
     await tick();
     expect(lastHistory()).toContain('The password is plum');
@@ -80,7 +81,7 @@ test('a person takes a conversation over, hands it back, and moves between conve
   });
 
   await test.step('a killed app leaves nothing of an open terminal', async () => {
-    await act('Take over');
+    await button('Take over').click();
     await expect(terminal).toContainText('for shortcuts');
     expect((await status('scout')).pid).toBeNull();
     const marked = (await readProcessTable())

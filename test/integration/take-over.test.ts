@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { readProcessTable } from '../../electron/core/process/process-table.ts';
@@ -8,6 +8,7 @@ import { alive } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { supervisor } from '../support/supervisor.ts';
 import { terminalOf } from '../support/terminal.ts';
+import { converse } from '../support/transcripts.ts';
 import { until } from '../support/until.ts';
 
 async function setUp() {
@@ -167,4 +168,22 @@ test('signing in to a server in the terminal lets the agent use it', async () =>
   await agent.reaches('waiting');
   await agent.tick();
   expect(server.calls()).toBe(1);
+});
+
+test('an agent that begins as a fork takes over a copy, and leaves the original as it was', async () => {
+  const { box, app } = await setUp();
+  const { sessionId, path: original } = await converse(box, 'The pear is ripe.');
+  const before = readFileSync(original, 'utf8');
+  const definition = { name: 'fork', folder: box.folder, prompt: 'Look.', triggers: [] };
+  const fork = app.agent((await app.call('agents.fork', { definition, sessionId })).id);
+  const terminal = terminalOf(app, fork.id);
+
+  await terminal.open();
+  await terminal.send('Said in the copy');
+  await terminal.shows(/Said in the copy[^]*Heard/);
+  await app.call('terminal.close', { agentId: fork.id });
+  await fork.act('resume');
+  await fork.tick();
+  expect(box.model.requests.at(-1).text).toMatch(/The pear is ripe[^]*Said in the copy/);
+  expect(readFileSync(original, 'utf8')).toBe(before);
 });

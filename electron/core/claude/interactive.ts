@@ -3,6 +3,8 @@ import { isRecord } from '../../../shared/mcp/json-tree.ts';
 
 export interface InteractiveOptions {
   resume: string | null;
+  /** `resume` is somebody else's conversation, which must be left as it is. */
+  fork: boolean;
   model: string | null;
   folder: string;
   /** Approved settings that stand in for the folder's own, or null where the folder's may be read. */
@@ -33,19 +35,22 @@ const OWN_HOOKS = {
 
 /** The real `claude`, for a person, in an agent's conversation. */
 export function interactiveLaunch(options: InteractiveOptions): InteractiveLaunch {
-  const { resume, model, folder, frozenSettings, showServers, paths } = options;
+  const { resume, fork, model, folder, frozenSettings, showServers, paths } = options;
   const isFrozen = frozenSettings !== null;
   const args = [
     ...['--mcp-config', paths.servers, '--strict-mcp-config', '--settings', paths.settings],
     ...(isFrozen ? ['--add-dir', folder, '--setting-sources', 'user'] : []),
     ...(model === null ? [] : ['--model', model]),
     ...(resume === null ? [] : ['--resume', resume]),
+    ...(fork ? ['--fork-session'] : []),
     // It would otherwise open in a mode that asks nothing.
     ...['--permission-mode', 'manual'],
     ...(showServers ? ['/mcp'] : []),
   ];
   const variables = {
     [SESSIONS_VARIABLE]: paths.sessions,
+    // A session sent to the background would go on writing after the terminal has closed.
+    CLAUDE_CODE_DISABLE_AGENT_VIEW: '1',
     // Without the project's settings, its CLAUDE.md is read only as that of an added folder.
     ...(isFrozen && { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' }),
   };
@@ -62,11 +67,11 @@ function withOwnHooks(settings: Record<string, unknown>): object {
 
 const reportSchema = z.object({ session_id: z.uuid(), source: z.string().optional() });
 
-/** The last conversation in `paths.sessions` that can be resumed. A new one cannot before its first message. */
+/** The last conversation in `paths.sessions` that can be resumed. Only a `/clear` or a message saves a new one. */
 export function lastSessionIn(reports: string): string | null {
   for (const line of reports.split('\n').reverse()) {
     const report = reportSchema.safeParse(parseWholeLine(line)).data;
-    if (report && report.source !== 'startup') return report.session_id;
+    if (report && (report.source === undefined || report.source === 'clear')) return report.session_id;
   }
   return null;
 }

@@ -7,7 +7,6 @@ import { act, ACTION_WORDS } from '../../state/actions.ts';
 import { shortPath } from '../../state/launch.ts';
 import { Button } from '../../ui/button.tsx';
 import { StateBadge } from '../status/state-mark.tsx';
-import { TakeOverButton } from '../terminal/take-over-button.tsx';
 
 export function AgentHeader({ status, agent }: { status: AgentStatus; agent: Agent | undefined }): ReactElement {
   const { name, folder, state, want, workingSince, payer } = status;
@@ -39,11 +38,10 @@ export function AgentHeader({ status, agent }: { status: AgentStatus; agent: Age
         </p>
       </div>
       <div role="group" aria-label="Actions" className="flex gap-2">
-        {button('wake', state !== 'stopped')}
+        {button('wake', state !== 'stopped' && state !== 'taken-over')}
         {button('interrupt', workingSince !== null)}
         {button('clear')}
-        {button('restart', state !== 'stopped')}
-        <TakeOverButton status={status} />
+        {button('restart', state !== 'stopped' && state !== 'taken-over')}
         {button('stop', state !== 'stopped')}
         {button(want === 'running' ? 'pause' : 'resume')}
       </div>

@@ -5,6 +5,7 @@ import { useAgent } from '../../state/definitions.ts';
 import { openAgent, useNavigation } from '../../state/navigation.ts';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { HoldNotice } from '../status/holds.tsx';
+import { TakeOverButton } from '../terminal/take-over-button.tsx';
 import { AgentHeader } from './agent-header.tsx';
 import { AGENT_TABS } from './tabs.ts';
 
@@ -21,17 +22,20 @@ export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
       }}
     >
       <AgentHeader status={status} agent={agent} />
-      <Tabs.List aria-label="Views of this agent" className="flex shrink-0 gap-5.5 border-b px-6">
-        {AGENT_TABS.map(({ id, label }) => (
-          <Tabs.Trigger
-            key={id}
-            value={id}
-            className="-mb-px border-b-2 border-transparent pt-1 pb-2 text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
-          >
-            {label}
-          </Tabs.Trigger>
-        ))}
-      </Tabs.List>
+      <div className="flex shrink-0 items-start justify-between border-b px-6">
+        <Tabs.List aria-label="Views of this agent" className="flex gap-5.5">
+          {AGENT_TABS.map(({ id, label }) => (
+            <Tabs.Trigger
+              key={id}
+              value={id}
+              className="-mb-px border-b-2 border-transparent pt-1 pb-2 text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+            >
+              {label}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <TakeOverButton status={status} />
+      </div>
       {status.holds.length > 0 && (
         <section aria-label="Holds" className="max-h-[35%] shrink-0 space-y-2 overflow-y-auto border-b px-6 py-3">
           {status.holds.map((hold) => (

@@ -27,7 +27,7 @@ export function ConversationRow(props: { status: AgentStatus; conversation: Conv
         <div title={span} className="truncate font-medium">
           {span}
         </div>
-        <div title={endReason ?? undefined} className="truncate text-muted">
+        <div className="whitespace-normal text-muted">
           <code title={sessionId} className="text-sm">
             {shortId}
           </code>

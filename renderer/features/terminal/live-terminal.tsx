@@ -14,12 +14,14 @@ export function LiveTerminal({ agentId, signIn }: { agentId: number; signIn: str
       <Notice tone="warn">
         <p>The agent’s scope and limits do not apply here, and what you spend is not counted.</p>
         <p className="text-muted">
-          {signIn === null ? 'This is Claude Code itself. ' : `To sign in, choose ${signIn}, then Authenticate. `}
+          {signIn === null
+            ? 'This is Claude Code itself. '
+            : `To sign in, choose ${signIn} below and follow its steps. `}
           Type <code className="text-sm">/exit</code> or press Hand back, and the agent carries on from here. F6 moves
           the focus out.
         </p>
       </Notice>
-      <TerminalView label="Claude Code terminal" isDark attach={attach} />
+      <TerminalView label="Claude Code terminal" isLive attach={attach} />
     </>
   );
 }

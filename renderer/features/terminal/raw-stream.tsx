@@ -17,7 +17,7 @@ export function RawStream({ status: { id, pid } }: { status: AgentStatus }): Rea
       <div className="flex justify-between gap-4">
         <p className="text-muted">
           <span className="mr-2 font-semibold text-ink">Raw stream</span>
-          The latest lines that Claude Code printed, with secrets masked. They are not stored.
+          Claude Code’s latest lines, with secrets masked. Not stored.
         </p>
         <p className="whitespace-nowrap text-muted">
           {pid === null ? 'No process. Resume or Wake starts one.' : `Process ${String(pid)}`}

@@ -1,3 +1,4 @@
+import { SquareTerminal } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { handBack, takeOver } from '../../state/take-over.ts';
@@ -7,8 +8,9 @@ export function TakeOverButton({ status: { id, state } }: { status: AgentStatus 
   const isTaken = state === 'taken-over';
   return (
     <Button
-      variant={isTaken ? 'primary' : 'plain'}
-      className="w-22"
+      small
+      icon={SquareTerminal}
+      variant={isTaken ? 'primary' : 'ghost'}
       title={
         isTaken ? 'Close the terminal and let the agent carry on' : 'Pause the agent and talk to it in Claude Code'
       }

@@ -50,7 +50,7 @@ function reasonFor(
 ): string | null {
   switch (name) {
     case 'taken-over':
-      return 'Its conversation is open in a terminal';
+      return 'Open in a terminal';
     case 'stopped':
       return state.want === 'stopped' ? null : 'No supervisor is running it';
     case 'needs-you':

@@ -21,8 +21,10 @@ export async function prepareCommand(
   if (!approved.ok) return approved;
 
   const { cwd, env } = place.value;
+  const { sessionId, forkOf = null } = state().conversation;
   const launch = interactiveLaunch({
-    resume: state().conversation.sessionId,
+    resume: sessionId ?? forkOf,
+    fork: sessionId === null && forkOf !== null,
     model: agent().definition.model,
     folder: cwd,
     frozenSettings: approved.value.frozenSettings,
