@@ -80,8 +80,12 @@ test('a person takes a conversation over, hands it back, and moves between conve
     await expect(timeline).toContainText(/compacted/i);
   });
 
-  await test.step('a killed app leaves nothing of an open terminal', async () => {
+  await test.step('a running tick can be cut short for it, and a killed app leaves nothing of it', async () => {
+    box.model.script = () => ({ text: 'Pondering on.', stall: true });
+    await act('Wake');
+    await expect(timeline).toContainText('Pondering');
     await button('Take over').click();
+    await button('Interrupt and take over').click();
     await expect(terminal).toContainText('for shortcuts');
     expect((await status('scout')).pid).toBeNull();
     const marked = (await readProcessTable())
