@@ -1,86 +1,31 @@
-import { type ReactElement, useState } from 'react';
-import { definitionSchema } from '../../../shared/agent/definition.ts';
-import type { Problem } from '../../../shared/problem.ts';
-import { DEFAULT_TOOL_RULES, type ToolRules } from '../../../shared/scope/tool-rules.ts';
-import { attempt, call } from '../../state/api.ts';
-import { closeNewAgent, openAgent } from '../../state/navigation.ts';
-import { asksBeforeFirstStart } from '../../state/trust.ts';
+import type { ReactElement } from 'react';
+import { type Template, TEMPLATES } from '../../../shared/agent/templates.ts';
+import { formatMoment } from '../../../shared/timeline/times.ts';
+import { useToday } from '../../state/clock.ts';
+import { closeNewAgent } from '../../state/navigation.ts';
+import { openTemplate } from '../../state/new-agent.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { SelectField, TextField } from '../../ui/field.tsx';
 import { Section } from '../../ui/layout.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
+import { FolderFindings } from '../first-run/folder-findings.tsx';
+import { TemplatePicker } from '../first-run/template-picker.tsx';
 import {
   bind,
   ConversationFields,
   EnvironmentFields,
-  focusFirstError,
   FolderField,
-  type Form,
   LimitFields,
   LIMITS_HINT,
   NameAndInterval,
 } from './agent-fields.tsx';
-import { type FormErrors, type FormValues, readEdits, valuesOf } from './form-values.ts';
-
-const BLANK = { ...definitionSchema.parse({ name: '-', folder: '-', prompt: '-' }), name: '', folder: '', prompt: '' };
-
-const SCOPES = {
-  read: {
-    label: 'Read its folder, and ask for the rest',
-    hint: 'You approve each edit, command and server call.',
-    tools: DEFAULT_TOOL_RULES,
-  },
-  edit: {
-    label: 'Read and edit its folder, and ask for the rest',
-    hint: 'You approve each command and server call.',
-    tools: { ...DEFAULT_TOOL_RULES, allow: [...DEFAULT_TOOL_RULES.allow, 'Edit', 'Write'] },
-  },
-  all: {
-    label: 'Allow everything',
-    hint: 'It runs any command with your permissions, and does not ask.',
-    tools: { ...DEFAULT_TOOL_RULES, default: 'allow', allow: [] },
-  },
-} satisfies Record<string, { label: string; hint: string; tools: ToolRules }>;
-type Scope = keyof typeof SCOPES;
-const SCOPE_OPTIONS = Object.entries(SCOPES).map(([value, { label }]) => ({ value: value as Scope, label }));
-const BASIC_FIELDS = new Set(['folder', 'name', 'every', 'prompt']);
+import { ScopeField } from './scope-field.tsx';
+import { type NewAgent, useNewAgent } from './use-new-agent.ts';
 
 export function NewAgentDialog(): ReactElement {
-  const [typed, setTyped] = useState<Partial<FormValues>>({});
-  const [errors, setErrors] = useState<FormErrors>({});
-  const [problem, setProblem] = useState<Problem | null>(null);
-  const [scope, setScope] = useState<Scope>('read');
-  const [showsMore, setShowsMore] = useState(false);
-  const edits = { name: typed.folder?.split(/[\\/]/).findLast(Boolean) ?? '', ...typed };
-  const form: Form = {
-    values: { ...valuesOf(BLANK), ...edits },
-    errors,
-    edit(name, value) {
-      setTyped((before) => ({ ...before, [name]: value }));
-      setErrors((before) => ({ ...before, [name]: undefined, ...(name === 'folder' && { name: undefined }) }));
-    },
-  };
-
-  async function create(thenStart: boolean): Promise<void> {
-    const reading = readEdits({ ...BLANK, tools: SCOPES[scope].tools }, edits);
-    if ('errors' in reading) {
-      setErrors(reading.errors);
-      if (Object.keys(reading.errors).some((name) => !BASIC_FIELDS.has(name))) setShowsMore(true);
-      focusFirstError();
-      return;
-    }
-    const created = await call('agents.create', reading.definition);
-    if (!created.ok) {
-      setProblem(created.problem);
-      return;
-    }
-    closeNewAgent();
-    openAgent(created.value.id);
-    if (thenStart && !(await asksBeforeFirstStart(created.value.id)))
-      await attempt('agents.act', { agentId: created.value.id, action: 'resume' });
-  }
-
+  const agent = useNewAgent();
+  const { templateId, base, form, facts, problem, choose, create } = agent;
   const footer = (
     <div className="flex w-full flex-col gap-3">
       {problem && <ProblemNotice problem={problem} />}
@@ -101,28 +46,25 @@ export function NewAgentDialog(): ReactElement {
       onClose={closeNewAgent}
     >
       <div className="space-y-3">
+        <TemplatePicker value={templateId} onChange={openTemplate} />
         <FolderField form={form} />
+        {facts && <FolderFindings facts={facts} template={base} form={form} />}
+        <Blanks agent={agent} />
         <NameAndInterval form={form} />
         <TextField
           label="Tick prompt"
           mono
-          rows={5}
-          placeholder="For example: Call list_dms. Answer each unread message with send_dm. If there are none, stop."
+          rows={4}
+          placeholder={`For example: ${base.prompt}`}
           {...bind(form, 'prompt')}
         />
-        <SelectField
-          label="What it may do"
-          value={scope}
-          options={SCOPE_OPTIONS}
-          hint={SCOPES[scope].hint}
-          onChange={setScope}
+        <ScopeField
+          templateScope={TEMPLATES[templateId].scope}
+          value={agent.scope}
+          onChange={(scope) => choose({ scope })}
         />
-        <details
-          open={showsMore}
-          onToggle={(event) => {
-            setShowsMore(event.currentTarget.open);
-          }}
-        >
+        <StartFrom agent={agent} />
+        <details open={agent.showsMore} onToggle={(event) => choose({ showsMore: event.currentTarget.open })}>
           <summary className="w-fit rounded-sm text-muted select-none hover:text-ink">
             Conversation, limits and environment
           </summary>
@@ -136,5 +78,41 @@ export function NewAgentDialog(): ReactElement {
         </details>
       </div>
     </Dialog>
+  );
+}
+
+function Blanks({ agent: { templateId, answers, choose } }: { agent: NewAgent }): ReactElement {
+  const { blanks }: Template = TEMPLATES[templateId];
+  return (
+    <div className="grid auto-cols-fr grid-flow-col gap-4 empty:hidden">
+      {blanks.map(({ label, hint, sample }) => (
+        <TextField
+          key={label}
+          mono
+          label={label}
+          hint={hint}
+          value={answers[sample] ?? sample}
+          onChange={(answer) => choose({ answers: { ...answers, [sample]: answer } })}
+        />
+      ))}
+    </div>
+  );
+}
+
+function StartFrom({ agent: { facts, sessionId, choose } }: { agent: NewAgent }): ReactElement | null {
+  const today = useToday();
+  if (!facts?.transcripts.length) return null;
+  const earlier = facts.transcripts.map(({ sessionId: value, title, changedAt }) => ({
+    value,
+    label: `${title} · ${formatMoment(changedAt, today)}`,
+  }));
+  return (
+    <SelectField
+      label="Start from"
+      hint="It can go on from a copy of one of your Claude Code conversations here. The original is not changed."
+      value={sessionId}
+      options={[{ value: '', label: 'A new conversation' }, ...earlier]}
+      onChange={(chosen) => choose({ sessionId: chosen })}
+    />
   );
 }

@@ -46,7 +46,7 @@ export function FleetFigures({ overview, agents, isToday }: FleetFiguresProps): 
   );
 }
 
-function Figure({ label, value = '–', note }: { label: string; value?: string; note?: string }): ReactElement {
+export function Figure({ label, value = '–', note }: { label: string; value?: string; note?: string }): ReactElement {
   return (
     <div className="card px-4 py-3">
       <dt className="text-muted">{label}</dt>

@@ -1,14 +1,12 @@
-import { Timer } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useMinute } from '../../state/clock.ts';
 import { useFleet } from '../../state/fleet.ts';
-import { openNewAgent } from '../../state/navigation.ts';
 import { useQuery } from '../../state/query.ts';
-import { Button } from '../../ui/button.tsx';
-import { EmptyState } from '../../ui/empty-state.tsx';
 import { Page, Section } from '../../ui/layout.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { Segmented } from '../../ui/segmented.tsx';
+import { AwayReport } from '../away/away-report.tsx';
+import { Welcome } from '../first-run/welcome.tsx';
 import { groupAgents } from '../status/agent-groups.ts';
 import { FleetFigures } from './fleet-figures.tsx';
 import { FleetRow } from './fleet-row.tsx';
@@ -25,22 +23,7 @@ export function FleetScreen(): ReactElement {
   const { value: overview, problem } = useQuery('fleet.overview', { edges }, [...ledgerChanges.values()].join());
   const ordered = groupAgents(agents).flatMap(({ members }) => members);
 
-  if (ordered.length === 0) {
-    return (
-      <EmptyState
-        icon={Timer}
-        title="No agents yet"
-        actions={
-          <Button variant="primary" onClick={openNewAgent}>
-            Create your first agent
-          </Button>
-        }
-      >
-        An agent is a folder and a prompt. Tickwork keeps Claude Code running there, sends the prompt on every tick, and
-        shows you what came of it.
-      </EmptyState>
-    );
-  }
+  if (ordered.length === 0) return <Welcome />;
   return (
     <Page
       title="All agents"
@@ -49,6 +32,7 @@ export function FleetScreen(): ReactElement {
       {problem && <ProblemNotice problem={problem} />}
       <FleetFigures overview={overview} agents={ordered} isToday={range === 'today'} />
       <NeedsYou agents={ordered} />
+      <AwayReport />
       <Section title="Agents">
         <ul className="divide-y card">
           {ordered.map((status) => (

@@ -1,4 +1,4 @@
-import { LayoutList, type LucideIcon, Settings } from 'lucide-react';
+import { ChartColumn, LayoutList, type LucideIcon, Search, Settings } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
 import { FleetScreen } from '../fleet/fleet-screen.tsx';
 
@@ -12,6 +12,18 @@ interface ScreenEntry {
 /** The screens at the top of the sidebar. The first is the one that the app opens with; load the others lazily. */
 export const SCREENS: [ScreenEntry, ...ScreenEntry[]] = [
   { id: 'fleet', label: 'All agents', icon: LayoutList, Screen: FleetScreen },
+  {
+    id: 'search',
+    label: 'Search',
+    icon: Search,
+    Screen: lazy(async () => ({ default: (await import('../search/search-screen.tsx')).SearchScreen })),
+  },
+  {
+    id: 'spending',
+    label: 'Spending',
+    icon: ChartColumn,
+    Screen: lazy(async () => ({ default: (await import('../spending/spending-screen.tsx')).SpendingScreen })),
+  },
   {
     id: 'settings',
     label: 'App settings',

@@ -3,6 +3,7 @@ import type { AgentStatus } from '../../../shared/status.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { useLaunch } from '../../state/launch.ts';
 import { openAgent, openScreen, useNavigation } from '../../state/navigation.ts';
+import { useTellPresence } from '../../state/presence.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { groupAgents } from '../status/agent-groups.ts';
 import { needsUser, StateMark } from '../status/state-mark.tsx';
@@ -14,6 +15,7 @@ const ROW =
   'w-full rounded-lg border border-transparent px-2.5 py-1.5 text-left -outline-offset-2 hover:bg-hover/60 aria-[current=true]:border-line aria-[current=true]:bg-card';
 
 export function Sidebar(): ReactElement {
+  useTellPresence();
   const agents = useFleet((fleet) => fleet.agents);
   const { screen, agentId } = useNavigation();
   const isDemo = useLaunch((launch) => launch?.isDemo);

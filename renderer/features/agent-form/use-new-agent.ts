@@ -1,0 +1,99 @@
+import { useState } from 'react';
+import type { AgentDefinition } from '../../../shared/agent/definition.ts';
+import { fillTemplate, type Template, type TemplateId, TEMPLATES } from '../../../shared/agent/templates.ts';
+import type { FolderFacts } from '../../../shared/api/folder.ts';
+import type { Problem } from '../../../shared/problem.ts';
+import { attempt, call } from '../../state/api.ts';
+import { closeNewAgent, openAgent } from '../../state/navigation.ts';
+import { useTemplateId } from '../../state/new-agent.ts';
+import { useQuery } from '../../state/query.ts';
+import { asksBeforeFirstStart } from '../../state/trust.ts';
+import { focusFirstError, type Form } from './agent-fields.tsx';
+import { type FormErrors, type FormValues, readEdits, valuesOf } from './form-values.ts';
+import { rulesOf, type Scope } from './scope-field.tsx';
+
+/** What the person has chosen besides the fields of the form. */
+interface Choices {
+  answers: Record<string, string>;
+  scope: Scope;
+  /** The conversation to fork, or empty. */
+  sessionId: string;
+  showsMore: boolean;
+}
+
+export interface NewAgent extends Choices {
+  templateId: TemplateId;
+  /** The template's agent, before the form's edits. */
+  base: AgentDefinition;
+  form: Form;
+  facts: FolderFacts | undefined;
+  problem: Problem | null;
+  choose: (choices: Partial<Choices>) => void;
+  create: (thenStart: boolean) => Promise<void>;
+}
+
+const BASIC_FIELDS = new Set(['folder', 'name', 'every', 'prompt']);
+
+/** What was typed stays when the template changes. */
+export function useNewAgent(): NewAgent {
+  const templateId = useTemplateId();
+  const [typed, setTyped] = useState<Partial<FormValues>>({});
+  const [errors, setErrors] = useState<FormErrors>({});
+  const [problem, setProblem] = useState<Problem | null>(null);
+  const [choices, setChoices] = useState<Choices>({ answers: {}, scope: 'template', sessionId: '', showsMore: false });
+  const facts = useQuery('folder.inspect', { folder: typed.folder ?? '' }).value;
+
+  const filled = fillTemplate(TEMPLATES[templateId], choices.answers);
+  const base = filled.ok ? filled.value : sampleOf(TEMPLATES[templateId]);
+  const edits = {
+    name: typed.folder?.split(/[\\/]/).findLast(Boolean) ?? '',
+    ...(templateId === 'blank' && { prompt: '' }),
+    ...typed,
+  };
+
+  function choose(changes: Partial<Choices>): void {
+    setChoices((before) => ({ ...before, ...changes }));
+  }
+
+  const form: Form = {
+    values: { ...valuesOf(base), ...edits },
+    errors,
+    edit(name, value) {
+      setTyped((before) => ({ ...before, [name]: value }));
+      setErrors((before) => ({ ...before, [name]: undefined, ...(name === 'folder' && { name: undefined }) }));
+      if (name === 'folder') choose({ sessionId: '' });
+    },
+  };
+
+  async function create(thenStart: boolean): Promise<void> {
+    setProblem(filled.ok ? null : filled.problem);
+    const reading = readEdits({ ...base, tools: rulesOf(choices.scope, base.tools) }, edits);
+    if ('errors' in reading) {
+      setErrors(reading.errors);
+      if (Object.keys(reading.errors).some((name) => !BASIC_FIELDS.has(name))) choose({ showsMore: true });
+      focusFirstError();
+    } else if (filled.ok) {
+      setProblem(await submit(reading.definition, choices.sessionId, thenStart));
+    }
+  }
+
+  return { ...choices, templateId, base, form, facts, problem, choose, create };
+}
+
+function sampleOf(template: Template): AgentDefinition {
+  const sample = fillTemplate(template, {});
+  if (!sample.ok) throw new Error(sample.problem.cause);
+  return sample.value;
+}
+
+async function submit(definition: AgentDefinition, sessionId: string, thenStart: boolean): Promise<Problem | null> {
+  const created = await (sessionId === ''
+    ? call('agents.create', definition)
+    : call('agents.fork', { definition, sessionId }));
+  if (!created.ok) return created.problem;
+  const agentId = created.value.id;
+  closeNewAgent();
+  openAgent(agentId);
+  if (thenStart && !(await asksBeforeFirstStart(agentId))) await attempt('agents.act', { agentId, action: 'resume' });
+  return null;
+}

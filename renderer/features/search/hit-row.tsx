@@ -1,0 +1,35 @@
+import { type KeyboardEventHandler, type ReactElement } from 'react';
+import type { SearchHit } from '../../../shared/api/search.ts';
+import { formatMoment } from '../../../shared/timeline/times.ts';
+import { useToday } from '../../state/clock.ts';
+import { useFleet } from '../../state/fleet.ts';
+import { openEntry } from '../../state/navigation.ts';
+import { Badge } from '../../ui/badge.tsx';
+
+export function HitRow({ hit, onKeyDown }: { hit: SearchHit; onKeyDown: KeyboardEventHandler }): ReactElement | null {
+  const { agentId, entryId, number, at, label, isCode, snippet } = hit;
+  const name = useFleet((fleet) => fleet.agents.get(agentId)?.name);
+  const today = useToday();
+  if (name === undefined) return null;
+  return (
+    <li>
+      <button
+        className="block w-full scroll-mt-14 space-y-0.5 px-3.5 py-2.5 text-left -outline-offset-2 hover:bg-hover/60"
+        onClick={() => openEntry(agentId, entryId)}
+        onKeyDown={onKeyDown}
+      >
+        <span className="flex items-center gap-2">
+          <span className="truncate font-semibold">{name}</span>
+          {number !== null && <span className="whitespace-nowrap text-muted">Tick {number}</span>}
+          <Badge>{label}</Badge>
+          <span className="ml-auto text-sm whitespace-nowrap text-muted tabular-nums">{formatMoment(at, today)}</span>
+        </span>
+        <span className={`line-clamp-2 wrap-anywhere text-muted ${isCode ? 'font-mono text-sm/5' : ''}`}>
+          {snippet.before}
+          <mark className="rounded-xs bg-accent/20 font-medium text-ink">{snippet.match}</mark>
+          {snippet.after}
+        </span>
+      </button>
+    </li>
+  );
+}

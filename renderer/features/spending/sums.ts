@@ -1,0 +1,16 @@
+import type { Totals } from '../../../shared/api/spending.ts';
+import { totalTokens } from '../../../shared/ledger.ts';
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+
+export function sumOf(rows: Totals[], figure: (row: Totals) => number): number {
+  return rows.reduce((sum, row) => sum + figure(row), 0);
+}
+
+export const usdOf = (rows: Totals[]): number => sumOf(rows, ({ costUsd }) => costUsd);
+export const tokensOf = (rows: Totals[]): number => sumOf(rows, ({ tokens }) => totalTokens(tokens));
+
+/** `1.2M`. */
+export function formatCompact(count: number): string {
+  return compact.format(count);
+}
