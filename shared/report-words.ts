@@ -1,8 +1,6 @@
-import { type AgentReport, type Gap, type Mention, REPORTED_OUTCOMES } from './api/report.ts';
+import { type AgentReport, type Deed, type Gap, type Mention, REPORTED_OUTCOMES } from './api/report.ts';
 import { formatDuration } from './duration.ts';
 import { formatCount } from './format.ts';
-
-export const GAP_LABELS: Record<Gap['cause'], string> = { held: 'Held', asleep: 'Asleep', closed: 'Closed' };
 
 /** One line of an agent's report, as both the window and the command line give it. */
 export interface ReportLine extends Mention {
@@ -17,12 +15,10 @@ export interface ReportPart {
 }
 
 export function partsOf({ work, files, failures, denials, gaps }: AgentReport): ReportPart[] {
-  const times = <Line extends ReportLine & { count: number }>(line: Line): ReportLine =>
-    line.count > 1 ? { ...line, text: `${line.text} (${formatCount(line.count)} times)` } : line;
-  const lasting = (gap: Gap): ReportLine => ({
-    ...gap,
-    text: `${GAP_LABELS[gap.cause]} for ${formatDuration(gap.ms)}: ${gap.text}`,
-  });
+  const times = (line: Deed): ReportLine =>
+    line.count > 1 ? { ...line, text: `${line.text} ×${formatCount(line.count)}` } : line;
+  const lasting = (gap: Gap): ReportLine =>
+    gap.cause === 'held' ? { ...gap, text: `Held for ${formatDuration(gap.ms)}: ${gap.text}` } : gap;
   const parts: ReportPart[] = [
     { id: 'work', label: 'Did', lines: work.items, hasMore: work.hasMore },
     { id: 'files', label: 'Changed', lines: files.items.map(times), hasMore: files.hasMore },

@@ -131,9 +131,10 @@ function Readout(props: {
   );
 }
 
-/** To a figure whose half is round too. */
+/** To a figure whose half is round too, and whole for a count. */
 function roundUp(value: number): number {
   if (value === 0) return 1;
   const unit = 10 ** Math.floor(Math.log10(value));
-  return 2 * unit * Math.ceil(value / (2 * unit));
+  const steps = unit === 1 ? [2, 4, 6, 8] : [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8];
+  return unit * (steps.find((step) => step * unit >= value) ?? 10);
 }

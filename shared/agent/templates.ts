@@ -28,7 +28,7 @@ export interface Template {
 export const TEMPLATES = {
   inbox: {
     label: 'Inbox',
-    blurb: 'Answers the messages that an MCP server lists.',
+    blurb: 'Reads and answers the messages that one of your MCP servers lists.',
     gate: 'The model is called only when the list is not empty.',
     scope: 'List messages and read its folder; ask before other server calls',
     blanks: [
@@ -54,7 +54,7 @@ export const TEMPLATES = {
     gate: 'It merges your latest commit, and the model is called only when the tests fail.',
     scope: 'Edit its worktree, run the tests and commit; no git push',
     blanks: [
-      { label: 'Test command', hint: 'It runs the agent’s code with your permissions.', sample: 'npm test' },
+      { label: 'Test command', hint: 'It runs what the agent wrote, with your permissions.', sample: 'npm test' },
       { label: 'Set-up command', hint: 'Run once in the new worktree. Write true for none.', sample: 'npm ci' },
     ],
     file: failingTests,

@@ -57,7 +57,7 @@ test('every template is an agent file, and a wrong answer to a blank is named', 
     gate: { command: expect.stringContaining('npm ci && echo "$&"') },
   });
   expect(tests({ 'npm test': ' ' }).problem.cause).toBe('“Test command” is empty.');
-  expect(fillTemplate(TEMPLATES.inbox, { mcp__inbox__list_dms: 'list_dms' }).problem.cause).toContain('mcp__SERVER__');
+  expect(fillTemplate(TEMPLATES.inbox, { mcp__inbox__list_dms: 'list_dms' }).problem.cause).toContain('full name');
 });
 
 test('the inbox template calls the model for a message, and asks before it answers', async () => {

@@ -7,12 +7,12 @@ import { useToday } from '../../state/clock.ts';
 import { openAgent, openEntry } from '../../state/navigation.ts';
 import { ESTIMATE_HINT, formatEstimate } from '../status/spend-meter.tsx';
 
-const LOOKS: Record<ReportPart['id'], { colour: string; linesAtFirst: number }> = {
-  work: { colour: 'text-good', linesAtFirst: 3 },
-  files: { colour: 'text-muted', linesAtFirst: 2 },
-  failures: { colour: 'text-bad', linesAtFirst: 1 },
-  denials: { colour: 'text-warn', linesAtFirst: 2 },
-  gaps: { colour: 'text-muted', linesAtFirst: 2 },
+const COLOURS: Record<ReportPart['id'], string> = {
+  work: 'text-good',
+  files: 'text-muted',
+  failures: 'text-bad',
+  denials: 'text-warn',
+  gaps: 'text-muted',
 };
 
 export function AgentNews({ report }: { report: AgentReport }): ReactElement {
@@ -21,18 +21,18 @@ export function AgentNews({ report }: { report: AgentReport }): ReactElement {
   return (
     <article aria-label={name} className="flex gap-4 px-3.5 py-2.5">
       <div className="w-36 shrink-0 xl:w-54">
-        <button
-          className="block max-w-full truncate rounded-sm font-semibold hover:underline"
-          onClick={() => openAgent(agentId)}
-        >
-          {name}
-        </button>
-        <p className="text-sm text-muted">{headlineOf(report)}</p>
-        <p className="text-sm text-muted" title={ESTIMATE_HINT}>
-          {costUsd > 0 ? `Spent ${formatEstimate(costUsd)}` : 'Spent nothing'}
-        </p>
+        <div className="flex items-baseline gap-2">
+          <button className="truncate rounded-sm font-semibold hover:underline" onClick={() => openAgent(agentId)}>
+            {name}
+          </button>
+          <span className="text-sm text-muted" title={ESTIMATE_HINT}>
+            {formatEstimate(costUsd)}
+          </span>
+        </div>
+        {/* A line may break between two figures, and not inside one. */}
+        <p className="text-sm text-muted">{headlineOf(report).replaceAll(/(?<!·) /g, '\u00a0')}</p>
       </div>
-      <div className="min-w-0 flex-1 space-y-1">
+      <div className="min-w-0 flex-1 space-y-0.5">
         {parts.length === 0 && <p className="text-muted">It looked, and found no work.</p>}
         {parts.map((part) => (
           <Part key={part.id} agentId={agentId} part={part} />
@@ -42,41 +42,44 @@ export function AgentNews({ report }: { report: AgentReport }): ReactElement {
   );
 }
 
+/** Its latest line, which opens to all of them. */
 function Part({ agentId, part: { id, label, lines, hasMore } }: { agentId: number; part: ReportPart }): ReactElement {
   const [isOpen, setOpen] = useState(false);
   const today = useToday();
-  const { colour, linesAtFirst } = LOOKS[id];
-  // A line that says "1 more" would take the room of the one that it hides.
-  const shown = isOpen || lines.length <= linesAtFirst + 1 ? lines : lines.slice(0, linesAtFirst);
-  const more = 'rounded-sm px-1.5 text-sm/5 text-accent hover:underline';
+  const link = 'rounded-sm text-sm/5 whitespace-nowrap text-accent hover:underline';
   return (
-    <div role="group" aria-label={label} className="flex gap-1">
-      <span className={`w-15 shrink-0 text-sm/5 font-medium ${colour}`}>{label}</span>
-      <div className="min-w-0 flex-1">
-        {shown.map(({ entryId, seq, number, at, text }) => (
+    <div role="group" aria-label={label} className="flex items-start gap-1">
+      <span className={`w-14 shrink-0 text-sm/5 font-medium ${COLOURS[id]}`}>{label}</span>
+      <div className={`min-w-0 flex-1 ${isOpen ? 'pb-2' : ''}`}>
+        {(isOpen ? lines : lines.slice(0, 1)).map(({ entryId, seq, number, at, text }) => (
           <button
             key={seq ?? entryId}
             title={text}
             className="flex w-full gap-4 rounded-sm px-1.5 text-left hover:bg-hover"
             onClick={() => openEntry(agentId, entryId)}
           >
-            <span className={`flex-1 truncate ${id === 'files' ? 'font-mono text-sm/5' : ''}`}>{text}</span>
+            <span
+              className={`min-w-0 flex-1 ${isOpen ? 'wrap-anywhere' : 'truncate'} ${id === 'files' ? 'font-mono text-sm/5' : ''}`}
+            >
+              {text}
+            </span>
             <span className="text-sm/5 whitespace-nowrap text-muted tabular-nums">
-              {number !== null && `Tick ${String(number)} · `}
+              {number !== null && <span className="max-lg:hidden">Tick {number} · </span>}
               {formatMoment(at, today)}
             </span>
           </button>
         ))}
-        {shown.length < lines.length ? (
-          <button className={more} onClick={() => setOpen(true)}>
-            {hasMore ? 'More' : `${formatCount(lines.length - shown.length)} more`}
+        {isOpen && hasMore && (
+          <button className={`px-1.5 ${link}`} onClick={() => openEntry(agentId, lines.at(-1)?.entryId ?? 0)}>
+            Earlier ones, in the timeline
           </button>
-        ) : (
-          hasMore && (
-            <button className={more} onClick={() => openEntry(agentId, lines.at(-1)?.entryId ?? 0)}>
-              Earlier ones, in the timeline
-            </button>
-          )
+        )}
+      </div>
+      <div className="flex w-15 shrink-0 justify-end">
+        {lines.length > 1 && (
+          <button aria-expanded={isOpen} className={link} onClick={() => setOpen(!isOpen)}>
+            {isOpen ? 'Fewer' : `${formatCount(lines.length - 1)}${hasMore ? '+' : ''} more`}
+          </button>
         )}
       </div>
     </div>

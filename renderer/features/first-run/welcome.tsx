@@ -46,7 +46,7 @@ export function Welcome(): ReactElement {
           </div>
         </header>
         <Checks doctor={doctor} />
-        <Section title="Or start from a template" hint="Each has a gate, so a tick with no work costs nothing.">
+        <Section title="Templates" hint="Each has a gate, so a tick with no work costs nothing.">
           <div className="grid grid-cols-2 gap-2.5">
             {TEMPLATE_IDS.filter((id) => id !== 'blank').map((id) => (
               <TemplateCard key={id} id={id} />

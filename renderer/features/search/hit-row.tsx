@@ -25,7 +25,7 @@ export function HitRow({ hit, onKeyDown }: { hit: SearchHit; onKeyDown: Keyboard
           <span className="ml-auto text-sm whitespace-nowrap text-muted tabular-nums">{formatMoment(at, today)}</span>
         </span>
         <span className={`line-clamp-2 wrap-anywhere text-muted ${isCode ? 'font-mono text-sm/5' : ''}`}>
-          {snippet.before}
+          {snippet.before.startsWith(`${label} `) ? snippet.before.slice(label.length) : snippet.before}
           <mark className="rounded-xs bg-accent/20 font-medium text-ink">{snippet.match}</mark>
           {snippet.after}
         </span>

@@ -37,7 +37,7 @@ export function SearchScreen(): ReactElement {
 
   return (
     <Page title="Search">
-      <div role="search" className="sticky top-0 z-1 -mb-2 flex gap-2 bg-page pb-2">
+      <div role="search" className="sticky top-0 z-1 -mb-2 flex gap-2 bg-page pt-px pb-2">
         <div className="relative flex-1">
           <Search size={15} className="pointer-events-none absolute top-2.5 left-3 text-muted" />
           <input

@@ -38,7 +38,7 @@ export function AgentTable({ rows, agents }: { rows: Totals[]; agents: AgentStat
         <tbody>
           {lines.map(({ agent, own }) => (
             <tr key={agent?.id ?? 0} className="h-11 border-t">
-              <th scope="row" className="max-w-0 text-left font-semibold">
+              <th scope="row" className="max-w-0 text-left font-semibold normal-nums">
                 {agent ? (
                   <button
                     className="block max-w-full truncate rounded-sm hover:underline"

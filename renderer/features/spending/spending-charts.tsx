@@ -17,7 +17,7 @@ const TOKEN_KINDS: [keyof Tokens, string, string][] = [
 ];
 /** Skipped and missed ticks cost nothing, and their thousands would flatten these. */
 const CHARTED_OUTCOMES: Outcome[] = ['worked', 'idle', 'interrupted', 'blocked', 'failed'];
-const LABELS_ON_HALF_WIDTH = 4;
+const LABELS_ON_HALF_WIDTH = 7;
 
 interface SpendingChartsProps {
   /** Undefined while they load. */
@@ -35,7 +35,7 @@ export function SpendingCharts({ bars: loaded, labels, step, limitUsd }: Spendin
   const shares = bars.map((rows) => rows.map(({ agentId, costUsd }) => ({ agentId, usd: costUsd })));
   const limit = { value: limitUsd, label: `daily limit ${formatLimit(limitUsd)}` };
   const orLoading = (text: string): string => (loaded ? text : 'Adding up…');
-  const small = { labels, format: formatCompact, height: 'h-28', maxLabels: LABELS_ON_HALF_WIDTH };
+  const small = { labels, format: formatCompact, height: 'h-24', maxLabels: LABELS_ON_HALF_WIDTH };
   return (
     <>
       <BarChart
@@ -46,7 +46,7 @@ export function SpendingCharts({ bars: loaded, labels, step, limitUsd }: Spendin
         format={formatLimit}
         limit={step === 'day' && limitUsd < Infinity ? limit : undefined}
         emptyText={orLoading('Nothing spent in this period. Pick a longer one, or wake an agent.')}
-        height="h-40"
+        height="h-36"
       />
       <div className="grid gap-3.5 xl:grid-cols-2">
         <BarChart

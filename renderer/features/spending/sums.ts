@@ -1,7 +1,7 @@
 import type { Totals } from '../../../shared/api/spending.ts';
 import { totalTokens } from '../../../shared/ledger.ts';
 
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
 export function sumOf(rows: Totals[], figure: (row: Totals) => number): number {
   return rows.reduce((sum, row) => sum + figure(row), 0);

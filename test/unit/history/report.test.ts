@@ -40,10 +40,10 @@ test('a report covers exactly what came after its start, even inside a quarter o
   expect(partsOf(agent).flatMap(({ label, lines }) => lines.map((line) => [label, line.text, line.entryId]))).toEqual([
     ['Did', 'Fixed a again', second.id],
     ['Did', 'Fixed a', first.id],
-    ['Changed', '/a (2 times)', second.id],
+    ['Changed', '/a ×2', second.id],
     ['Changed', '/b', first.id],
     ['Failed', 'Overloaded', third.id],
-    ['Denied', 'send_dm, for want of an answer', second.id],
+    ['Denied', 'send_dm, as nobody answered', second.id],
   ]);
   expect(report(5, { limit: 1 })[0]).toMatchObject({ ticks: { worked: 2 }, work: { hasMore: true } });
   expect(report(42)).toEqual([]);

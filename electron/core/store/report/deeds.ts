@@ -12,7 +12,7 @@ const MAX_DEEDS_READ = 1000;
 const REFUSALS: Record<Refuser, string> = {
   person: 'by you',
   scope: 'by its scope',
-  timeout: 'for want of an answer',
+  timeout: 'as nobody answered',
   claude: 'by Claude Code',
 };
 
