@@ -96,6 +96,7 @@ test('while the agent runs, a person adds a server, switches a tool off and appr
     await dialog.getByLabel('Name', { exact: true }).fill('disk');
     await page.keyboard.press('Enter');
     await expect(card('disk')).toContainText('Connected · optional');
+    await expect(card('disk').getByRole('listitem', { name: 'send' })).toContainText('1 call');
     await expect.poll(rules).toMatchObject({ optionalServers: ['disk'], tools: { off: ['mcp__disk__files_delete'] } });
     expect(JSON.parse(readFileSync(join(box.folder, '.mcp.json'), 'utf8')).mcpServers.disk.env.SERVER_KEY).toBe(SECRET);
   });
@@ -125,7 +126,9 @@ test('while the agent runs, a person adds a server, switches a tool off and appr
   await test.step('a server that is added from outside runs only after a review', async () => {
     const file = JSON.parse(readFileSync(join(box.folder, '.mcp.json'), 'utf8'));
     file.mcpServers.extra = { command: NODE, args: ['-e', 'console.error("no licence"); process.exit(3)'] };
+    file.mcpServers.disk.args.push('--altered');
     box.write('.mcp.json', JSON.stringify(file, null, 2));
+    await expect(card('disk')).toContainText('This entry is not applied');
     await expect(card('extra')).toContainText('Waits for your review');
     await button('Review').click();
     await expect(dialog.getByRole('figure')).toContainText('"extra"');

@@ -4,7 +4,7 @@ import { formatMoment } from '../../../shared/timeline/times.ts';
 import { act } from '../../state/actions.ts';
 import { attempt } from '../../state/api.ts';
 import { useNow } from '../../state/clock.ts';
-import { openAgent } from '../../state/navigation.ts';
+import { openAgent, useNavigation } from '../../state/navigation.ts';
 import { reviewTrust } from '../../state/trust.ts';
 import { Button } from '../../ui/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
@@ -42,9 +42,11 @@ export function HoldText({ hold }: { hold: Hold }): ReactElement {
 }
 
 export function HoldButtons({ status, hold: { offer } }: HoldProps): ReactElement {
+  const isOnTools = useNavigation(({ agentId, tab }) => agentId === status.id && tab === 'tools');
+  const isTaken = offer === 'open-tools' && isOnTools;
   return (
     <>
-      {offer && <Button onClick={() => takeOffer(status.id, offer)}>{OFFER_LABELS[offer]}</Button>}
+      {offer && !isTaken && <Button onClick={() => takeOffer(status.id, offer)}>{OFFER_LABELS[offer]}</Button>}
       <Button title="Check the cause again now" onClick={() => act(status, 'resume')}>
         Resume
       </Button>

@@ -53,6 +53,8 @@ export function ServerCard({ scope, mcp, name, entry, view, isUnsaved, mistake }
   const tested = result?.passed
     ? result.tools.map((tool) => ({ ...tool, calls: 0, lastCalledAt: null, isNew: false }))
     : [];
+  // The card shows the file's entry, which must not pass for what the agent is running.
+  const runsOtherVersion = !isUnsaved && !mcp.disk.isApplied && view !== undefined && view.summary !== summary;
   const known = view?.tools ?? [];
 
   async function runTest(): Promise<void> {
@@ -81,7 +83,9 @@ export function ServerCard({ scope, mcp, name, entry, view, isUnsaved, mistake }
             <span className="text-muted"> · {scope.optionalServers.includes(name) ? 'optional' : 'required'}</span>
           )}
         </p>
-        <Button onClick={runTest}>Test</Button>
+        <Button title="Starts a copy of it, and reads its tools and their descriptions" onClick={runTest}>
+          Test
+        </Button>
         <Button
           disabled={!entry}
           onClick={() => {
@@ -92,6 +96,11 @@ export function ServerCard({ scope, mcp, name, entry, view, isUnsaved, mistake }
         </Button>
         <ServerMenu scope={scope} mcp={mcp} name={name} entry={entry} tools={known} />
       </header>
+      {runsOtherVersion && (
+        <p className="border-t px-3.5 py-2 wrap-anywhere text-warn">
+          This entry is not applied. The agent has <code className="text-sm">{view.summary}</code>
+        </p>
+      )}
       {problem && <ServerProblem agentId={scope.agentId} problem={problem} view={isUnsaved ? undefined : view} />}
       {result && (
         <div className="border-t px-3.5 py-2">
