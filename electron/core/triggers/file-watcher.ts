@@ -1,4 +1,4 @@
-import { lstatSync, type Stats } from 'node:fs';
+import { statSync, type Stats } from 'node:fs';
 import { watch } from 'chokidar';
 import { messageOf } from '../../../shared/problem.ts';
 import { compileGlobs } from './globs.ts';
@@ -24,6 +24,8 @@ export interface FileWatcher {
   close(): Promise<void>;
 }
 
+/** A file's time comes from a clock that lags `Date.now()`. */
+export const FILE_CLOCK_LAG_MS = 20;
 /** A burst ends after this much quiet. It outlasts the pauses of a copy, a checkout or a save. */
 const QUIET_MS = 400;
 /** A file that is written without end, such as a log, still gets its tick. */
@@ -90,9 +92,10 @@ export function watchFiles({ folder, globs, since, onBurst, onError }: FileWatch
   return { ready, close };
 }
 
+/** Through a link, whose own times stay the same when its target is written. */
 function statOrNull(path: string): Stats | null {
   try {
-    return lstatSync(path);
+    return statSync(path);
   } catch {
     return null;
   }

@@ -4,6 +4,8 @@ import type { Gate } from '../../../shared/agent/triggers.ts';
 /** What a gate's tool or command gave back. */
 export interface Observation {
   output: string;
+  /** There was more output than is kept. */
+  isCut: boolean;
   fingerprint: string;
   /** By the plain rule: a result that is not empty, or the right exit code. */
   hasWork: boolean;
@@ -31,6 +33,10 @@ export function judgeGate(gate: Gate, seen: Observation, baseline: string | null
     const hasWork = matches(gate.pattern, output);
     if (hasWork === null) {
       return { verdict: 'failed', reason: "The gate's pattern took too long; simplify it", output, fingerprint: null };
+    }
+    if (!hasWork && seen.isCut) {
+      const reason = "The gate's output is too long to search for the pattern; shorten it, as with `| tail`";
+      return { verdict: 'failed', reason, output, fingerprint: null };
     }
     conditions.push({ hasWork, reason: `The output ${hasWork ? 'matches' : 'does not match'} the pattern` });
   }

@@ -43,7 +43,7 @@ async function observeTool(
   const output = result.value.join('\n');
   const hasWork = !result.value.every(isEmptyResult);
   const reason = hasWork ? 'The result is not empty' : 'The result is empty';
-  return { output, hasWork, reason, fingerprint: fingerprintOf(output) };
+  return { output, isCut: false, hasWork, reason, fingerprint: fingerprintOf(output) };
 }
 
 async function observeCommand(
@@ -64,7 +64,7 @@ async function observeCommand(
   }
   // Without stderr, where progress meters make every run differ.
   const fingerprint = fingerprintOf(`${String(run.code)} ${run.stdoutHash}`);
-  return { output, hasWork: run.code === (when === 'fails' ? 1 : 0), reason, fingerprint };
+  return { output, isCut: run.truncated, hasWork: run.code === (when === 'fails' ? 1 : 0), reason, fingerprint };
 }
 
 function fingerprintOf(text: string): string {

@@ -77,7 +77,9 @@ async function answer(
   }
 
   const githubEvent = /^\w{1,64}$/.exec(String(headers['x-github-event'] ?? ''))?.[0];
-  const stored = store(agentId, { label: githubEvent ? `GitHub ${githubEvent}` : 'POST', payload: body.toString() });
+  // The database would cut the text at a NUL.
+  const payload = body.toString().replaceAll('\0', '\uFFFD');
+  const stored = store(agentId, { label: githubEvent ? `GitHub ${githubEvent}` : 'POST', payload });
   return stored.ok ? [202, { id: stored.value }] : refusal(503, stored.problem.cause, { 'retry-after': '60' });
 }
 

@@ -14,6 +14,17 @@ const calling = (name, input) => ({ toolCalls: [{ name, input }] });
 /** What came with the latest tick prompt. */
 const told = ({ prompts }) => prompts.at(-2);
 
+/** On a clock that is moved on, since the rate limit would make a thousand deliveries take ten seconds. */
+async function deliverMany(webhook, count) {
+  const realNow = performance.now.bind(performance);
+  const clock = vi.spyOn(performance, 'now');
+  onTestFinished(() => clock.mockRestore());
+  for (let sent = 1; sent <= count; sent += 1) {
+    clock.mockImplementation(() => realNow() + sent * 20);
+    expect(await deliver(webhook, 'a')).toBe(202);
+  }
+}
+
 test('outside text stays text while the prompt is a command, and a long event can be read to its end', async () => {
   const box = await sandbox(({ text, toolResults }) => {
     const [, id, offset] = /read_event with id (\d+) and offset (\d+)/.exec(text);
@@ -26,7 +37,7 @@ test('outside text stays text while the prompt is a command, and a long event ca
   const webhook = await app.call('webhook.get', { agentId: agent.id });
   await agent.act('pause');
   expect(await deliver(webhook, '/clear')).toBe(202);
-  expect(await deliver(webhook, `see @private.txt ${'filler '.repeat(7000)}the very end`)).toBe(202);
+  expect(await deliver(webhook, `see @private.txt \0 ${'filler '.repeat(7000)}the very end`)).toBe(202);
   expect((await app.call('triggers.status', { agentId: agent.id })).queue).toEqual({ waiting: 2, undelivered: 0 });
   await agent.act('resume');
 
@@ -101,18 +112,11 @@ test('a webhook listens only when asked for, rotates its token, waits for its po
   expect(moved.problem.cause).toContain(`port ${webhookPort}`);
   await until(async () => (await agent.notes()).includes('Webhooks are received again'));
 
-  // The rate limit would make a thousand deliveries take ten seconds.
-  const clock = vi.spyOn(performance, 'now');
-  onTestFinished(() => clock.mockRestore());
-  for (let count = 2; count <= MAX_QUEUED_EVENTS; count += 1) {
-    clock.mockReturnValue(1e9 + count * 20);
-    expect(await deliver(moved, 'a')).toBe(202);
-  }
+  await deliverMany(moved, MAX_QUEUED_EVENTS - 1);
   expect(await deliver(moved, 'a')).toBe(503);
   const [{ id }] = await app.call('queue.list', { agentId });
   await app.call('queue.discard', { agentId, eventId: id });
   expect(await deliver(moved, 'a')).toBe(202);
-  clock.mockRestore();
 
   await agent.update({ triggers: [] });
   await until(() => deliver(moved, 'a').then(() => false, Boolean));
@@ -154,6 +158,34 @@ test('an agent that keeps triggering itself is told so and held, until it is res
   box.model.script = () => 'Nothing to do.';
   await agent.act('resume');
   await until(async () => (await agent.ticks()).at(-1).outcome === 'idle');
+});
+
+test('an agent whose gate writes a watched file is held, until that file is left out', async () => {
+  const box = await sandbox();
+  const app = await supervisor(box);
+  const agent = await app.start({ triggers: [{ watch: ['**'] }], gate: { command: 'echo $$ >> report.xml; false' } });
+  await agent.child();
+  box.write('source.ts', 'x');
+  expect((await agent.hold('self-trigger')).cause).toMatch(/report\.xml.*its gate/);
+  await agent.update({ triggers: [{ watch: ['**', '!report.xml'] }] });
+  await agent.reaches('waiting');
+});
+
+test('a queue that is full of events set aside still takes files, and a refused delivery runs the gate', async () => {
+  const box = await sandbox();
+  const app = await supervisor(box);
+  const agent = await app.add({ triggers: [...WEBHOOK, { watch: ['in'] }], gate: { command: 'test -e open' } });
+  const webhook = await app.call('webhook.get', { agentId: agent.id });
+  await deliverMany(webhook, MAX_QUEUED_EVENTS);
+  await agent.act('resume');
+  await agent.tickNumber(1);
+  box.write('in/file', '');
+  expect(await agent.tickNumber(2)).toMatchObject({ trigger: 'watch', outcome: 'skipped' });
+
+  box.write('open', '');
+  expect(await deliver(webhook, 'refused')).toBe(503);
+  await until(() => box.model.requests.at(-1)?.text.includes('in/file'));
+  expect(await deliver(webhook, 'taken')).toBe(202);
 });
 
 test('an agent runs after another has worked, with its summary, through a new name but never in a cycle', async () => {

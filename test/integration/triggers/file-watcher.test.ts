@@ -65,6 +65,18 @@ test("watching goes on when the agent's folder comes back, and through a link to
   expect(await direct()).toEqual(['queue/back']);
 });
 
+test('a link to a file reports every change of its target', async () => {
+  const { root, folder } = temporaryFolder();
+  const target = join(root, 'todo.md');
+  writeFileSync(target, '');
+  symlinkSync(target, join(folder, 'todo.md'));
+  const nextBurst = await watching(folder, ['todo.md']);
+  for (const text of ['one', 'one, two']) {
+    writeFileSync(target, text);
+    expect(await nextBurst()).toEqual(['todo.md']);
+  }
+});
+
 test('what changed while nobody watched is reported, and again if it could not be kept', async () => {
   const { folder, write } = temporaryFolder({ before: '' });
   const since = statSync(join(folder, 'before')).ctimeMs;

@@ -29,6 +29,8 @@ test.each([
   [{ command: 'echo ok', pattern: '^FAIL' }, 'quiet', /does not match/],
   [{ command: 'echo FAIL', pattern: '^FAIL', when: 'fails' }, 'quiet', /exited with 0/],
   [{ command: `echo ${'a'.repeat(60)}!`, pattern: '^(a+)+$' }, 'failed', /took too long/],
+  [{ command: 'seq 300000; echo FAIL', pattern: '^FAIL' }, 'failed', /too long to search/],
+  [{ command: 'echo FAIL; seq 300000', pattern: '^FAIL' }, 'work', /matches/],
 ])('the gate %j gives %s', async (gate, verdict, reason) => {
   expect(await run(gate)).toMatchObject({ verdict, reason: expect.stringMatching(reason) });
 });

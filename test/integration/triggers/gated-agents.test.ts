@@ -123,6 +123,24 @@ test('a parked agent has no process, keeps checking its gate, and wakes with its
   expect(existsSync(join(box.folder, 'work'))).toBe(false);
 });
 
+test('with keepWarm 0 each tick has a fresh process, unless a background task keeps it warm', async () => {
+  let input = { command: 'echo $CLAUDE_PID' };
+  const box = await sandbox(({ prompt, toolResults }) =>
+    prompt === 'Tick.' && toolResults.length === 0 ? calling('Bash', input) : 'Done.',
+  );
+  const app = await supervisor(box);
+  const agent = await app.start({ keepWarm: 0, clear: 'every-tick' });
+  const ticks = [await agent.tick(), await agent.tick()];
+  const pids = box.model.requests.flatMap(({ toolResults }) => toolResults.map(({ text }) => Number(text)));
+  expect([new Set(pids).size, new Set(ticks.map(({ sessionId }) => sessionId)).size]).toEqual([2, 2]);
+
+  input = { command: 'until test -e finish; do sleep 0.1; done', run_in_background: true };
+  await agent.tick();
+  expect((await agent.reaches('waiting')).pid).not.toBeNull();
+  box.write('finish', '');
+  await agent.reaches('parked');
+});
+
 test('a tool gate finds work again after its server has died', async () => {
   const box = await sandbox();
   const inbox = box.addInbox();

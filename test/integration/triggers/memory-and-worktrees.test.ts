@@ -78,6 +78,22 @@ test("two agents in worktrees leave the user's checkout untouched, and removal k
   expect([one, two].map(({ worktree }) => existsSync(worktree.path))).toEqual([false, true]);
 });
 
+test('a slow set-up ends with Stop and runs again, and a watched file is named by its path in the original folder', async () => {
+  const box = await sandbox();
+  git(box.folder, 'init');
+  commitAll(box.folder);
+  const app = await supervisor(box);
+  const begun = join(box.root, 'begun');
+  const setup = `test -e '${begun}' || { touch '${begun}'; sleep 600; }`;
+  const agent = await app.start({ worktree: { setup }, triggers: [{ watch: ['incoming'] }] });
+  await until(() => existsSync(begun));
+  await agent.act('stop');
+  await agent.act('resume');
+  const file = box.write('incoming/report.md', 'Long.');
+  expect((await agent.tickNumber(1)).outcome).toBe('idle');
+  expect(box.model.requests[0].text).toContain(`\n${file}\n`);
+});
+
 test('a set-up that fails holds the agent with its output, and the corrected one lets it go', async () => {
   const box = await sandbox();
   git(box.folder, 'init');

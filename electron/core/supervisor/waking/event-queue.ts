@@ -42,18 +42,20 @@ export class EventQueue {
     return this.#waiting.at(-1)?.id ?? 0;
   }
 
-  /** Returns once it is committed. `make` runs in the same transaction. */
-  accept(make: () => stored.NewEvent): Result<number> {
-    return (
-      this.#refusal() ??
-      this.#change(() => stored.insertQueuedEvent(this.#context.database, this.#context.agentId, make(), Date.now()))
-    );
+  /** Returns once it is committed. */
+  accept(event: stored.NewEvent): Result<number> {
+    return this.#refuseIfFull() ?? this.#insert(() => event);
+  }
+
+  /** Past the limit too, since changes merge into one event. `make` runs in the same transaction. */
+  acceptFiles(make: () => stored.NewEvent): Result<number> {
+    return this.#insert(make);
   }
 
   /** For an event that has no sender to refuse: it waits out a full disk, and is committed with what caused it. */
   acceptSoon(event: stored.NewEvent): void {
     const { database, writes, note, agentId } = this.#context;
-    const refusal = this.#refusal();
+    const refusal = this.#refuseIfFull();
     if (refusal) {
       note('warning', `An event from ${event.label} was refused. ${refusal.problem.cause}`);
       return;
@@ -144,11 +146,19 @@ export class EventQueue {
     this.#changed();
   }
 
-  #refusal(): Failure | null {
+  #insert(make: () => stored.NewEvent): Result<number> {
+    const { database, agentId } = this.#context;
+    return this.#change(() => stored.insertQueuedEvent(database, agentId, make(), Date.now()));
+  }
+
+  #refuseIfFull(): Failure | null {
     const { waiting, undelivered } = stored.countQueuedEvents(this.#context.database, this.#context.agentId);
     if (waiting + undelivered < MAX_QUEUED_EVENTS) return null;
+    // With no new event to run the gate, those that it set aside would fill the queue for ever.
+    this.#gatedThroughId = 0;
+    this.#context.dispatch({ type: 'poke' });
     const cause = `The agent's queue is full, at ${formatCount(MAX_QUEUED_EVENTS)} events.`;
-    return fail('queue-full', cause, 'Resume the agent, or discard undelivered events.');
+    return fail('queue-full', cause, 'Resume or wake the agent, or discard undelivered events.');
   }
 
   #change(write: () => number): Result<number> {

@@ -9,11 +9,13 @@ import { shortened } from '../../triggers/wake-text.ts';
 import type { AgentContext } from '../agent-context.ts';
 import type { Parts } from '../parts.ts';
 import type { EventQueue } from './event-queue.ts';
+import { GateLoopGuard } from './gate-loop-guard.ts';
 
 /** Runs one agent's gate, and keeps the baseline that "changed" compares with. */
 export class Gatekeeper {
   /** Tests that wait for the child or use it, and so keep it from being parked. */
   testsOfTools = 0;
+  readonly loops = new GateLoopGuard();
   readonly #context: AgentContext;
   readonly #parts: Parts;
   readonly #queue: EventQueue;
@@ -40,7 +42,9 @@ export class Gatekeeper {
     const { signal } = (this.#running = new AbortController());
     // An event that comes while the gate runs may bring work that it did not see.
     const lastEventId = this.#queue.lastId;
+    const gateEnded = this.loops.gateStarted();
     const result = await this.#run(gate, signal);
+    gateEnded();
     if (signal.aborted) return;
 
     const { verdict, reason } = result;

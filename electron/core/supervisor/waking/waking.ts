@@ -42,7 +42,10 @@ export class Waking {
     this.queue = new EventQueue(context);
     this.gate = new Gatekeeper(context, parts, this.queue);
     this.#guard = new SelfTriggerGuard(context.database);
-    this.#watch = new WatchSource(context, this.queue, this.#guard);
+    this.#watch = new WatchSource(context, this.queue, (changes) => {
+      this.#guard.filesChanged(changes);
+      if (context.agent().definition.gate !== null) this.gate.loops.filesChanged(changes);
+    });
     this.#worktrees = new WorktreeKeeper(context);
     void fleet.webhooks.sync();
   }
@@ -93,7 +96,7 @@ export class Waking {
 
   /** Read at every step, so it must be cheap. */
   holds(): Hold[] {
-    const { hold } = this.#guard;
+    const hold = this.#guard.hold ?? this.gate.loops.hold;
     return hold && this.#runningTickId === null ? [hold] : [];
   }
 
@@ -112,6 +115,7 @@ export class Waking {
   /** Resume or Restart. */
   recheck(): void {
     this.#guard.forgive();
+    this.gate.loops.forgive();
     this.#worktrees.forgetFailure();
   }
 
@@ -119,6 +123,7 @@ export class Waking {
     const { name, triggers, gate } = this.#context.agent().definition;
     if (name !== before.name) this.#fleet.renamed(before.name, name);
     if (!isDeepStrictEqual(triggers, before.triggers)) this.#guard.forgive();
+    if (!isDeepStrictEqual([triggers, gate], [before.triggers, before.gate])) this.gate.loops.forgive();
     // Events that the old gate set aside get a hearing under the new one.
     if (!isDeepStrictEqual(gate, before.gate)) this.queue.gateFoundNothing(0);
     this.wantChanged();

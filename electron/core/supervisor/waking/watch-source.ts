@@ -1,30 +1,28 @@
+import { resolve } from 'node:path';
 import type { AgentDefinition } from '../../../../shared/agent/definition.ts';
 import { counted, oneLine } from '../../../../shared/format.ts';
 import type { Problem } from '../../../../shared/problem.ts';
 import { takeFreshFileList } from '../../store/queued-events.ts';
 import { readWakingValue, writeWakingValue } from '../../store/waking-values.ts';
-import { type FileChange, type FileWatcher, watchFiles } from '../../triggers/file-watcher.ts';
+import { FILE_CLOCK_LAG_MS, type FileChange, type FileWatcher, watchFiles } from '../../triggers/file-watcher.ts';
 import type { AgentContext } from '../agent-context.ts';
 import type { EventQueue } from './event-queue.ts';
-import type { SelfTriggerGuard } from './self-trigger-guard.ts';
 
 /** Past this the list tells the agent nothing that a look at the folder would not. */
 const MAX_LISTED_PATHS = 10_000;
-/** A file's time comes from a clock that lags `Date.now()`. */
-const FILE_CLOCK_LAG_MS = 20;
 
 /** Turns changes to an agent's watched files into stored events. */
 export class WatchSource {
   problem: Problem | null = null;
   readonly #context: AgentContext;
   readonly #queue: EventQueue;
-  readonly #guard: SelfTriggerGuard;
+  readonly #onChanges: (changes: FileChange[]) => void;
   #running: { of: string; watcher: FileWatcher } | null = null;
 
-  constructor(context: AgentContext, queue: EventQueue, guard: SelfTriggerGuard) {
+  constructor(context: AgentContext, queue: EventQueue, onChanges: (changes: FileChange[]) => void) {
     this.#context = context;
     this.#queue = queue;
-    this.#guard = guard;
+    this.#onChanges = onChanges;
   }
 
   /** Does nothing when it already watches just that. */
@@ -70,11 +68,14 @@ export class WatchSource {
   #store(of: string, changes: FileChange[]): boolean {
     const { database } = this.#context;
     // First, since storing may start the tick.
-    this.#guard.filesChanged(changes);
-    return this.#queue.accept(() => {
+    this.#onChanges(changes);
+    const { folder, worktree } = this.#context.agent().definition;
+    // From a worktree, a relative path would name its own copy of the file, or none.
+    const paths = changes.map(({ path }) => (worktree === false ? path : resolve(folder, path)));
+    return this.#queue.acceptFiles(() => {
       writeWakingValue(database, this.#context.agentId, 'watchedUntil', { of, at: Date.now() - FILE_CLOCK_LAG_MS });
       const earlier = takeFreshFileList(database, this.#context.agentId)?.split('\n') ?? [];
-      const lines = [...new Set([...earlier, ...changes.map(({ path }) => asLine(path))])];
+      const lines = [...new Set([...earlier, ...paths.map(asLine)])];
       const listed = lines.slice(0, MAX_LISTED_PATHS);
       const label = `${lines.length > listed.length ? 'More than ' : ''}${counted(listed.length, 'file')} changed`;
       return { kind: 'watch', label, payload: listed.join('\n') };

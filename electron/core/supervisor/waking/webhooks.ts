@@ -118,8 +118,7 @@ export class Webhooks {
   #store(agentId: number, delivery: Delivery): Result<number> {
     const queue = this.#fleet.runners.get(agentId)?.parts.waking.queue;
     return (
-      queue?.accept(() => ({ kind: 'webhook', ...delivery })) ??
-      fail('no-such-agent', 'The agent is gone.', 'Add it again.')
+      queue?.accept({ kind: 'webhook', ...delivery }) ?? fail('no-such-agent', 'The agent is gone.', 'Add it again.')
     );
   }
 
