@@ -1,4 +1,5 @@
 import { statSync, type Stats } from 'node:fs';
+import { dirname, sep } from 'node:path';
 import { watch } from 'chokidar';
 import { messageOf } from '../../../shared/problem.ts';
 import { compileGlobs } from './globs.ts';
@@ -41,8 +42,18 @@ export function watchFiles({ folder, globs, since, onBurst, onError }: FileWatch
   let burstStartedAt = 0;
   let scanning = true;
 
+  // Files keep their old times when their folder is moved in, as one dragged there while nobody watched.
+  const movedIn: string[] = [];
+  function noticeFolder(path: string, stats?: Stats): void {
+    if (!scanning || !stats || matcher.roots.includes(path)) return;
+    // A change inside a folder sets both of its times. A move sets only this one, and those of its new parent.
+    if (stats.ctimeMs <= Math.max(since, stats.mtimeMs)) return;
+    if ((statOrNull(dirname(path))?.mtimeMs ?? 0) > since) movedIn.push(path + sep);
+  }
+
   function touch(path: string, stats?: Stats): void {
-    if (!matcher.matches(path) || (scanning && stats && stats.ctimeMs <= since)) return;
+    const isOld = scanning && stats && stats.ctimeMs <= since && !movedIn.some((moved) => path.startsWith(moved));
+    if (isOld || !matcher.matches(path)) return;
     if (touched.size === 0) burstStartedAt = performance.now();
     touched.add(path);
     if (!scanning && (!timer || performance.now() - burstStartedAt < LONGEST_BURST_MS)) flushLater();
@@ -70,6 +81,7 @@ export function watchFiles({ folder, globs, since, onBurst, onError }: FileWatch
   }
 
   const watcher = watch(matcher.roots, { ignored: matcher.isPruned, alwaysStat: true, ignorePermissionErrors: true })
+    .on('addDir', noticeFolder)
     .on('add', touch)
     .on('change', touch)
     .on('unlink', (path) => reported.delete(path))

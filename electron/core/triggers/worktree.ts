@@ -12,6 +12,8 @@ export interface Worktree {
   branch: string;
   /** What corresponds to `origin` inside the worktree. */
   cwd: string;
+  /** The ignored files and folders that its set-up made, which are nobody's work. */
+  setUpLeft?: string[];
 }
 
 export interface GitSurroundings {
@@ -25,6 +27,7 @@ const BRANCH_PREFIX = 'tickwork/';
 const GIT_TIMEOUT_MS = 10 * MINUTE_MS;
 const SETUP_TIMEOUT_MS = 30 * MINUTE_MS;
 const MAX_DETAIL_LENGTH = 400;
+const NEVER_WORK = /(^|\/)(node_modules|\.orchestrator|__pycache__|\.DS_Store)(\/|$)/;
 
 /** Picks a path and a branch that nobody uses, and makes nothing yet. */
 export async function planWorktree(
@@ -66,12 +69,22 @@ export async function makeWorktree(worktree: Worktree, around: GitSurroundings):
   return git(origin, ['worktree', 'add', '--quiet', ...(hasBranch ? [path, branch] : ['-b', branch, path])], around);
 }
 
-export async function setUpWorktree(cwd: string, setup: string, around: GitSurroundings): Promise<Result<null>> {
+/** Gives the new `setUpLeft`. */
+export async function setUpWorktree(
+  { path, cwd, setUpLeft = [] }: Worktree,
+  setup: string,
+  around: GitSurroundings,
+): Promise<Result<string[]>> {
   const { spawner, env, signal } = around;
+  const before = await listIgnored(path, around);
+  if (!before.ok) return before;
   const run = await spawner.run({ file: setup, args: [], shell: true, cwd, env, signal, timeoutMs: SETUP_TIMEOUT_MS });
-  if (run.code === 0) return ok(null);
-  const cause = `The worktree's set-up, \`${setup}\`, failed in ${cwd}: ${complaintOf(run)}`;
-  return fail('worktree', cause, 'Correct "worktree.setup", then resume the agent.');
+  if (run.code !== 0) {
+    const cause = `The worktree's set-up, \`${setup}\`, failed in ${cwd}: ${complaintOf(run)}`;
+    return fail('worktree', cause, 'Correct "worktree.setup", then resume the agent.');
+  }
+  const after = await listIgnored(path, around);
+  return after.ok ? ok([...setUpLeft, ...after.value.filter((file) => !before.value.includes(file))]) : after;
 }
 
 /** Removes the worktree and its branch only if they hold nothing of their own. Otherwise says what was kept. */
@@ -84,6 +97,10 @@ export async function removeWorktree(worktree: Worktree, around: GitSurroundings
     const changes = await git(path, ['status', '--porcelain', '--untracked-files=normal'], around);
     if (!changes.ok) return kept(changes.problem.cause);
     if (changes.value !== '') return kept('it has changes that are not committed.');
+    const ignored = await listIgnored(path, around);
+    if (!ignored.ok) return kept(ignored.problem.cause);
+    const own = ignored.value.find((file) => !worktree.setUpLeft?.includes(file));
+    if (own !== undefined) return kept(`it has files that git ignores, such as ${oneLine(own, MAX_DETAIL_LENGTH)}.`);
   }
   // The agent may have left its branch, and committed where only HEAD points.
   const tips = ['--ignore-missing', `refs/heads/${branch}`, ...(exists ? ['HEAD'] : [])];
@@ -96,6 +113,17 @@ export async function removeWorktree(worktree: Worktree, around: GitSurroundings
   if (!removed.ok && exists) return kept(removed.problem.cause);
   await git(origin, ['branch', '--delete', '--force', branch], around);
   return null;
+}
+
+async function listIgnored(path: string, around: GitSurroundings): Promise<Result<string[]>> {
+  const status = await git(
+    path,
+    ['status', '--porcelain', '-z', '--untracked-files=normal', '--ignored=matching'],
+    around,
+  );
+  if (!status.ok) return status;
+  const ignored = status.value.split('\0').flatMap((line) => /^!! (.+)/s.exec(line)?.[1] ?? []);
+  return ok(ignored.filter((file) => !NEVER_WORK.test(file)));
 }
 
 async function git(cwd: string, args: string[], { spawner, env, signal }: GitSurroundings): Promise<Result<string>> {

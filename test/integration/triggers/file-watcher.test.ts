@@ -86,6 +86,17 @@ test('what changed while nobody watched is reported, and again if it could not b
   expect(await nextBurst()).toEqual(['after']);
 });
 
+test('a folder that was moved in while nobody watched brings its old files, and only those', async () => {
+  const { folder, write } = temporaryFolder({ 'in/seen/old': '', 'in/old': '', 'elsewhere/batch/deep/scan': '' });
+  write('clock', '');
+  const since = statSync(join(folder, 'clock')).ctimeMs;
+  await until(() => write('clock', 'x') ?? statSync(join(folder, 'clock')).ctimeMs > since);
+  write('in/seen/new', '');
+  renameSync(join(folder, 'elsewhere/batch'), join(folder, 'in/batch'));
+  const nextBurst = await watching(folder, ['in/**'], { since });
+  expect(await nextBurst()).toEqual(['in/batch/deep/scan', 'in/seen/new']);
+});
+
 test.each([
   [['queue/**'], ['queue/a', 'queue/b/.c'], ['queued/a', 'a', 'queue/.git/a', 'queue/.a.swp', 'queue/a.crdownload']],
   [['./*.{md,txt}'], ['a.md', 'b.txt'], ['docs/a.md', 'a.js']],

@@ -1,9 +1,9 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
 import { createSpawner } from '../../../electron/core/process/spawner.ts';
-import { makeWorktree, planWorktree, removeWorktree } from '../../../electron/core/triggers/worktree.ts';
+import { makeWorktree, planWorktree, removeWorktree, setUpWorktree } from '../../../electron/core/triggers/worktree.ts';
 import { commitAll, git, GIT_ENV } from '../../support/git.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 
@@ -49,6 +49,18 @@ test('removal keeps untracked files, unmerged commits and detached ones, and tak
   expect(await removeWorktree(worktree, around)).toBeNull();
   expect(existsSync(worktree.path)).toBe(false);
   expect(git(folder, 'branch', '--list', 'tickwork/*')).toBe('tickwork/fix-it');
+});
+
+test('removal keeps a file that git ignores, unless the set-up made it', async () => {
+  const { folder, worktree } = await newWorktree();
+  writeFileSync(join(folder, '.git/info/exclude'), '*.log\nvendor\nnode_modules\n');
+  const report = join(worktree.cwd, 'findings.log');
+  writeFileSync(report, 'A night of work');
+  const { value: setUpLeft } = await setUpWorktree(worktree, 'mkdir vendor && touch vendor/library', around);
+  mkdirSync(join(worktree.cwd, 'node_modules'));
+  expect(await removeWorktree({ ...worktree, setUpLeft }, around)).toMatch(/ignores, such as web app\/findings\.log/);
+  rmSync(report);
+  expect(await removeWorktree({ ...worktree, setUpLeft }, around)).toBeNull();
 });
 
 test('a folder with no repository, or no commit, is refused with the remedy', async () => {

@@ -10,7 +10,7 @@ import { commitNow } from './commit-now.ts';
 /** Keeps a long set-up from being taken for a child that does not start. */
 const HEARTBEAT_MS = 20_000;
 
-type KeptWorktree = WakingValues['worktree'];
+type KeptWorktree = WakingValues['worktree'] & git.Worktree;
 
 /** Makes and sets up one agent's worktree on demand. */
 export class WorktreeKeeper {
@@ -61,9 +61,9 @@ export class WorktreeKeeper {
     if (command === this.#failedSetup?.command) return this.#failedSetup.failure;
 
     this.#context.note('info', `Setting up the worktree: ${command}`);
-    const setUp = await git.setUpWorktree(cwd, command, around);
+    const setUp = await git.setUpWorktree(made.value, command, around);
     if (!setUp.ok && !around.signal?.aborted) this.#failedSetup = { command, failure: setUp };
-    const kept = setUp.ok ? this.#keep({ ...made.value, setUpWith: command }) : setUp;
+    const kept = setUp.ok ? this.#keep({ ...made.value, setUpWith: command, setUpLeft: setUp.value }) : setUp;
     return kept.ok ? ok(cwd) : kept;
   }
 
@@ -82,7 +82,7 @@ export class WorktreeKeeper {
     if (left) this.#context.note('warning', left);
 
     // Recorded before it exists, so that no crash leaves a worktree that nobody knows of.
-    const kept = this.#keep({ ...planned.value, setUpWith: null });
+    const kept = this.#keep({ ...planned.value, setUpWith: null, setUpLeft: [] });
     if (!kept.ok) return kept;
     const made = await git.makeWorktree(kept.value, around);
     if (!made.ok) return made;
