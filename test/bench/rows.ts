@@ -1,4 +1,15 @@
+import { disk } from './core/disk.ts';
+import { ingest } from './core/ingest.ts';
+import { restart } from './core/restart.ts';
+import { toolCalls } from './core/tool-calls.ts';
+import { wakeLatency } from './core/wake-latency.ts';
 import type { Row } from './finding.ts';
 
 /** By the name that `npm run bench -- NAME` takes, in the order of the table. */
-export const ROWS: Record<string, Row> = {};
+export const ROWS: Record<string, Row> = {
+  webhook: wakeLatency,
+  calls: toolCalls,
+  restart,
+  ingest,
+  disk,
+};

@@ -1,0 +1,83 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chownSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { splitLines } from '../../../electron/core/claude/lines.ts';
+import { isolatedEnvironment } from '../../../electron/demo/isolated-environment.ts';
+import type { Sandbox } from '../../support/create-sandbox.ts';
+import { EVERYTHING, filesystemServer } from '../../support/reference-servers.ts';
+
+const STREAM = '--print --verbose --input-format stream-json --output-format stream-json --include-partial-messages';
+const NOBODY = 65534;
+
+export const twoServers = (folder) => ({ everything: EVERYTHING, files: filesystemServer(folder) });
+
+/** The baselines: `claude` with permissions skipped and the same two servers, and no Tickwork. */
+export function bareClaude(box: Sandbox) {
+  const home = mkdtempSync(join(tmpdir(), 'tickwork-bare-'));
+  // The CLI does not skip permissions for root, so the baseline runs as an ordinary user there.
+  const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
+  if (user.uid) chownSync(home, NOBODY, NOBODY);
+  const options = { cwd: home, env: isolatedEnvironment({ home, modelUrl: box.model.url }), ...user };
+  const flags = [
+    '--dangerously-skip-permissions',
+    '--strict-mcp-config',
+    '--mcp-config',
+    JSON.stringify({ mcpServers: twoServers(home) }),
+  ];
+
+  /** One turn of the shell loop. */
+  async function cold(prompt) {
+    const [code] = await once(spawn(box.claude, ['-p', prompt, ...flags], { ...options, stdio: 'ignore' }), 'exit');
+    if (code !== 0) throw new Error(`A cold claude exited with ${code}.`);
+  }
+
+  /** Resolves once its servers are connected. */
+  async function warm() {
+    const child = spawn(box.claude, [...STREAM.split(' '), ...flags], {
+      ...options,
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
+    const exited = once(child, 'exit');
+    let onLine = (_text) => undefined;
+    child.stdout.on('data', splitLines({ line: (text) => onLine(text), tooLong: () => undefined }).write);
+
+    /** The lines up to the first of this type. */
+    const exchange = (message, type) =>
+      new Promise<string[]>((resolve) => {
+        const lines = [];
+        onLine = (text) => {
+          lines.push(text);
+          if (JSON.parse(text).type === type) resolve(lines);
+        };
+        child.stdin.write(`${JSON.stringify(message)}\n`);
+      });
+    const request = async (subtype) =>
+      JSON.parse(
+        (await exchange({ type: 'control_request', request_id: subtype, request: { subtype } }, 'control_response')).at(
+          -1,
+        ),
+      );
+
+    await request('initialize');
+    for (;;) {
+      const statuses = (await request('mcp_status')).response.response.mcpServers.map(({ status }) => status);
+      if (statuses.includes('failed')) throw new Error('A server of the baseline did not start.');
+      if (statuses.join() === 'connected,connected') break;
+      await new Promise((resolve) => setTimeout(resolve, 10));
+    }
+    return {
+      turn: (content) => exchange({ type: 'user', message: { role: 'user', content } }, 'result'),
+      end: () => (child.kill(), exited),
+    };
+  }
+
+  return {
+    cold,
+    warm,
+    dispose: () => {
+      rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { mkdirSync } from 'node:fs';
+import { createCore } from '../../../electron/core/app/create-core.ts';
+import { REAPER_SCRIPT } from '../../../electron/core/app/supervise-data-folder.ts';
+import { createSandbox } from '../../support/create-sandbox.ts';
+import { testClient } from '../../support/supervisor.ts';
+import { bareClaude, twoServers } from './bare-claude.ts';
+
+export const NO_LIMITS = { limits: { usdPerDay: null, ticksPerHour: null }, clearAtTokens: null };
+
+/** Runs `measure` with the real core and the baselines, on one scripted model and the same two real servers. */
+export async function withRig<Value>(measure: (rig) => Promise<Value>) {
+  const box = await createSandbox();
+  const { dataFolder, env } = box;
+  mkdirSync(dataFolder);
+  box.write('.mcp.json', { mcpServers: twoServers(box.folder) });
+  const options = {
+    dataFolder,
+    env,
+    reaperScript: REAPER_SCRIPT,
+    supervise: true,
+    attended: false,
+    askLoginShell: false,
+  };
+  const core = (await createCore(options)).value;
+  const app = testClient(core.connect(), box);
+  const bare = bareClaude(box);
+
+  /** The first push from now on that fits. Waiting on pushes adds no polling to what is measured. */
+  const pushed = (fits) =>
+    new Promise((resolve) => {
+      const stop = app.session.onPushes((pushes) => {
+        const push = pushes.find(fits);
+        if (!push) return;
+        stop();
+        resolve(push);
+      });
+    });
+  const tickEnded = async () => {
+    const { entry } = await pushed(({ entry }) => entry?.kind === 'tick' && entry.outcome !== null);
+    if (!['idle', 'worked'].includes(entry.outcome)) throw new Error(`A tick ended ${entry.outcome}: ${entry.reason}`);
+    return entry;
+  };
+
+  try {
+    return await measure({ box, core, app, bare, pushed, tickEnded });
+  } finally {
+    await core.close();
+    bare.dispose();
+    await box.dispose();
+  }
+}
