@@ -30,7 +30,7 @@ async function startTemplate(box, id, answers = {}, env = {}) {
   /** The next tick that the gate did, or did not, skip. */
   async function next(isSkipped) {
     const tick = await until(async () =>
-      (await agent.ticks()).find(({ id, outcome }) => id > seenId && (outcome === 'skipped') === isSkipped),
+      (await agent.ticks()).find(({ id, reasonCode }) => id > seenId && (reasonCode === 'gate-empty') === isSkipped),
     );
     seenId = tick.id;
     const denials = (await agent.events(tick.id)).filter(({ type }) => type === 'denied');
@@ -111,7 +111,8 @@ test('the failing-tests template follows the checkout, and commits its fix on a 
 });
 
 test('the pull-request template reviews a list once, asks before it posts, and fails when gh does', async () => {
-  const box = await sandbox(calling([bash('gh pr diff 7'), bash('gh pr review 7 --comment -b Fine')]));
+  const review = calling([bash('gh pr diff 7'), bash('gh pr review 7 --comment -b Fine')]);
+  const box = await sandbox((request) => (box.model.requests.length <= 3 ? review(request) : 'Done.'));
   git(box.folder, 'init');
   commitAll(box.folder);
   const list = box.write('../bin/list.json', '[]');
@@ -122,6 +123,8 @@ test('the pull-request template reviews a list once, asks before it posts, and f
   box.write('../bin/next.json', '[{"headRefOid":"abc","number":7}]');
   renameSync(join(dirname(list), 'next.json'), list);
   expect(await agent.busy()).toMatchObject({ outcome: 'blocked', deniedBy: ['timeout'] });
+  // The list counts as seen only after a tick that went well.
+  expect((await agent.busy()).outcome).toBe('idle');
   await agent.quiet();
   rmSync(list);
   expect((await agent.busy()).outcome).toBe('failed');

@@ -49,7 +49,7 @@ function Part({ agentId, part: { id, label, lines, hasMore } }: { agentId: numbe
   const link = 'rounded-sm text-sm/5 whitespace-nowrap text-accent hover:underline';
   return (
     <div role="group" aria-label={label} className="flex items-start gap-1">
-      <span className={`w-14 shrink-0 text-sm/5 font-medium ${COLOURS[id]}`}>{label}</span>
+      <span className={`w-15 shrink-0 text-sm/5 font-medium ${COLOURS[id]}`}>{label}</span>
       <div className={`min-w-0 flex-1 ${isOpen ? 'pb-2' : ''}`}>
         {(isOpen ? lines : lines.slice(0, 1)).map(({ entryId, seq, number, at, text }) => (
           <button
@@ -75,7 +75,7 @@ function Part({ agentId, part: { id, label, lines, hasMore } }: { agentId: numbe
           </button>
         )}
       </div>
-      <div className="flex w-15 shrink-0 justify-end">
+      <div className="flex w-16 shrink-0 justify-end">
         {lines.length > 1 && (
           <button aria-expanded={isOpen} className={link} onClick={() => setOpen(!isOpen)}>
             {isOpen ? 'Fewer' : `${formatCount(lines.length - 1)}${hasMore ? '+' : ''} more`}

@@ -137,13 +137,13 @@ test('pruned and removed history leaves the index, and its room is reclaimed bef
   for (let count = 0; count < 3; count += 1) tick(kept, [said('new needle')]);
   tick(
     removed,
-    Array.from({ length: 8000 }, (_, count) => said(`needle ${noise(count)}`)),
+    Array.from({ length: 4000 }, (_, count) => said(`needle ${noise(count)}`)),
   );
   indexAll(database);
-  expect([inIndex('events_search'), inIndex('entries_search')]).toEqual([8004, 1]);
+  expect([inIndex('events_search'), inIndex('entries_search')]).toEqual([4004, 1]);
 
   deleteAgent(database, removed);
-  while (pruneStep(database, { oldestAt: 1500, maxBytes: 512 * 1024 }));
+  while (pruneStep(database, { oldestAt: 1500, maxBytes: 384 * 1024 }));
   expect([inIndex('events_search'), inIndex('entries_search')]).toEqual([3, 0]);
   expect(findAll(database, 'needle').map(({ snippet }) => snippet.before)).toEqual(['new ', 'new ', 'new ']);
 });
