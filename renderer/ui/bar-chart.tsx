@@ -92,7 +92,7 @@ export function BarChart(props: BarChartProps): ReactElement {
             className="pointer-events-none absolute inset-x-0 border-t border-dashed border-warn-mark"
             style={{ bottom: percent(line.value) }}
           >
-            <span className="absolute bottom-0.5 left-0 rounded-xs bg-card px-1 text-xs text-warn">{line.label}</span>
+            <span className="absolute top-0.5 left-0 rounded-xs bg-card px-1 text-xs text-warn">{line.label}</span>
           </div>
         )}
       </div>
