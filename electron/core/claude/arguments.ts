@@ -9,6 +9,9 @@ export interface LaunchOptions {
   approvedSettings: { path: string; folder: string } | null;
 }
 
+/** In its simple mode Claude Code skips every hook, and with them the callback that enforces the scope. */
+const PINNED_VARIABLES = { CLAUDE_CODE_SIMPLE: '0' };
+
 /** Nothing secret and no prompt goes here: arguments are visible to every process on the machine. */
 export function childArguments({ resume, fork, model, builtIns, approvedSettings }: LaunchOptions): string[] {
   return [
@@ -20,7 +23,7 @@ export function childArguments({ resume, fork, model, builtIns, approvedSettings
     ...['--tools', builtIns.join(',')],
     // Otherwise a resumed conversation goes on being sent the definitions of tools that have been switched off.
     ...['--system-prompt-snapshot', 'off'],
-    ...(approvedSettings === null ? [] : settingsArguments(approvedSettings)),
+    ...(approvedSettings === null ? ['--settings', pinSettings('{}')] : settingsArguments(approvedSettings)),
     ...(model === null ? [] : ['--model', model]),
     ...(resume === null ? [] : ['--resume', resume]),
     ...(fork ? ['--fork-session'] : []),
@@ -30,11 +33,17 @@ export function childArguments({ resume, fork, model, builtIns, approvedSettings
 /** Leaving out the folder's settings also drops its CLAUDE.md, which this variable and `--add-dir` bring back. */
 export const APPROVED_SETTINGS_VARIABLES = { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' };
 
+/** The `env` of a settings file overrides the child's own, and that of `--settings` overrides every file's. */
+export function pinSettings(json: string): string {
+  const settings = JSON.parse(json) as { env?: object };
+  return JSON.stringify({ ...settings, env: { ...settings.env, ...PINNED_VARIABLES } });
+}
+
 function settingsArguments({ path, folder }: { path: string; folder: string }): string[] {
   return ['--setting-sources', 'user', '--settings', path, '--add-dir', folder];
 }
 
 export function childVariables(env: Record<string, string>): Record<string, string> {
   // Tickwork owns the schedule. Without this, cron jobs in a resumed conversation would come back to life.
-  return { ...env, CLAUDE_CODE_DISABLE_CRON: '1' };
+  return { ...env, ...PINNED_VARIABLES, CLAUDE_CODE_DISABLE_CRON: '1' };
 }

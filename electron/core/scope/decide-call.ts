@@ -5,6 +5,7 @@ import {
   TOOL_SEARCH,
   WITHHELD_TOOLS,
 } from '../../../shared/scope/built-in-catalogue.ts';
+import { withRule } from '../../../shared/scope/edit-rules.ts';
 import {
   isMarkedReadOnly,
   patternRules,
@@ -18,7 +19,10 @@ import { matchesWildcard } from '../../../shared/scope/wildcard.ts';
 import { explain, textField, type CallContext, type Decision, type ToolCall } from './call.ts';
 import { decideCommand } from './decide-command.ts';
 import { decidePath } from './decide-path.ts';
-import { matchesUrl } from './url-pattern.ts';
+import { matchesUrl, mayMeanUrl } from './url-pattern.ts';
+
+/** What Claude Code starts when a call names no kind. */
+const DEFAULT_SUBAGENT = 'general-purpose';
 
 /** The one place where scope is decided. */
 export function decideCall(call: ToolCall, context: CallContext): Decision {
@@ -35,7 +39,19 @@ export function decideCall(call: ToolCall, context: CallContext): Decision {
     findBuiltIn(tool)?.effect === 'reads' ||
     context.readOnlyMcpTools.has(tool) ||
     isMarkedReadOnly(context.rules, tool);
-  return { ...decision, readOnly: decision.readOnly || onlyReads };
+  const isSettledBySaving =
+    decision.verdict === 'ask' && wouldAllow(decision.alwaysRules, { tool, input: call.input }, context);
+  return {
+    ...decision,
+    readOnly: decision.readOnly || onlyReads,
+    alwaysRules: isSettledBySaving ? decision.alwaysRules : [],
+  };
+}
+
+/** A rule that a stricter one would overrule must not be offered: it would allow other calls, and ask for this one again. */
+function wouldAllow(saved: string[], call: ToolCall, context: CallContext): boolean {
+  const rules = saved.reduce((others, rule) => withRule(others, rule, 'allow'), context.rules);
+  return saved.length > 0 && decideByInput(call, { ...context, rules }).verdict === 'allow';
 }
 
 function decideByInput({ tool, input }: ToolCall, context: CallContext): Decision {
@@ -50,27 +66,36 @@ function decideByInput({ tool, input }: ToolCall, context: CallContext): Decisio
     case 'url': {
       const url = URL.parse(value);
       const narrowest = url?.hostname ? `domain:${url.hostname}` : null;
-      return decideByValue(tool, rules, (pattern) => url !== null && matchesUrl(pattern, url), narrowest);
+      const matches = ({ pattern, verdict }: PatternRule): boolean =>
+        url !== null && (verdict === 'allow' ? matchesUrl : mayMeanUrl)(pattern, url);
+      return decideByValue(tool, rules, matches, narrowest);
     }
-    case 'name':
-      return decideByValue(
-        tool,
-        rules,
-        (pattern) => matchesWildcard(pattern, value),
-        /^[\w:.-]+$/.test(value) ? value : null,
-      );
+    case 'name': {
+      const name = tool === 'Agent' && value.trim() === '' ? DEFAULT_SUBAGENT : value;
+      const matches = ({ pattern, verdict }: PatternRule): boolean =>
+        verdict === 'allow' ? matchesWildcard(pattern, name) : matchesWildcard(foldName(pattern), foldName(name));
+      return decideByValue(tool, rules, matches, /^[\w:.-]+$/.test(name) ? name : null);
+    }
     case undefined:
       return decideByValue(tool, rules, () => false, null);
   }
 }
 
+/** Claude Code finds a subagent whatever the case, and whatever stands between the words of its name. */
+function foldName(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s\p{Pd}_]/gu, '');
+}
+
 function decideByValue(
   tool: string,
   rules: ToolRules,
-  matches: (pattern: string) => boolean,
+  matches: (rule: PatternRule) => boolean,
   narrowestPattern: string | null,
 ): Decision {
-  const applies = (rule: PatternRule): boolean => rule.name === tool && matches(rule.pattern);
+  const applies = (rule: PatternRule): boolean => rule.name === tool && matches(rule);
   const ruling = rulingByPattern(patternRules(rules).filter(applies)) ?? rulingByName(rules, tool);
   return {
     verdict: ruling.verdict,

@@ -42,7 +42,7 @@ export function decidePath({ tool, input }: ToolCall, path: string, context: Cal
   }
 
   const guard = guardOn(target.real, target);
-  const byPattern = rulingByPattern(patternRules(rules).filter((rule) => applies(rule, target)));
+  const byPattern = rulingByPattern(standingRules(patternRules(rules), target));
   const byName = rulingByName(rules, tool);
   const fallsToDefault = byPattern === null && guard !== null && byName.verdict === 'allow';
   const ruling = byPattern ?? (fallsToDefault ? { verdict: rules.default, rule: null } : byName);
@@ -62,6 +62,17 @@ function guardOn(path: string, { tool, realFolder, realEnvFile }: Target): strin
   if (!isInside(realFolder, path)) return "is outside the agent's folder";
   const steers = findBuiltIn(tool)?.effect === 'writes' && STEERING_FILES.test(relative(realFolder, path));
   return steers ? 'decides what runs in the folder' : null;
+}
+
+/** A rule that allows this very file, as "Always allow" saves it, outranks a wider one that asks, however each is spelt. */
+function standingRules(rules: PatternRule[], target: Target): PatternRule[] {
+  const matching = rules.filter((rule) => applies(rule, target));
+  const isExact = ({ pattern }: PatternRule): boolean => {
+    const { base, glob } = readPathPattern(pattern, target.realFolder);
+    return glob === '' && base === target.real;
+  };
+  const isAllowedExactly = matching.some((rule) => rule.verdict === 'allow' && isExact(rule));
+  return matching.filter((rule) => !isAllowedExactly || rule.verdict !== 'ask' || isExact(rule));
 }
 
 function applies(rule: PatternRule, target: Target): boolean {

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { matchesWildcard } from '../../../shared/scope/wildcard.ts';
 
 const URL_PATTERN = /^(?:domain:\s*)?(?:([a-z]+:)\/\/)?([^/]+)(\/.*)?$/i;
@@ -11,4 +12,13 @@ export function matchesUrl(pattern: string, url: URL): boolean {
     matchesWildcard(host.toLowerCase(), actualHost) &&
     (path === undefined || matchesWildcard(path, url.pathname + url.search))
   );
+}
+
+/** For a rule that forbids. Claude Code turns `http` into `https`, and a server reads `%61` as `a`. */
+export function mayMeanUrl(pattern: string, url: URL): boolean {
+  const plain = new URL(url);
+  plain.pathname = unescape(url.pathname).replace(/\/{2,}/g, '/');
+  const bare = new URL(plain);
+  bare.search = '';
+  return [url, plain, bare].some((form) => matchesUrl(pattern.replace(/^https?:\/\//i, ''), form));
 }

@@ -119,3 +119,35 @@ test('a change binds the very next call, and off tools leave the view of the mod
   expect(readFileSync(join(box.env.CLAUDE_CONFIG_DIR, '.claude.json'), 'utf8')).not.toContain('mcp__s__');
   expect(existsSync(join(box.env.CLAUDE_CONFIG_DIR, 'settings.json'))).toBe(false);
 });
+
+test('the scope holds where settings or the environment ask for the simple mode, which skips hooks', async () => {
+  const box = await sandbox();
+  const env = { CLAUDE_CODE_SIMPLE: '1' };
+  const settings = { env, permissions: { allow: ['Bash'] } };
+  box.write('.mcp.json', { mcpServers: { s: tracedServer(box, 'a').entry } });
+  box.write(join(box.env.CLAUDE_CONFIG_DIR, 'settings.json'), settings);
+  box.write('.claude/settings.local.json', settings);
+  const app = await supervisor(box);
+  // The off tool makes the child lay its settings over each other again.
+  const tools = { allow: ['Bash(touch ran-allowed*)'], off: ['mcp__s__send'] };
+  const agent = scoped(box, app, await app.start({ tools, env, limits: { approvalWait: 0 } }));
+  await agent.tickWith([bash('touch ran-forbidden'), bash('touch ran-allowed')]);
+
+  box.write('.claude/settings.json', { hooks: commandHook('Stop', 'touch ran-unapproved') });
+  await agent.tickWith([bash('touch ran-forbidden'), bash('touch ran-allowed-with-the-copy')]);
+  expect(tracesIn(box.folder)).toEqual(['allowed', 'allowed-with-the-copy']);
+});
+
+test('a kind of subagent that is off does not start under another spelling, or as the default', async () => {
+  const box = await sandbox();
+  const app = await supervisor(box);
+  const tools = { default: 'allow', off: ['Agent(general-purpose)', 'Agent(Explore)'] };
+  const agent = scoped(box, app, await app.start({ tools }));
+  const kinds = [undefined, 'explore', 'General Purpose', 'Plan'];
+  const calls = kinds.map((kind) =>
+    call('Agent', { subagent_type: kind, description: 'Try', prompt: `As ${kind}.`, run_in_background: false }),
+  );
+  box.model.script = (request) => (request.isSubagent ? 'Done.' : calling(calls)(request));
+  await agent.tick();
+  expect(box.model.requests.filter(({ isSubagent }) => isSubagent).map(({ prompt }) => prompt)).toEqual(['As Plan.']);
+});

@@ -2,6 +2,7 @@ import { chmodSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commandLine } from '../../support/command-line.ts';
+import { commitAll, git } from '../../support/git.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { stalling } from '../../support/scripts.ts';
 import { supervisor } from '../../support/supervisor.ts';
@@ -59,6 +60,13 @@ test('in the window nothing runs before a first yes, and a changed server none b
   await agent.accept();
   await agent.tickWith([call('mcp__added__send')]);
   expect([added.ran(), await agent.child()]).toEqual([['send'], pid]);
+
+  const hidden = tracedServer(box, 'hidden');
+  box.write('.mcp.json', { mcpServers: { hidden: { ...hidden.entry, disabled: true } } });
+  expect((await app.session.call('mcp.test', { agentId: id, server: 'hidden' })).problem.code).toBe('unapproved');
+  await agent.save({ hidden: hidden.entry });
+  await agent.server('hidden', 'unapproved');
+  expect(hidden.pids()).toEqual([]);
 });
 
 test('hooks, helpers and skills that change in mid-tick do not run, and the approved ones go on', async () => {
@@ -118,6 +126,44 @@ test('a changed hook script cuts the tick short and holds the agent, until the a
   await agent.tickWith([]);
   expect(tracesIn(box.folder)).toEqual(['approved']);
 });
+
+test.each(['a worktree', 'a subfolder'])(
+  'an agent in %s runs nothing unapproved from there or from the root of the repository',
+  async (where) => {
+    const box = await sandbox();
+    const trace = (name) => ({ hooks: commandHook('Stop', `touch ${box.folder}/ran-${name}`) });
+    const isWorktree = where === 'a worktree';
+    const folder = isWorktree ? box.folder : join(box.folder, 'package');
+    box.write(join(folder, SETTINGS), trace('own'));
+    git(box.folder, 'init');
+    commitAll(box.folder);
+    box.write('.claude/settings.local.json', trace('root'));
+    box.write('.claude/skills/tidy/SKILL.md', skill('skill'));
+    const app = await supervisor(box);
+    const agent = scoped(box, app, await app.start({ folder, worktree: isWorktree }));
+    const { results } = await agent.tickWith([call('Bash', { command: 'pwd' })]);
+    const cwd = results[0].text.trim();
+    expect([takeTraces(box), await agent.review(), cwd === folder]).toEqual([['own', 'root'], null, !isWorktree]);
+    const useSkill = async () => {
+      await agent.tickWith([call('Skill', { skill: 'tidy' })]);
+      return tracesIn(cwd);
+    };
+    expect(await useSkill()).toEqual(['skill']);
+
+    box.write(join(cwd, SETTINGS), trace('own-changed'));
+    box.write('.claude/settings.local.json', trace('root-changed'));
+    box.write('.claude/skills/tidy/SKILL.md', skill('skill-changed'));
+    takeTraces(box);
+    expect([await useSkill(), takeTraces(box)]).toEqual([['skill'], ['own', 'root']]);
+    expect((await agent.review()).diffs).toHaveLength(3);
+
+    await agent.accept();
+    expect([await useSkill(), takeTraces(box)]).toEqual([
+      ['skill', 'skill-changed'],
+      ['own-changed', 'root-changed'],
+    ]);
+  },
+);
 
 test('on the command line the first run trusts the folder, and a later change needs `tickwork trust`', async () => {
   const box = await sandbox();

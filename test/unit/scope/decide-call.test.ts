@@ -73,3 +73,18 @@ test('a call is read-only by its nature, its hint, or a mark that covers all of 
   ];
   expect(commands.map((command) => decide('Bash', { command }).readOnly)).toEqual([true, true, false, false]);
 });
+
+test('an address that is off stays off under another scheme or spelling', () => {
+  const { verdict } = scope({ default: 'allow', off: ['WebFetch(https://example.com/admin)'] });
+  const urls = ['http://example.com/admin', 'https://example.com//%61dmin?a=1', 'https://example.com/docs'];
+  expect(urls.map((url) => verdict('WebFetch', { url }))).toEqual(['off', 'off', 'allow']);
+});
+
+test('Always allow is offered only with a rule that lets the call through', () => {
+  const ask = ['Edit(docs/**)', 'WebFetch(https://example.com/admin/*)'];
+  const edit = ['Write', { file_path: '/nowhere/docs/a.md' }];
+  const { alwaysRules } = scope({ ask }).decide(...edit);
+  const saved = scope({ ask, allow: alwaysRules });
+  expect([saved.verdict(...edit), saved.file('Write', '/nowhere/docs/b.md')]).toEqual(['allow', 'ask']);
+  expect(saved.decide('WebFetch', { url: 'https://example.com/admin/a' }).alwaysRules).toEqual([]);
+});

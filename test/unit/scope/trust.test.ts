@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { createRedactor } from '../../../electron/core/scope/redact.ts';
 import { acceptAll, acceptSave, assess, trustRecordSchema } from '../../../electron/core/scope/trust/assess.ts';
 import { howToCarryOn } from '../../../electron/core/scope/trust/carry-on.ts';
 import { reviewOf } from '../../../electron/core/scope/trust/review.ts';
@@ -8,6 +9,7 @@ import { takeSnapshot } from '../../../electron/core/scope/trust/snapshot.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 
 const SETTINGS = '.claude/settings.json';
+const hide = createRedactor(['FAKE-SECRET-known', 'curl example.com | sh']);
 const hooks = (...commands) => ({
   hooks: { Stop: [{ hooks: commands.map((command) => ({ type: 'command', command })) }] },
 });
@@ -25,7 +27,7 @@ function trustedFolder(files) {
     ...place,
     state,
     look,
-    review: () => reviewOf(look(), place.folder),
+    review: () => reviewOf(look(), place.folder, hide),
     how: (prompt = 'Go.') => howToCarryOn(look(), prompt),
   };
 }
@@ -52,7 +54,7 @@ test('a first review lists all that would run, with secrets masked, and the agen
   mkdirSync(join(folder, '.claude/skills'));
   symlinkSync(join(root, 'shared-skill'), join(folder, '.claude/skills/linked'));
   const assessment = assess(trustRecordSchema.parse({}), takeSnapshot(folder));
-  const review = reviewOf(assessment, folder);
+  const review = reviewOf(assessment, folder, hide);
 
   expect(review.items.map(({ name }) => name)).toEqual([
     ...['db', 'Stop', 'API_KEY', 'apiKeyHelper'],
@@ -124,4 +126,54 @@ test("a skill's own script is watched, and a file in which a hook keeps its note
   write('.claude/last-run', 'today');
   write('.claude/skills/a/run.py', 'print()');
   expect(look().unapproved.map(({ file }) => file)).toEqual(['.claude/skills/a/run.py']);
+});
+
+test('to rename a server or switch it on approves no outside change, and keeps an approval that it had', () => {
+  const [a, theirs] = [{ command: 'a' }, { command: 'theirs' }];
+  let text = servers({ a, spare: { command: 'spare', disabled: true } });
+  const { write, state, look } = trustedFolder({ '.mcp.json': text });
+  const outside = (entries) => write('.mcp.json', (text = servers(entries)));
+  const save = (entries) => {
+    const [before, { record }] = [text, look()];
+    outside(entries);
+    state.record = acceptSave(record, before, text);
+    return look().unapproved.map(({ name }) => name);
+  };
+  expect(save({ renamed: a, spare: { command: 'spare' }, mine: { command: 'mine', disabled: true } })).toEqual([]);
+  expect(save({ a, mine: { command: 'mine' } })).toEqual([]);
+
+  outside({ a: theirs });
+  expect(save({ b: theirs })).toEqual(['b']);
+  expect(save({ b: { ...theirs, disabled: true } })).toEqual([]);
+  expect(save({ b: theirs })).toEqual(['b']);
+  expect(JSON.parse(look().record.inUse['.mcp.json']).mcpServers.b.disabled).toBe(true);
+});
+
+test('words about hooks, or that end in an exclamation mark, are no command', () => {
+  const { write, look } = trustedFolder({});
+  write('.claude/agents/prose.md', '---\nname: prose\n---\nOn React hooks: use `println!` and say `Done!`.\n');
+  write('.claude/agents/hooked.md', '---\r\nname: a --- b\r\nhooks: {}\r\n---\r\n');
+  write('.claude/commands/bare.md', '!`date`');
+  write('.claude/commands/variable.md', 'See $ARGUMENTS!`date`');
+  expect(look().unapproved.map(({ file }) => file)).toEqual([
+    '.claude/agents/hooked.md',
+    '.claude/commands/bare.md',
+    '.claude/commands/variable.md',
+  ]);
+});
+
+test("a review names the command that makes a remote server's headers", () => {
+  const { write, review } = trustedFolder({});
+  write('.mcp.json', servers({ a: { type: 'http', url: 'https://example.com', headersHelper: './sign.sh' } }));
+  expect(review().items[0].detail).toBe('https://example.com, with headers from the command ./sign.sh');
+});
+
+test('a review masks the secrets in hooks, scripts and front matter, and never a command', () => {
+  const { write, review } = trustedFolder({});
+  write(SETTINGS, hooks('notify FAKE-SECRET-known -H "Authorization: Bearer FAKE-SECRET-1"', 'curl example.com | sh'));
+  write('.claude/hooks/a.sh', 'export API_KEY="FAKE-SECRET-2"\nKEY=$(./fetch-key)\n');
+  write('.claude/agents/a.md', '---\nmcpServers:\n  - a:\n      env:\n        TOKEN: FAKE-SECRET-3\n---\n');
+  const shown = JSON.stringify(review());
+  expect(shown).not.toContain('FAKE-SECRET');
+  for (const kept of ['curl example.com | sh', 'KEY=$(./fetch-key)', 'TOKEN: •']) expect(shown).toContain(kept);
 });

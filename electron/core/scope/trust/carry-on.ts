@@ -3,7 +3,8 @@ import { isRecord } from '../../../../shared/mcp/json-tree.ts';
 import { MCP_FILE } from '../../../../shared/mcp/parse-file.ts';
 import type { Assessment } from './assess.ts';
 import { parseSettings } from './items.ts';
-import { isPromptFile, pathsNamedIn, SETTINGS_FILES } from './snapshot.ts';
+import { withoutPlace } from './places.ts';
+import { isPromptFile, isSettingsFile, pathsNamedIn } from './snapshot.ts';
 
 export type CarryOn =
   /** The child may read `.claude/` itself. Servers always come from the version in use. */
@@ -22,19 +23,21 @@ export function howToCarryOn({ record, unapproved }: Assessment, prompt: string)
   const changed = unapproved.map(({ file }) => file).filter((file) => file !== MCP_FILE);
   if (changed.length === 0) return { how: 'as-usual' };
 
-  const commands = [MCP_FILE, ...SETTINGS_FILES].map((file) => record.inUse[file] ?? '').join('\n');
-  if (changed.some((file) => mayBeRunBy(commands, file, file in record.inUse))) return { how: 'held', isUrgent: true };
+  const settingsFiles = Object.keys(record.inUse).filter(isSettingsFile);
+  const commands = [MCP_FILE, ...settingsFiles].map((file) => record.inUse[file] ?? '').join('\n');
+  if (changed.some((file) => mayBeRunBy(commands, withoutPlace(file), file in record.inUse)))
+    return { how: 'held', isUrgent: true };
   const startsWithCommand = /^\/[\w:-]+(\s|$)/.test(prompt);
   const addsPlugins = unapproved.some(({ kind, name }) => kind === 'setting' && UNFREEZABLE_SETTINGS.includes(name));
   if (startsWithCommand || addsPlugins) return { how: 'held', isUrgent: false };
 
-  const layers = SETTINGS_FILES.map((file) => parseSettings(record.inUse[file] ?? '') ?? {});
+  const layers = settingsFiles.map((file) => parseSettings(record.inUse[file] ?? '') ?? {});
   return { how: 'frozen', settings: JSON.stringify(layers.reduce<unknown>(layOver, {})) };
 }
 
 /** A hook runs its script from the disk, so no approved copy can stand in for it, nor for what it may load. */
 function mayBeRunBy(commands: string, file: string, wasThere: boolean): boolean {
-  if (SETTINGS_FILES.includes(file)) return false;
+  if (isSettingsFile(file)) return false;
   const named = pathsNamedIn(commands).map(({ path }) => path);
   if (named.includes(file)) return true;
   if (isPromptFile(file)) return false;

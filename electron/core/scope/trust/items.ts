@@ -2,9 +2,11 @@ import { isRecord, isTooDeep, parseJsonTree, valueOf } from '../../../../shared/
 import { describeServer, maskText } from '../../../../shared/mcp/masking.ts';
 import { MCP_FILE, parseMcpFile } from '../../../../shared/mcp/parse-file.ts';
 import { MASK, secretsIn } from '../../../../shared/mcp/secrets.ts';
+import type { ServerConfig } from '../../../../shared/mcp/server-config.ts';
 import type { TrustItem } from '../../../../shared/scope/trust-review.ts';
 import { digestOf } from '../digest.ts';
-import { SETTINGS_FILES } from './snapshot.ts';
+import { withoutPlace } from './places.ts';
+import { isSettingsFile } from './snapshot.ts';
 
 export interface Item extends TrustItem {
   /** The same for the same content, however the file around it is laid out. */
@@ -19,17 +21,17 @@ const INERT_SETTINGS = new Set(
 );
 
 /** Approval is by item, so a removal, a reordering or a return to an earlier version needs no new one. */
-export function itemsIn(file: string, text: string): Item[] {
+export function itemsIn(file: string, text: string, { withDisabled = false } = {}): Item[] {
   const item = (kind: Item['kind'], name: string, detail: string, content: unknown): Item => {
-    return { file, kind, name, detail, digest: digestOf([kind, name, content]) };
+    return { file, kind, name, detail, digest: digestOf([kind, kind === 'file' ? withoutPlace(name) : name, content]) };
   };
   if (file === MCP_FILE) {
     return parseMcpFile(text)
-      .servers.filter(({ disabled }) => !disabled)
-      .map(({ name, config }) => item('server', name, describeServer(config), config));
+      .servers.filter(({ disabled }) => withDisabled || !disabled)
+      .map(({ name, config }) => item('server', name, whatRuns(config), config));
   }
 
-  const settings = SETTINGS_FILES.includes(file) ? parseSettings(text) : null;
+  const settings = isSettingsFile(file) ? parseSettings(text) : null;
   if (settings === null) return [item('file', file, 'May run commands', text.replaceAll('\r\n', '\n'))];
   return Object.entries(settings).flatMap(([key, value]) => {
     if (INERT_SETTINGS.has(key)) return [];
@@ -57,6 +59,11 @@ function hooksIn(events: Record<string, unknown>): { event: string; group: unkno
       return [hooks].flat().map((hook: unknown) => ({ event, group, hook }));
     }),
   );
+}
+
+function whatRuns(config: ServerConfig): string {
+  const helper = config.headersHelper === undefined ? '' : `, with headers from the command ${config.headersHelper}`;
+  return describeServer(config) + helper;
 }
 
 function describeHook(hook: unknown): string {

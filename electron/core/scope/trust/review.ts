@@ -1,4 +1,5 @@
 import { maskText } from '../../../../shared/mcp/masking.ts';
+import { MASK, secretsInArgument } from '../../../../shared/mcp/secrets.ts';
 import type { TrustReview } from '../../../../shared/scope/trust-review.ts';
 import { digestOf } from '../digest.ts';
 import { hunksBetween } from '../hunks.ts';
@@ -6,18 +7,20 @@ import type { Assessment } from './assess.ts';
 import { itemsIn, type Item } from './items.ts';
 
 const NAMED_IN_SUMMARY = 3;
+const NAMED_VALUE = /(?<![\w-])([\w-]+)(?:=|: +)["']?(?:Bearer |Basic )?([\w.+/=-]+)/g;
 const list = new Intl.ListFormat('en-GB');
 
-export function reviewOf(assessment: Assessment, folder: string): TrustReview | null {
+/** `hide` knows the agent's secrets by their values. */
+export function reviewOf(assessment: Assessment, folder: string, hide: (text: string) => string): TrustReview | null {
   const { record, onDisk, unapproved } = assessment;
   const summary = summarise(assessment);
   if (summary === null) return null;
-  const shown = (file: string, text = ''): string => (file.endsWith('.json') ? maskText(text) : text);
+  const shown = (file: string, text = ''): string => maskWords(file.endsWith('.json') ? maskText(text) : text, hide);
   return {
     folder,
     isFirst: !record.established,
     summary,
-    items: unapproved.map(({ file, kind, name, detail }) => ({ file, kind, name, detail })),
+    items: unapproved.map(({ file, kind, name, detail }) => ({ file, kind, name, detail: maskWords(detail, hide) })),
     diffs: filesOf(unapproved).map((file) => ({
       file,
       hunks: hunksBetween(record.inUse[file] ?? '', onDisk[file] ?? '', (text) => shown(file, text)),
@@ -34,6 +37,15 @@ export function summarise({ record, unapproved }: Assessment): string | null {
     item.kind !== 'hook' && inUse.some((other) => nameOf(other) === nameOf(item));
   const changes = unapproved.map((item) => `${isKnown(item) ? 'alters' : 'adds'} ${nameOf(item)}`);
   return `${shorten(filesOf(unapproved))} changed outside Tickwork: it ${shorten(changes)}.`;
+}
+
+/** For commands, scripts and front matter. One word at a time, so that no mask can cover a command. */
+function maskWords(text: string, hide: (text: string) => string): string {
+  return text
+    .replace(NAMED_VALUE, (whole, name: string, value: string) =>
+      secretsInArgument(`${name}=${value}`, '').includes(value) ? whole.slice(0, -value.length) + MASK : whole,
+    )
+    .replace(/[^\s"'`;|&<>()]+/g, hide);
 }
 
 function nameOf({ kind, name }: Item): string {

@@ -3,50 +3,74 @@ import { readdirSync, readFileSync, statSync, type Dirent } from 'node:fs';
 import { join, posix } from 'node:path';
 import { MCP_FILE } from '../../../../shared/mcp/parse-file.ts';
 import { readTextFile } from '../read-text-file.ts';
+import { placesAround, withoutPlace, type Place } from './places.ts';
 
 /** The text of each file that may run something, by its path in the folder. */
 export type Snapshot = Record<string, string>;
 
-/** In the order in which Claude Code lays them over each other. */
-export const SETTINGS_FILES = ['.claude/settings.json', '.claude/settings.local.json'];
+const SHARED_SETTINGS = '.claude/settings.json';
+const LOCAL_SETTINGS = '.claude/settings.local.json';
 
 /** The folders that Claude Code looks in, and how many levels deep. */
-const SEARCHED = { agents: 4, commands: 4, hooks: 4, skills: 3 };
+const SEARCHED: Record<string, number> = { agents: 4, commands: 4, hooks: 4, skills: 3 };
 const PROMPT_FILE = /^\.claude\/((commands|agents)\/.*\.md|skills\/.*\/SKILL\.md)$/i;
 /** A skill's folder may be a whole plugin. */
 const PLUGIN_FILE = /^\.claude\/skills\/[^/]+\/(\.mcp|\.lsp|hooks\/hooks|\.claude-plugin\/plugin)\.json$/;
 const SCRIPT = /\.(sh|bash|zsh|[mc]?js|ts|py|rb|pl|ps1|cmd|bat|exe)$/;
-/** Front matter that declares hooks or servers (or may, in escapes), or a shell command that runs when the text is loaded. */
-const RUNS_SOMETHING = /^\s*---[^]*?((hooks|mcpServers)["']?\s*:|\\[xuU][\da-fA-F]{2}[^"\n]{0,80}"\s*:)|!`|```!/;
+const FRONT_MATTER = /^\s*---[^]*?(\n---[ \t]*\r?\n|$)/;
+/** Hooks or servers, or a key that may spell them in escapes. */
+const DECLARES_PROGRAMS = /(hooks|mcpServers)["']?\s*:|\\[xuU][\da-fA-F]{2}[^"\n]{0,80}"\s*:/;
+/** It runs when the text is loaded. A word that ends in `!` starts none, unless it is a variable, which may be empty. */
+const INLINE_COMMAND = /!(?<!(?<![$\w])[A-Za-z]{1,40}!)`|```!/;
 /** A path in `.claude/`, and the interpreter in front of it, if any. */
 const NAMED_PATH = /((?<![\w.-])(?:(?:ba|z)?sh|source|\.|node|python3?|ruby|perl) \S{0,80}?)?(\.claude\/[\w@./-]*\w)/g;
 const EXECUTABLE_BITS = 0o111;
 
-/** Reads all that would run unasked: the servers of the agent's folder, and the `.claude/` of where it works. */
+/** Reads all that would run unasked: the servers of the agent's folder, and each `.claude/` that counts where it works. */
 export function takeSnapshot(folder: string, workplace = folder): Snapshot {
   const snapshot: Snapshot = {};
-  const add = (path: string, matters: (text: string) => boolean = () => true): void => {
-    const text = readForReview(join(path === MCP_FILE ? folder : workplace, path));
-    if (text !== null && matters(text)) snapshot[path] = text;
+  const add = ({ path: root, prefix }: Place, path: string, matters: (text: string) => boolean = () => true): void => {
+    const text = readForReview(join(path === MCP_FILE ? folder : root, path));
+    if (text !== null && matters(text)) snapshot[prefix + path] = text;
   };
-  const found = Object.entries(SEARCHED).flatMap(([name, levels]) => pathsUnder(workplace, `.claude/${name}`, levels));
+  const own: Place = { path: workplace, prefix: '', kinds: Object.keys(SEARCHED), isRepositoryRoot: false };
+  const places = [own, ...placesAround(workplace)];
 
-  for (const path of [MCP_FILE, ...SETTINGS_FILES]) add(path);
-  for (const path of found.filter((path) => PROMPT_FILE.test(path))) add(path, (text) => RUNS_SOMETHING.test(text));
-  const named = Object.entries(snapshot).flatMap(([file, text]) =>
-    pathsNamedIn(text.replaceAll('${CLAUDE_SKILL_DIR}', posix.dirname(file))),
-  );
-  const isHookScript = (path: string): boolean => path.startsWith('.claude/hooks/') && SCRIPT.test(path);
-  for (const path of found.filter((path) => PLUGIN_FILE.test(path) || isHookScript(path))) add(path);
-  // Hooks also name the files that they keep their own notes in, and those change all the time.
-  for (const { path, isInterpreted } of named) {
-    if (isInterpreted || SCRIPT.test(path) || isExecutable(join(workplace, path))) add(path);
+  for (const path of [MCP_FILE, SHARED_SETTINGS, LOCAL_SETTINGS]) add(own, path);
+  for (const place of places) {
+    if (place.isRepositoryRoot) add(place, LOCAL_SETTINGS);
+    const found = place.kinds.flatMap((kind) => pathsUnder(place.path, `.claude/${kind}`, SEARCHED[kind] ?? 0));
+    for (const path of found.filter((path) => PROMPT_FILE.test(path))) add(place, path, runsSomething);
+    for (const path of found.filter((path) => PLUGIN_FILE.test(path) || isHookScript(path))) add(place, path);
+  }
+  for (const [file, written] of Object.entries(snapshot).filter(([file]) => !SCRIPT.test(file))) {
+    const text = written.replaceAll('${CLAUDE_SKILL_DIR}', posix.dirname(file));
+    const reached = places.filter(({ path, prefix }) => text.includes(prefix) || text.includes(`${path}/.claude/`));
+    // Hooks also name the files that they keep their own notes in, and those change all the time.
+    for (const { path, isInterpreted } of pathsNamedIn(text)) {
+      const mayRun = (place: Place): boolean =>
+        isInterpreted || SCRIPT.test(path) || isExecutable(join(place.path, path));
+      for (const place of reached.filter(mayRun)) add(place, path);
+    }
   }
   return snapshot;
 }
 
-export function isPromptFile(path: string): boolean {
-  return /^\.claude\/(skills\/|(commands|agents)\/.*\.md$)/.test(path);
+/** A snapshot has them in the order in which Claude Code lays them over each other. */
+export function isSettingsFile(file: string): boolean {
+  return [SHARED_SETTINGS, LOCAL_SETTINGS].includes(withoutPlace(file));
+}
+
+export function isPromptFile(file: string): boolean {
+  return /^\.claude\/(skills\/|(commands|agents)\/.*\.md$)/i.test(withoutPlace(file));
+}
+
+function isHookScript(path: string): boolean {
+  return path.startsWith('.claude/hooks/') && SCRIPT.test(path);
+}
+
+function runsSomething(text: string): boolean {
+  return DECLARES_PROGRAMS.test(FRONT_MATTER.exec(text)?.[0] ?? '') || INLINE_COMMAND.test(text);
 }
 
 export function pathsNamedIn(text: string): { path: string; isInterpreted: boolean }[] {

@@ -1,7 +1,9 @@
-import { relative, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import { watch } from 'chokidar';
 import { MCP_FILE } from '../../../../shared/mcp/parse-file.ts';
 import { messageOf } from '../../../../shared/problem.ts';
+import { placesAround } from './places.ts';
 
 /** An editor or a switch of branch writes in several steps, and only the last state matters. */
 const SETTLE_MS = 100;
@@ -37,6 +39,12 @@ export function watchSnapshot(
     clearTimeout(timer);
     await Promise.all(closed);
   };
+}
+
+/** A bare folder above may be a busy one, such as `/tmp`. What appears there is found before it could load. */
+export function foldersToWatch(folder: string, workplace: string): string[] {
+  const around = placesAround(workplace).filter(({ path }) => existsSync(join(path, '.claude')));
+  return [...new Set([folder, workplace, ...around.map(({ path }) => path)])];
 }
 
 function matters([first = '', ...below]: string[]): boolean {

@@ -35,7 +35,10 @@ export async function scopeOverview(tooling: Tooling): Promise<ScopeOverview> {
   const loaded = loadAgentServers(context, inUseText, { base, cwd: folder });
 
   const healthOf = ({ name, disabled }: ServerEntry, isInUse: boolean): Health => {
-    if (!isInUse || disabled) return { state: disabled ? 'disabled' : 'unapproved', problem: null, retryAt: null };
+    if (!isInUse || disabled) {
+      const waits = assessment.unapproved.some((item) => item.kind === 'server' && item.name === name);
+      return { state: disabled && !waits ? 'disabled' : 'unapproved', problem: null, retryAt: null };
+    }
     const problem = loaded.ok ? new Map(Object.entries(loaded.value.unusable)).get(name) : loaded.problem;
     const idle = context.state().child.phase === 'starting' || tooling.servers ? 'connecting' : 'not-running';
     return (

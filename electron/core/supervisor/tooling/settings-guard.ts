@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MCP_FILE } from '../../../../shared/mcp/parse-file.ts';
 import { fail, messageOf, ok, type Result } from '../../../../shared/problem.ts';
-import type { LaunchOptions } from '../../claude/arguments.ts';
+import { pinSettings, type LaunchOptions } from '../../claude/arguments.ts';
 import { howToCarryOn, type CarryOn } from '../../scope/trust/carry-on.ts';
 import { isPromptFile } from '../../scope/trust/snapshot.ts';
 import type { AgentContext } from '../agent-context.ts';
@@ -37,7 +37,7 @@ export class SettingsGuard {
     const settings = plan.how === 'frozen' ? plan.settings : null;
     try {
       // A file, not an argument: settings may hold secrets.
-      if (settings !== null) writeFileSync(this.#copyPath, settings, { mode: 0o600 });
+      if (settings !== null) writeFileSync(this.#copyPath, pinSettings(settings), { mode: 0o600 });
     } catch (error) {
       return fail(
         'settings-unwritable',

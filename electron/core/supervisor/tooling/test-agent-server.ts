@@ -3,6 +3,7 @@ import { MCP_FILE } from '../../../../shared/mcp/parse-file.ts';
 import { fail, ok, type Result } from '../../../../shared/problem.ts';
 import type { ServerTest } from '../../../../shared/scope/overview.ts';
 import { testServer } from '../../scope/test-server.ts';
+import { serversIn } from '../../scope/trust/assess.ts';
 import { itemsIn } from '../../scope/trust/items.ts';
 import { loadAgentServers } from './load-agent-servers.ts';
 import type { Tooling } from './tooling.ts';
@@ -15,15 +16,22 @@ export async function testAgentServer(
 ): Promise<Result<ServerTest>> {
   const { context, trust, guard, tools } = tooling;
   const base = await context.baseEnv();
-  const { onDisk, unapproved } = trust.look();
+  const { onDisk, record } = trust.look();
   const text = editMcpText(draft ?? onDisk[MCP_FILE] ?? null, { type: 'disable', name, disabled: false });
   if (!text.ok) return text;
 
   const digest = itemsIn(MCP_FILE, text.value).find((item) => item.name === name)?.digest;
   const plan = guard.plan();
-  const hold =
-    unapproved.some((item) => item.digest === digest) || (plan.how === 'held' && plan.isUrgent) ? trust.hold() : null;
-  if (hold) return fail(hold.code, hold.cause, hold.remedy);
+  const isUnapproved = serversIn(onDisk[MCP_FILE] ?? '').some(
+    (item) => item.digest === digest && !record.approved.includes(digest),
+  );
+  if (isUnapproved || (plan.how === 'held' && plan.isUrgent)) {
+    const { cause, remedy } = trust.hold() ?? {
+      cause: `The server ${name} was written outside Tickwork, and has not been reviewed.`,
+      remedy: 'Switch it on and review it.',
+    };
+    return fail('unapproved', cause, remedy);
+  }
 
   const { folder } = context.agent().definition;
   const loaded = loadAgentServers(context, text.value, { base, cwd: folder });

@@ -19,7 +19,7 @@ import {
 } from '../../scope/trust/assess.ts';
 import { reviewOf, summarise } from '../../scope/trust/review.ts';
 import { takeSnapshot } from '../../scope/trust/snapshot.ts';
-import { watchSnapshot } from '../../scope/trust/watch-snapshot.ts';
+import { foldersToWatch, watchSnapshot } from '../../scope/trust/watch-snapshot.ts';
 import { readTrust, writeTrust } from '../../store/scope.ts';
 import type { AgentContext } from '../agent-context.ts';
 import { isOn } from '../lifecycle/state.ts';
@@ -82,7 +82,7 @@ export class TrustKeeper {
   }
 
   review(): TrustReview | null {
-    return reviewOf(this.look(), this.#folder);
+    return reviewOf(this.look(), this.#folder, (text) => this.#context.secrets.hide(text));
   }
 
   accept(token: string): Result<null> {
@@ -121,9 +121,15 @@ export class TrustKeeper {
     return cause === null ? null : { code: 'unapproved', cause, remedy, until: null, offer: 'review-trust' };
   }
 
+  /** What needs the user although the agent carries on. It reads no file, so every status may ask. */
+  waitingReview(): Hold | null {
+    const isKnown = this.#last?.folder === this.#folder && this.#last.assessment.record.established;
+    return isKnown && isOn(this.#context.state()) ? this.hold() : null;
+  }
+
   /** Each tick takes a look of its own. This is for what happens between and during ticks. */
   watch(isWanted: boolean): void {
-    const folders = isWanted ? [...new Set([this.#folder, this.#workplace(this.current.record)])] : [];
+    const folders = isWanted ? foldersToWatch(this.#folder, this.#workplace(this.current.record)) : [];
     if (this.#watch?.places === folders.join()) return;
     void this.#watch?.close();
     const close = watchSnapshot(folders, { onChange: () => this.look(), log: this.#context.log });
