@@ -4,6 +4,11 @@ import { restart } from './core/restart.ts';
 import { toolCalls } from './core/tool-calls.ts';
 import { wakeLatency } from './core/wake-latency.ts';
 import type { Row } from './finding.ts';
+import { cpu } from './window/cpu.ts';
+import { launch } from './window/launch.ts';
+import { memory } from './window/memory.ts';
+import { navigation } from './window/navigation.ts';
+import { streaming } from './window/streaming.ts';
 
 /** By the name that `npm run bench -- NAME` takes, in the order of the table. */
 export const ROWS: Record<string, Row> = {
@@ -12,4 +17,9 @@ export const ROWS: Record<string, Row> = {
   restart,
   ingest,
   disk,
+  launch,
+  navigation,
+  streaming,
+  memory,
+  cpu,
 };

@@ -1,0 +1,94 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { MAX_ITEMS } from '../../../shared/timeline/stretch.ts';
+import { ratioAtMost, type Row } from '../finding.ts';
+import { ENTRIES, startElectron } from './electron-process.ts';
+import { clickInSidebar, nothing, showsAgent, showsAllAgents } from './in-page.ts';
+import { stepsIn } from './navigation.ts';
+import { ownProcesses, pssMb, sum } from './own-processes.ts';
+import { PROMPTS, replayIn } from './replay/record.ts';
+import { startFleet } from './running-fleet.ts';
+import { MANY_EVENTS, sandboxWithHistory } from './stored-history.ts';
+
+const SETTLE_MS = 5000;
+const SAMPLE_GAP_MS = 500;
+const SAMPLES = 5;
+/** Fills each agent's ring of raw output. */
+const FIRST_TICKS_EACH = 30;
+/** Fills what else has a bound, and lets the engine compile what is hot. */
+const WARM_UP_TICKS = 2000;
+const MEGABYTE = 1024 * 1024;
+
+export const memory: Row = async ({ quick }) => {
+  await using box = await sandboxWithHistory(MANY_EVENTS);
+  await replayIn(box);
+  const ticks = quick ? 1000 : 10_000;
+  // One after the other, since two that run at once halve each other's share of Electron's pages.
+  const blankBefore = await blankPss(box);
+  const { pss, heapsBefore, heapsAfter } = await measureTickwork(box, ticks);
+  const blankAfter = await blankPss(box);
+  return [
+    {
+      work: 'Memory (PSS) with 20 agents and 1,000,000 events',
+      unit: 'MB',
+      samples: pss.samples,
+      baseline: { name: 'Blank window', samples: [...blankBefore.samples, ...blankAfter.samples] },
+      target: ratioAtMost(1.6),
+      note: `replayed children. In MB: ${pss.parts}. Blank: ${blankAfter.parts}.`,
+    },
+    ...['main process', 'page'].map((name, index) => ({
+      work: `Heap of the ${name} after ${ticks.toLocaleString('en')} more ticks`,
+      unit: 'MB',
+      samples: [heapsAfter[index] / MEGABYTE],
+      baseline: { name: 'Before them', samples: [heapsBefore[index] / MEGABYTE] },
+      target: ratioAtMost(1.05),
+    })),
+  ];
+};
+
+async function measureTickwork(box, ticks: number) {
+  await using app = await startElectron(ENTRIES.tickwork, box, { inspect: true });
+  const step = stepsIn(app);
+  const [shown] = box.agents;
+  await step(nothing, showsAllAgents, { agents: box.agents.length });
+  await step(clickInSidebar, showsAgent, shown);
+  const fleet = await startFleet(box, PROMPTS.short);
+  const tickAlike = (agents, count: number) =>
+    Promise.all(
+      agents.map(async ({ id }) => {
+        for (let done = 0; done < count / agents.length; done++) await fleet.tick(id);
+      }),
+    );
+
+  await tickAlike(box.agents, FIRST_TICKS_EACH * box.agents.length);
+  const agentPids = (await fleet.call('agents.list')).map(({ pid }) => pid);
+  const pss = await samplePss(app.pid, agentPids);
+
+  const realms = [await app.connectToMain(), app.page];
+  const liveHeaps = async () => {
+    await delay(SETTLE_MS / 2);
+    return Promise.all(realms.map((each) => each.liveHeapBytes()));
+  };
+  await Promise.all([tickAlike([shown], MAX_ITEMS), tickAlike(box.agents.slice(1), WARM_UP_TICKS)]);
+  const heapsBefore = await liveHeaps();
+  await tickAlike(box.agents, ticks);
+  return { pss, heapsBefore, heapsAfter: await liveHeaps() };
+}
+
+async function blankPss(box) {
+  await using blank = await startElectron(ENTRIES.blank, box, { inspect: true });
+  return await samplePss(blank.pid, []);
+}
+
+async function samplePss(mainPid: number, agentPids: number[]) {
+  await delay(SETTLE_MS);
+  const processes = await ownProcesses(mainPid, agentPids);
+  const samples = [];
+  while (samples.length < SAMPLES) {
+    samples.push(sum(processes.map(({ pid }) => pssMb(pid))));
+    await delay(SAMPLE_GAP_MS);
+  }
+  const parts = [...Map.groupBy(processes, ({ role }) => role)].map(
+    ([role, alike]) => `${role} ${Math.round(sum(alike.map(({ pid }) => pssMb(pid))))}`,
+  );
+  return { samples, parts: parts.join(', ') };
+}

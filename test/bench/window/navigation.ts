@@ -1,0 +1,71 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { allOf, type Finding, medianAtMost, ratioAtMost, type Row } from '../finding.ts';
+import { interleave } from '../interleave.ts';
+import { ENTRIES, startElectron } from './electron-process.ts';
+import * as inPage from './in-page.ts';
+import { AGENT_NAMES, RARE } from './invent-history.ts';
+import { FEW_EVENTS, MANY_EVENTS, sandboxWithHistory } from './stored-history.ts';
+
+/** A person does not click again in the frame after the last click's. */
+const PAUSE_MS = 80;
+const COMMON = { text: 'property', hits: 40 };
+/** The hard case for an index: most rows have these words, and none has them in this order. */
+const ABSENT = { text: 'the interface of the the', hits: 0 };
+const SIDEBAR_SEARCH = { name: 'Search' };
+
+/** Each arranges what it needs, and gives the time of its last step. */
+const MOVES = {
+  'Switch agent': (step, round) =>
+    step(inPage.clickInSidebar, inPage.showsAgent, { name: AGENT_NAMES[round % AGENT_NAMES.length] }),
+  'Open All agents': async (step) => {
+    await step(inPage.clickInSidebar, inPage.showsAgent, { name: AGENT_NAMES[0] });
+    return step(inPage.clickInSidebar, inPage.showsAllAgents, { name: 'All agents', agents: AGENT_NAMES.length });
+  },
+  'Search for a common word': (step) => search(step, COMMON),
+  'Search for a rare phrase': (step) => search(step, RARE),
+  'Search for an absent phrase of common words': (step) => search(step, ABSENT),
+  'Jump to any tick': async (step, round) => {
+    await search(step, RARE);
+    return step(inPage.clickHit, inPage.showsLanding, { index: round % RARE.hits });
+  },
+};
+
+export const navigation: Row = async ({ quick }) => {
+  await using smallBox = await sandboxWithHistory(FEW_EVENTS);
+  await using largeBox = await sandboxWithHistory(MANY_EVENTS);
+  await using small = await startElectron(ENTRIES.tickwork, smallBox);
+  await using large = await startElectron(ENTRIES.tickwork, largeBox);
+  const [inSmall, inLarge] = [small, large].map(stepsIn);
+  for (const step of [inSmall, inLarge])
+    await step(inPage.nothing, inPage.showsAllAgents, { agents: AGENT_NAMES.length });
+
+  const findings: Finding[] = [];
+  for (const [work, move] of Object.entries(MOVES)) {
+    const { many, few } = await interleave(
+      { many: (round) => move(inLarge, round), few: (round) => move(inSmall, round) },
+      { rounds: quick ? 4 : 20 },
+    );
+    findings.push({
+      work: `${work}, 1,000,000 events`,
+      unit: 'ms',
+      samples: many,
+      baseline: { name: '10,000 events', samples: few },
+      target: allOf(ratioAtMost(2), medianAtMost(100, 'ms')),
+    });
+  }
+  return findings;
+};
+
+export function stepsIn({ page }) {
+  return async (act, isShown, subject) => {
+    const { actedAtMs, shownAtMs } = await page.run(inPage.actAndAwait, inPage.framePresented, act, isShown, subject);
+    await delay(PAUSE_MS);
+    return shownAtMs - actedAtMs;
+  };
+}
+
+async function search(step, query) {
+  await step(inPage.clickInSidebar, inPage.showsSearchBox, SIDEBAR_SEARCH);
+  await step(inPage.enterSearch, inPage.showsHits, { text: '', hits: 0 });
+  return step(inPage.enterSearch, inPage.showsHits, query);
+}

@@ -1,0 +1,116 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { percentile, percentileUnder, type Row } from '../finding.ts';
+import { ENTRIES, startElectron } from './electron-process.ts';
+import { WHEEL, whileTypingAndScrolling } from './gestures.ts';
+import { clickInSidebar, framePresented, nothing, showsAgent, showsAllAgents } from './in-page.ts';
+import { stepsIn } from './navigation.ts';
+import { sum } from './own-processes.ts';
+import { rendererTasksMs } from './renderer-tasks.ts';
+import { PROMPTS, replayIn, WORDS_PER_REPLY } from './replay/record.ts';
+import { startFleet } from './running-fleet.ts';
+import { MANY_EVENTS, sandboxWithHistory } from './stored-history.ts';
+
+const IDLE_MS = 2500;
+/** For the last word to reach the screen. One that takes longer counts as dropped. */
+const GRACE_MS = 500;
+
+export const streaming: Row = async ({ quick }) => {
+  await using box = await sandboxWithHistory(MANY_EVENTS);
+  await replayIn(box);
+  await using app = await startElectron(ENTRIES.tickwork, box);
+  const step = stepsIn(app);
+  await step(nothing, showsAllAgents, { agents: box.agents.length });
+  const fleet = await startFleet(box, PROMPTS.long);
+
+  const ticks = [];
+  const [latencies, busyTasks, idleTasks, dropped] = [[], [], [], { unstored: 0, unseen: 0, keys: 0 }];
+  const allReply = async () => ticks.push(...(await Promise.all(box.agents.map(({ id }) => fleet.tick(id)))));
+  async function gesture(notches: number[], work: Promise<unknown>) {
+    dropped.keys += (await whileTypingAndScrolling(app.page, notches, work)).lostKeys;
+  }
+
+  for (const shown of box.agents.slice(0, quick ? 1 : 3)) {
+    await step(clickInSidebar, showsAgent, shown);
+    await app.page.run(watchWords, framePresented);
+    await gesture(WHEEL.nearEnd, allReply());
+    await delay(GRACE_MS);
+    const paintedAtMs = await app.page.evaluate('stopWatchingWords()');
+    const written = [...writtenAtMs(shown).entries()].slice(-WORDS_PER_REPLY);
+    const lags = written.map(([index, atMs]) => paintedAtMs[index + 1] - atMs);
+    latencies.push(...lags.filter(Number.isFinite));
+    dropped.unseen += lags.filter(Number.isNaN).length;
+
+    // Apart from the latencies, since tracing has a cost of its own.
+    for (const notches of Object.values(WHEEL)) {
+      busyTasks.push(...(await rendererTasksMs(app, () => gesture(notches, allReply()))));
+      idleTasks.push(...(await rendererTasksMs(app, () => gesture(notches, delay(IDLE_MS)))));
+    }
+  }
+  for (const agent of box.agents) dropped.unstored += await countUnstored(fleet, agent, ticks);
+
+  const deltas = sum(box.agents.map((agent) => writtenAtMs(agent).length));
+  const perSecond = sum(box.agents.map((agent) => deltasPerSecond(writtenAtMs(agent))));
+  const longTasks = busyTasks.filter((ms) => ms >= 50).length;
+  return [
+    {
+      work: '20 agents streaming: deltas and keys dropped',
+      unit: '',
+      samples: [sum(Object.values(dropped))],
+      target: { text: 'none', isMet: ([count]) => count === 0 },
+      note: `replayed children wrote ${deltas} deltas, ${Math.round(perSecond)} a second. Not stored: ${dropped.unstored}; not shown: ${dropped.unseen}; keys lost: ${dropped.keys}.`,
+    },
+    {
+      work: '20 agents streaming: line on stdout to painted',
+      unit: 'ms',
+      samples: latencies,
+      target: percentileUnder(95, 100, 'ms'),
+    },
+    {
+      work: '20 agents streaming: renderer tasks',
+      unit: 'ms',
+      samples: busyTasks,
+      baseline: { name: 'Idle window, same gestures', samples: idleTasks },
+      target: percentileUnder(99, 50, 'ms'),
+      note: `99th percentile ${percentile(busyTasks, 99).toFixed(1)} ms, longest ${percentile(busyTasks, 100).toFixed(0)} ms, ${longTasks} of 50 ms or more.`,
+    },
+  ];
+};
+
+/** Runs in the page. Notes, for each numbered word, when the first frame that had it reached the screen. */
+function watchWords(presented) {
+  const paintedAtMs = {};
+  const seen = new Set();
+  let frame = requestAnimationFrame(function look() {
+    const text = [...document.querySelectorAll('#timeline-list .markdown')].at(-1)?.textContent ?? '';
+    const fresh = [...text.matchAll(/w(\d+)/g)].map(([, number]) => number).filter((number) => !seen.has(number));
+    for (const number of fresh) seen.add(number);
+    if (fresh.length > 0) void presented().then((atMs) => fresh.forEach((number) => (paintedAtMs[number] = atMs)));
+    frame = requestAnimationFrame(look);
+  });
+  window.stopWatchingWords = () => {
+    cancelAnimationFrame(frame);
+    return paintedAtMs;
+  };
+}
+
+function writtenAtMs({ folder }) {
+  return readFileSync(path.join(folder, 'written-at'), 'utf8').trimEnd().split('\n').map(Number);
+}
+
+/** While it was in a reply. */
+function deltasPerSecond(timesMs: number[]) {
+  const firsts = timesMs.keys().filter((index) => index % WORDS_PER_REPLY === 0);
+  const spansMs = [...firsts].map((first) => timesMs[first + WORDS_PER_REPLY - 1] - timesMs[first]);
+  return (1000 * (timesMs.length - spansMs.length)) / sum(spansMs);
+}
+
+async function countUnstored(fleet, agent, ticks) {
+  const stored = [];
+  for (const { id } of ticks.filter(({ agentId }) => agentId === agent.id)) {
+    const { events } = await fleet.call('timeline.events', { entryId: id, beforeSeq: Number.MAX_SAFE_INTEGER });
+    stored.push(...events.flatMap(({ type, text }) => (type === 'text' ? text.match(/w\d+/g) : [])));
+  }
+  return writtenAtMs(agent).filter((_, index) => stored[index] !== `w${index + 1}`).length;
+}
