@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Agent } from './agent/definition.ts';
+import { exportSchema } from './api/browse.ts';
 import type { ApiClient } from './api/contract.ts';
 import { agentParams, answering, noParams } from './api/method.ts';
 import type { Problem, Result } from './problem.ts';
@@ -35,6 +36,8 @@ export const desktopContract = {
   /** Both ask for a file, and answer null when the person cancels. */
   'agent.import': answering<Agent | null>()(noParams),
   'agent.export': answering<{ path: string; leftOut: string[] } | null>()(agentParams),
+  /** Answers the path that was written, or null when the person cancels. */
+  'timeline.save': answering<string | null>()(exportSchema.extend({ fileName: z.string().max(200) })),
   /** Whether the app starts at login. */
   'login.get': answering<boolean>()(noParams),
   'login.set': answering<boolean>()(z.strictObject({ isWanted: z.boolean() })),

@@ -5,6 +5,7 @@ import { openDemo } from './open-demo.ts';
 import { type Failure, ok, type Result } from '../../shared/problem.ts';
 import { exportAgent, importAgent } from './agent-files.ts';
 import { type CoreHost, NOT_OPEN } from './core-host.ts';
+import { exportTimeline } from './export-timeline.ts';
 import { takePageCommand } from './page-commands.ts';
 import { setStartAtLogin, startsAtLogin } from './start-at-login.ts';
 import { currentWindow } from './window.ts';
@@ -45,6 +46,7 @@ export function desktopHandlers(host: CoreHost, dataFolder: string): DesktopHand
     },
     'agent.import': () => withApi(importAgent),
     'agent.export': ({ agentId }) => withApi((api) => exportAgent(api, agentId)),
+    'timeline.save': (request) => withApi((api) => exportTimeline(api, request)),
     'login.get': () => ok(startsAtLogin()),
     'login.set': ({ isWanted }) => setStartAtLogin(isWanted),
     'command.take': () => ok(takePageCommand()),

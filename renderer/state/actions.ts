@@ -18,6 +18,22 @@ export const ACTION_WORDS: Record<Action, { label: string; hint: string; done: s
   resume: { label: 'Resume', hint: 'Carry on in the same conversation', done: 'Resumed' },
 };
 
+/** With Ctrl, or ⌘ on a Mac. Pause and Resume are never offered together. */
+export const ACTION_KEYS: Record<Action, string> = {
+  wake: 'Shift+W',
+  interrupt: '.',
+  clear: 'Shift+N',
+  restart: 'Shift+R',
+  pause: 'Shift+P',
+  resume: 'Shift+P',
+  stop: 'Shift+X',
+};
+
+export function isOffered({ state, workingSince }: AgentStatus, action: Action): boolean {
+  if (action === 'interrupt') return workingSince !== null;
+  return state !== 'stopped' || action === 'resume' || action === 'clear';
+}
+
 export async function act({ id, name, workingSince }: AgentStatus, action: Action): Promise<void> {
   if (action === 'resume' && (await asksBeforeFirstStart(id))) return;
   const { done, queued = done } = ACTION_WORDS[action];

@@ -24,6 +24,10 @@ export async function setPrompt(agentId: number, prompt: string): Promise<Result
   return remember(await call('prompt.set', { agentId, prompt }));
 }
 
+export async function setPromptFile(agentId: number, file: string | null): Promise<Result<Agent>> {
+  return remember(await call('promptFile.use', { agentId, file }));
+}
+
 function remember(result: Result<Agent>): Result<Agent> {
   if (result.ok) useDefinitions.setState({ [result.value.id]: result.value });
   return result;

@@ -7,8 +7,9 @@ interface Navigation {
   agentId: number | null;
   /** The id of one of `AGENT_TABS`. */
   tab: string;
-  /** An entry that the timeline has been asked to show, until it has gone there. */
-  soughtEntryId: number | null;
+  /** An entry, or an event in it, that the timeline has been asked to show, until it has gone there. */
+  sought: { entryId: number; seq?: number } | null;
+  isPaletteOpen: boolean;
   isCreatingAgent: boolean;
 }
 
@@ -19,7 +20,8 @@ export const useNavigation = create<Navigation>()(
       screen: 'fleet',
       agentId: null,
       tab: 'timeline',
-      soughtEntryId: null,
+      sought: null,
+      isPaletteOpen: false,
       isCreatingAgent: false,
     }),
     {
@@ -34,11 +36,11 @@ export function openScreen(screen: string): void {
 }
 
 export function openAgent(agentId: number, tab = 'timeline'): void {
-  useNavigation.setState({ agentId, tab, soughtEntryId: null });
+  useNavigation.setState({ agentId, tab, sought: null });
 }
 
-export function openEntry(agentId: number, entryId: number): void {
-  useNavigation.setState({ agentId, tab: 'timeline', soughtEntryId: entryId });
+export function openEntry(agentId: number, entryId: number, seq?: number): void {
+  useNavigation.setState({ agentId, tab: 'timeline', sought: { entryId, seq } });
 }
 
 export function openNewAgent(): void {

@@ -1,11 +1,27 @@
+import type { TimelineFilter } from '../../shared/api/browse.ts';
 import type { Push } from '../../shared/api/push.ts';
+import type { TimelinePage } from '../../shared/api/timeline.ts';
 import { ok, type Result } from '../../shared/problem.ts';
-import { firstIdOf, join, lastIdOf, withEarlierEvents, withEntry, withEvent } from '../../shared/timeline/stretch.ts';
+import { keysToReveal } from '../../shared/timeline/rows.ts';
+import {
+  firstIdOf,
+  holdsEntry,
+  join,
+  lastIdOf,
+  withEarlierEvents,
+  withEntry,
+  withEvent,
+} from '../../shared/timeline/stretch.ts';
 import { attempt, call } from './api.ts';
 import { useFleet } from './fleet.ts';
 import { usePreferences } from './preferences.ts';
 import { onPushes, watch } from './pushes.ts';
 import { changeTimeline, changeView, type Timeline, useTimeline } from './timeline.ts';
+
+export const NO_FILTER: TimelineFilter = { outcome: null, tool: null };
+
+/** The most that the core gives at once. */
+const EVENTS_PER_FETCH = 2000;
 
 /** The pushes that came while a page was on its way, or null while none is. */
 let held: Push[] | null = null;
@@ -14,12 +30,12 @@ let held: Push[] | null = null;
 export function feedTimeline(agentId: number): () => void {
   const { density } = usePreferences.getState();
   const view = { density, toggled: new Set<string>(), approvals: useFleet.getState().approvals, liveEntryId: null };
-  changeTimeline({ agentId, view, problem: null });
+  changeTimeline({ agentId, view, filter: null, problem: null });
   const stops = [
     watch('timelines', agentId),
     onPushes((pushes) => {
       if (held) held.push(...pushes);
-      else changeTimeline(pushes.reduce(apply, useTimeline.getState()));
+      else receive(useTimeline.getState(), pushes);
     }),
     useFleet.subscribe(({ approvals }, before) => {
       if (approvals !== before.approvals) changeView({ approvals });
@@ -35,12 +51,18 @@ export function feedTimeline(agentId: number): () => void {
 
 export function showLatest(): Promise<void> {
   return load(async (agentId) => {
-    const page = await call('timeline.page', { agentId });
+    const page = await fetchPage({ agentId });
     return page.ok ? ok({ stretch: page.value, live: page.value.live, ...landingAt(null) }) : page;
   });
 }
 
-export function showEntry(entryId: number): Promise<void> {
+export function setFilter(filter: TimelineFilter): Promise<void> {
+  changeTimeline({ filter: filter.outcome === null && filter.tool === null ? null : filter });
+  return showLatest();
+}
+
+/** Past any filter. With `seq`, it opens the rows around that event and goes there. */
+export function showEntry(entryId: number, seq?: number): Promise<void> {
   return load(async (agentId) => {
     const [earlier, later] = await Promise.all([
       call('timeline.page', { agentId, beforeId: entryId }),
@@ -48,7 +70,20 @@ export function showEntry(entryId: number): Promise<void> {
     ]);
     if (!earlier.ok) return earlier;
     if (!later.ok) return later;
-    return ok({ stretch: join(earlier.value, later.value, 'latest'), live: later.value.live, ...landingAt(entryId) });
+    const stretch = join(earlier.value, later.value, 'latest');
+    const shown = { stretch, live: later.value.live, filter: null, ...landingAt(entryId) };
+    const item = stretch.items.find((each) => holdsEntry(each, entryId));
+    if (seq === undefined || item?.type !== 'entry') return ok(shown);
+
+    // One event further than the sought one, which may be the result of the call before it.
+    while (item.hasEarlierEvents && item.events[0] && item.events[0].seq >= seq) {
+      const page = await call('timeline.events', { entryId, beforeSeq: item.events[0].seq, limit: EVENTS_PER_FETCH });
+      if (!page.ok) return page;
+      Object.assign(item, page.value, { events: [...page.value.events, ...item.events] });
+    }
+    const { view } = useTimeline.getState();
+    const { toggle, rowKey } = keysToReveal(item, seq, view.density);
+    return ok({ ...shown, view: { ...view, toggled: new Set(toggle) }, landing: { ...shown.landing, rowKey } });
   });
 }
 
@@ -57,7 +92,7 @@ export async function loadEarlier(): Promise<void> {
   const first = stretch?.items[0];
   if (held || !first || !stretch.hasEarlier) return;
   await load(async (agentId) => {
-    const page = await call('timeline.page', { agentId, beforeId: firstIdOf(first) });
+    const page = await fetchPage({ agentId, beforeId: firstIdOf(first) });
     return page.ok ? ok({ stretch: join(page.value, stretch, 'earliest') }) : page;
   });
 }
@@ -67,7 +102,7 @@ export async function loadLater(): Promise<void> {
   const last = stretch?.items.at(-1);
   if (held || !last || !stretch?.hasLater) return;
   await load(async (agentId) => {
-    const page = await call('timeline.page', { agentId, afterId: lastIdOf(last) });
+    const page = await fetchPage({ agentId, afterId: lastIdOf(last) });
     return page.ok ? ok({ stretch: join(stretch, page.value, 'latest') }) : page;
   });
 }
@@ -93,13 +128,32 @@ async function load(fetchChanges: (agentId: number) => Promise<Result<Partial<Ti
   if (held !== pushes) return;
   held = null;
   const changes = fetched.ok ? { ...fetched.value, problem: null } : { problem: fetched.problem };
-  changeTimeline(pushes.reduce(apply, { ...useTimeline.getState(), ...changes }));
+  receive({ ...useTimeline.getState(), ...changes }, pushes);
+}
+
+function fetchPage(query: { agentId: number; beforeId?: number; afterId?: number }): Promise<Result<TimelinePage>> {
+  const { filter } = useTimeline.getState();
+  return filter ? call('timeline.filtered', { ...query, filter }) : call('timeline.page', query);
+}
+
+function receive(timeline: Timeline, pushes: Push[]): void {
+  changeTimeline(pushes.reduce(apply, timeline));
+  const { agentId, filter, stretch } = useTimeline.getState();
+  if (filter === null || stretch?.hasLater !== false) return;
+  // Only the core knows whether a turn that has just ended passes the filter.
+  if (!pushes.some((push) => push.type === 'entry' && push.entry.agentId === agentId && push.entry.outcome)) return;
+  const last = stretch.items.at(-1);
+  void load(async (id) => {
+    const page = await fetchPage({ agentId: id, afterId: last ? lastIdOf(last) : 0 });
+    return page.ok ? ok({ stretch: join(stretch, page.value, 'latest') }) : page;
+  });
 }
 
 function apply(timeline: Timeline, push: Push): Timeline {
-  const { agentId, stretch, live, isFollowing } = timeline;
+  const { agentId, stretch, live, filter, isFollowing } = timeline;
   if (stretch === null) return timeline;
   if (push.type === 'entry' && push.entry.agentId === agentId) {
+    if (filter && !stretch.items.some((item) => holdsEntry(item, push.entry.id))) return timeline;
     return { ...timeline, stretch: withEntry(stretch, push.entry, isFollowing) };
   }
   if (push.type === 'event' && push.agentId === agentId) {

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { TimelineFilter } from '../../shared/api/browse.ts';
 import type { TimelineItem } from '../../shared/api/timeline.ts';
 import type { LiveText } from '../../shared/events.ts';
 import type { Problem } from '../../shared/problem.ts';
@@ -15,10 +16,12 @@ export interface Timeline {
   problem: Problem | null;
   live: LiveText | null;
   view: View;
+  /** Null while it shows all. */
+  filter: TimelineFilter | null;
   /** The reader is at the end, and the list moves with what arrives. */
   isFollowing: boolean;
-  /** The entry that the reader jumped to, and a count that makes the list start afresh there. */
-  landing: { entryId: number | null; count: number };
+  /** The entry or row that the reader jumped to, and a count that makes the list start afresh there. */
+  landing: { entryId: number | null; rowKey?: string; count: number };
   rows: Row[];
   firstIndex: number;
 }
@@ -30,6 +33,7 @@ export const useTimeline = create<Timeline>(() => ({
   problem: null,
   live: null,
   view: { density: 'steps', toggled: new Set(), approvals: [], liveEntryId: null },
+  filter: null,
   isFollowing: true,
   landing: { entryId: null, count: 0 },
   rows: [],

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { IconButton } from './button.tsx';
 
 interface DialogProps {
@@ -15,12 +15,17 @@ interface DialogProps {
 
 /** Open for as long as it is rendered. A stray click outside does not close it, since it may hold typed text. */
 export function Dialog({ title, description, onClose, footer, wide = false, children }: DialogProps): ReactElement {
+  const [opener] = useState(document.activeElement);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-20 flex items-center justify-center bg-scrim p-6">
           <Radix.Content
             className={`relative flex max-h-full w-full flex-col rounded-xl border bg-page shadow-float outline-none ${wide ? 'max-w-170' : 'max-w-115'}`}
+            onCloseAutoFocus={() => {
+              // Unless what closed it has put the focus somewhere.
+              if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+            }}
             onInteractOutside={(event) => {
               event.preventDefault();
             }}

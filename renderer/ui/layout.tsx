@@ -1,26 +1,33 @@
 import type { ReactElement, ReactNode } from 'react';
+import { ResizeHandle, usePanelSize } from './resize-handle.tsx';
+
+/** On a very wide screen the content stays together in the middle, so that the eye can follow a row. */
+const MARGINS = 'px-[max(1.5rem,50%-50rem)]';
 
 /** A screen that is not an agent's: a title, its controls, and a body that scrolls. */
 export function Page(props: { title: string; actions?: ReactNode; children: ReactNode }): ReactElement {
   return (
     <>
-      <header className="flex h-15 shrink-0 items-center gap-2 px-6">
+      <header className={`flex h-15 shrink-0 items-center gap-2 ${MARGINS}`}>
         <h1 className="flex-1 text-xl font-semibold">{props.title}</h1>
         {props.actions}
       </header>
-      <div className="flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-6 pb-6">{props.children}</div>
+      <div className={`flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto pb-6 ${MARGINS}`}>{props.children}</div>
     </>
   );
 }
 
 /** The column to the right of a tab's main part. */
 export function SidePanel({ label, children }: { label: string; children: ReactNode }): ReactElement {
+  const width = usePanelSize(label);
   return (
     <aside
       aria-label={label}
-      className="flex w-[31%] max-w-130 min-w-66 shrink-0 flex-col gap-3 overflow-y-auto border-l px-5 py-4"
+      className="relative flex w-[min(31%,32.5rem)] max-w-[max(16.5rem,100%-27rem)] min-w-66 shrink-0 border-l"
+      style={{ width }}
     >
-      {children}
+      <ResizeHandle panel={label} edge="left" />
+      <div className="@container flex min-w-0 flex-1 flex-col gap-3 overflow-y-auto px-5 py-4">{children}</div>
     </aside>
   );
 }

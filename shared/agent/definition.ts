@@ -30,6 +30,8 @@ export const definitionSchema = z.strictObject({
     })
     .default(false),
   prompt: promptSchema,
+  /** A file in the folder that `prompt` follows. */
+  promptFile: filledTextSchema.nullable().default(null),
   /** Added to the first tick of each conversation. */
   openingPrompt: promptSchema.nullable().default(null),
   triggers: z.array(triggerSchema).default([{ every: '60s' }]),
@@ -53,11 +55,19 @@ export const definitionSchema = z.strictObject({
 });
 
 /** The JSON form for import and the command line: the name and the folder follow from where the file is. */
-export const agentFileSchema = definitionSchema.extend({
-  $schema: z.string().optional(),
-  name: nameSchema.optional(),
-  folder: filledTextSchema.default('.'),
-});
+export const agentFileSchema = definitionSchema
+  .extend({
+    $schema: z.string().optional(),
+    name: nameSchema.optional(),
+    folder: filledTextSchema.default('.'),
+    prompt: promptSchema.optional(),
+  })
+  .refine(({ prompt, promptFile }) => prompt !== undefined || Boolean(promptFile), {
+    path: ['prompt'],
+    error: 'missing; say what the agent should do, or name a file in "promptFile"',
+    // Beside any other mistake, since a misspelt key is the usual reason.
+    when: () => true,
+  });
 
 export type AgentDefinition = z.output<typeof definitionSchema>;
 export type AgentInput = z.input<typeof definitionSchema>;

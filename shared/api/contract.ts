@@ -3,9 +3,11 @@ import type { Result } from '../problem.ts';
 import { agentFileMethods } from './agent-files.ts';
 import { agentMethods } from './agents.ts';
 import { appMethods } from './app.ts';
+import { browseMethods } from './browse.ts';
 import { folderMethods } from './folder.ts';
 import { memoryMethods } from './memory.ts';
 import { overviewMethods } from './overview.ts';
+import { promptFileMethods } from './prompt-file.ts';
 import type { Push } from './push.ts';
 import { reportMethods } from './report.ts';
 import { scopeMethods } from './scope.ts';
@@ -28,6 +30,8 @@ export const contract = {
   ...spendingMethods,
   ...searchMethods,
   ...timelineMethods,
+  ...browseMethods,
+  ...promptFileMethods,
   ...triggerMethods,
   ...scopeMethods,
 };

@@ -13,6 +13,14 @@ const FILE = { kind: 'path', field: 'file_path' } as const;
 const SEARCH_ROOT = { kind: 'path', field: 'path' } as const;
 const COMMAND = { kind: 'command', field: 'command' } as const;
 
+/** They touch nothing but the agent's own list of steps. */
+export const TASK_LIST_TOOLS: readonly BuiltInTool[] = [
+  { name: 'TaskCreate', description: 'Add a step to its own task list', effect: 'reads' },
+  { name: 'TaskUpdate', description: 'Tick off or change a step of its task list', effect: 'reads' },
+  { name: 'TaskList', description: 'Read its task list', effect: 'reads' },
+  { name: 'TaskGet', description: 'Read one step of its task list', effect: 'reads' },
+];
+
 /** The built-ins that an agent can be given, most used first. */
 export const BUILT_IN_TOOLS: readonly BuiltInTool[] = [
   { name: 'Read', description: 'Read files', effect: 'reads', subject: FILE },
@@ -42,6 +50,7 @@ export const BUILT_IN_TOOLS: readonly BuiltInTool[] = [
     effect: 'writes',
     subject: { kind: 'path', field: 'notebook_path' },
   },
+  ...TASK_LIST_TOOLS,
   { name: 'TaskStop', description: 'Stop one of its background tasks', effect: 'other' },
   { name: 'ListAgents', description: 'List the agents that it can message', effect: 'reads' },
   { name: 'SendMessage', description: 'Message a subagent or another session', effect: 'other' },

@@ -1,4 +1,5 @@
 import { isMcpTool } from '../mcp/tool-name.ts';
+import { TASK_LIST_TOOLS } from './built-in-catalogue.ts';
 import { parseRule, type Rule } from './rule.ts';
 import { VERDICTS, type ToolRules, type Verdict } from './tool-rules.ts';
 import { matchesWildcard } from './wildcard.ts';
@@ -16,7 +17,9 @@ export interface PatternRule extends Rule {
 
 /** What holds for a tool where no argument pattern matches: exact name, then longest wildcard, then the default. */
 export function rulingByName(rules: ToolRules, tool: string): Ruling {
-  let best: Ruling = { verdict: rules.default, rule: null };
+  // Nobody wants to be woken to approve a tick mark, so only a rule of their own makes these ask.
+  const isSpared = rules.default === 'ask' && TASK_LIST_TOOLS.some(({ name }) => name === tool);
+  let best: Ruling = { verdict: isSpared ? 'allow' : rules.default, rule: null };
   let bestRank = -1;
   // VERDICTS runs from lenient to strict, so of two equal rules the stricter comes last and stays.
   for (const verdict of VERDICTS) {

@@ -4,7 +4,12 @@ import { findBuiltIn } from '../scope/built-in-catalogue.ts';
 
 const MAX_GIST_LENGTH = 200;
 /** For the tools whose rules match on another field than the one that tells what a call is about. */
-const GIST_FIELDS: Record<string, string> = { Agent: 'description', Glob: 'pattern', Grep: 'pattern' };
+const GIST_FIELDS: Record<string, string> = {
+  Agent: 'description',
+  TaskCreate: 'subject',
+  Glob: 'pattern',
+  Grep: 'pattern',
+};
 
 type Call = Pick<EventOf<'tool-call'>, 'tool' | 'mcp' | 'input'>;
 
@@ -15,7 +20,7 @@ export function describeCall({ tool, mcp, input }: Call, folder: string): { name
   const parts =
     typeof subject === 'string'
       ? [withinFolder(subject, folder)]
-      : Object.entries(tasksOf({ tool, input }) ? {} : input).map(([key, value]) => `${key} ${asText(value)}`);
+      : Object.entries(input).map(([key, value]) => `${key} ${asText(value)}`);
   return {
     name: ownName ?? (tool === 'Agent' ? 'Subagent' : tool),
     gist: oneLine((server === undefined ? parts : [server, ...parts]).join(' · '), MAX_GIST_LENGTH),
@@ -32,21 +37,6 @@ export function revealHidden(text: string): string {
     /(?![\n\t\u200d])[\p{Cc}\p{Cf}]/gu,
     (found) => `\\u{${(found.codePointAt(0) ?? 0).toString(16)}}`,
   );
-}
-
-export interface Task {
-  content: string;
-  status: string;
-}
-
-/** The list that a call sets, if it sets one. */
-export function tasksOf({ tool, input: { todos } }: Call): Task[] | null {
-  return tool === 'TodoWrite' && Array.isArray(todos) && todos.every(isTask) ? todos : null;
-}
-
-function isTask(value: unknown): value is Task {
-  const { content, status } = (value ?? {}) as Record<string, unknown>;
-  return typeof content === 'string' && typeof status === 'string';
 }
 
 function withinFolder(path: string, folder: string): string {

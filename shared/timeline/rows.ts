@@ -2,6 +2,7 @@ import type { EntryItem, QuietItem, TimelineItem } from '../api/timeline.ts';
 import type { Approval } from '../approval.ts';
 import type { Entry } from '../ledger.ts';
 import { type CallStep, type LoneEvent, type Step, stepsOf } from './steps.ts';
+import { type Task, taskListsOf } from './tasks.ts';
 
 export type Density = 'outcomes' | 'steps' | 'everything';
 
@@ -17,7 +18,7 @@ export interface View {
 type CardBody =
   | { type: 'head'; entry: Entry; isOpen: boolean }
   | { type: 'earlier'; beforeSeq: number }
-  | ({ type: 'call'; depth: number; isOpen: boolean; stepCount: number; isTurnOver: boolean } & Omit<
+  | ({ type: 'call'; depth: number; isOpen: boolean; stepCount: number; isTurnOver: boolean; tasks?: Task[] } & Omit<
       CallStep,
       'children'
     >)
@@ -88,20 +89,50 @@ function stepBodies(
   view: View & { asking: Set<string>; isTurnOver: boolean },
 ): Keyed<CardBody>[] {
   const showsAll = view.density === 'everything';
-  return steps.flatMap((step): Keyed<CardBody>[] => {
-    const key = `event-${String('call' in step ? step.call.seq : step.seq)}`;
+  const taskLists = taskListsOf(steps);
+  const tasksAfter = (step?: Step): Task[] | undefined =>
+    step && 'call' in step ? taskLists.get(step.call.id) : undefined;
+  return steps.flatMap((step, index): Keyed<CardBody>[] => {
+    const key = stepKey(step);
     const isOpen = showsAll !== view.toggled.has(key);
     if (!('call' in step)) {
-      return showsAll || !FINE_PRINT.has(step.type) ? [{ type: 'event', key, depth, isOpen, event: step }] : [];
+      return showsAll || isOpen || !FINE_PRINT.has(step.type)
+        ? [{ type: 'event', key, depth, isOpen, event: step }]
+        : [];
     }
     if (view.asking.has(step.call.id)) return [];
+    // A run of changes to the task list is drawn once, as the list that it left.
+    const isOvertaken = tasksAfter(step) !== undefined && tasksAfter(steps[index + 1]) !== undefined;
+    if (isOvertaken && !showsAll && !isOpen) return [];
+    const tasks = isOvertaken ? undefined : tasksAfter(step);
     const { call, result, decision, task, children } = step;
     const { isTurnOver } = view;
     return [
-      { type: 'call', key, depth, isOpen, stepCount: children.length, isTurnOver, call, result, decision, task },
+      { type: 'call', key, depth, isOpen, stepCount: children.length, isTurnOver, call, result, decision, task, tasks },
       ...(isOpen ? stepBodies(children, depth + 1, view) : []),
     ];
   });
+}
+
+function stepKey(step: Step): string {
+  return `event-${String('call' in step ? step.call.seq : step.seq)}`;
+}
+
+/** The keys to toggle so that an event shows: its card's, those of the subagents around it, and last its own row's. */
+export function keysToReveal(item: EntryItem, seq: number, density: Density): { toggle: string[]; rowKey?: string } {
+  const path = pathTo(stepsOf(item.events), seq).map(stepKey);
+  const toggle = { outcomes: [headKey(item.entry), ...path], steps: path, everything: [] }[density];
+  return { toggle, rowKey: path.at(-1) };
+}
+
+function pathTo(steps: Step[], seq: number): Step[] {
+  for (const step of steps) {
+    const own = 'call' in step ? [step.call, step.result, step.decision, step.task] : [step];
+    if (own.some((event) => event?.seq === seq)) return [step];
+    const below = 'call' in step ? pathTo(step.children, seq) : [];
+    if (below.length > 0) return [step, ...below];
+  }
+  return [];
 }
 
 /** How far the rows that both lists have moved down. A virtual list needs it to keep its place. */

@@ -71,7 +71,7 @@ function folderTarget(given: string, options: FolderOptions, env: NodeJS.Process
       folder,
       clear,
       tools: { ...tools, default: allowAll ? 'allow' : otherwise },
-      ...(prompt !== undefined && { prompt }),
+      ...(prompt !== undefined && { prompt, promptFile: null }),
       ...(every !== undefined && { triggers: [{ every }, ...(kept?.triggers.filter((t) => !('every' in t)) ?? [])] }),
     });
   };

@@ -5,8 +5,10 @@ import { agentFileHandlers } from './handlers/agent-files.ts';
 import { agentHandlers } from './handlers/agents.ts';
 import { appHandlers } from './handlers/app.ts';
 import { approvalHandlers } from './handlers/approvals.ts';
+import { browseHandlers } from './handlers/browse.ts';
 import { folderHandlers } from './handlers/folder.ts';
 import { overviewHandlers } from './handlers/overview.ts';
+import { promptFileHandlers } from './handlers/prompt-file.ts';
 import { scopeHandlers } from './handlers/scope.ts';
 import { reportHandlers } from './handlers/report.ts';
 import { searchHandlers } from './handlers/search.ts';
@@ -32,5 +34,7 @@ export const HANDLERS: Handlers<Exclude<MethodName, 'watch'>> = {
   ...spendingHandlers,
   ...searchHandlers,
   ...timelineHandlers,
+  ...browseHandlers,
+  ...promptFileHandlers,
   ...triggerHandlers,
 };

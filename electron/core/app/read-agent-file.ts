@@ -3,6 +3,7 @@ import { type AgentDefinition, definitionSchema } from '../../../shared/agent/de
 import { parseAgentFile } from '../../../shared/agent/parse-file.ts';
 import { fail, type Result } from '../../../shared/problem.ts';
 import { validate } from '../../../shared/validate.ts';
+import { readPromptFile } from '../scope/prompt-file.ts';
 import { readTextFile } from '../scope/read-text-file.ts';
 import { absolutePath } from '../scope/real-path.ts';
 
@@ -16,5 +17,8 @@ export function readAgentFile(file: string): Result<AgentDefinition> {
 
   const { $schema, name, ...fields } = parsed.value;
   const folder = absolutePath(fields.folder, path.dirname(file));
-  return validate(definitionSchema, { name: name ?? path.basename(folder), ...fields, folder });
+  const fromFile = fields.promptFile === null ? null : readPromptFile(folder, fields.promptFile);
+  if (fromFile?.ok === false && fields.prompt === undefined) return fromFile;
+  const prompt = fromFile?.ok ? fromFile.value : fields.prompt;
+  return validate(definitionSchema, { name: name ?? path.basename(folder), ...fields, folder, prompt });
 }

@@ -17,6 +17,10 @@ export function insertEvent(database: Database, { seq, entryId, at, ...body }: T
     JSON.stringify(body),
   );
   recordDeed(database, { seq, entryId, at }, body);
+  if (body.type === 'tool-call') {
+    const sql = 'INSERT OR IGNORE INTO entry_tools SELECT id, ?, agent_id, outcome FROM entries WHERE id = ?';
+    database.run(sql, body.tool, entryId);
+  }
 }
 
 /** An entry's latest events before a sequence number, oldest first. */
@@ -32,9 +36,21 @@ export function listEvents(
   );
   const events = rows
     .slice(0, limit)
-    .map(({ seq, at, body }) => ({ ...(JSON.parse(body) as EventBody), seq, entryId, at }))
+    .map((row) => eventOf(row, entryId))
     .reverse();
   return { events, hasEarlierEvents: rows.length > limit };
+}
+
+export function listEventsAfter(
+  database: Database,
+  { entryId, afterSeq, limit }: { entryId: number; afterSeq: number; limit: number },
+): TimelineEvent[] {
+  const sql = 'SELECT seq, at, body FROM events WHERE entry_id = ? AND seq > ? ORDER BY seq LIMIT ?';
+  return database.all<EventRow>(sql, entryId, afterSeq, limit).map((row) => eventOf(row, entryId));
+}
+
+function eventOf({ seq, at, body }: EventRow, entryId: number): TimelineEvent {
+  return { ...(JSON.parse(body) as EventBody), seq, entryId, at };
 }
 
 export function lastEventAt(database: Database, entryId: number): number | null {

@@ -1,4 +1,5 @@
 import { AGENTS_AND_LEDGER } from './migrations/agents-and-ledger.ts';
+import { ENTRY_TOOLS } from './migrations/entry-tools.ts';
 import { REPORT } from './migrations/report.ts';
 import { SEARCH } from './migrations/search.ts';
 import { WAKING } from './migrations/waking.ts';
@@ -11,4 +12,5 @@ export const MIGRATIONS: readonly string[] = [
   SCOPE,
   SEARCH,
   REPORT,
+  ENTRY_TOOLS,
 ];

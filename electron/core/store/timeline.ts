@@ -5,8 +5,8 @@ import { selectEntries } from './entries.ts';
 import { listEvents } from './events.ts';
 
 /** More than nearly any tick has, and few enough that a page stays small. */
-const EVENTS_PER_ENTRY = 200;
-const AFTER_ALL = Number.MAX_SAFE_INTEGER;
+export const EVENTS_PER_ENTRY = 200;
+export const AFTER_ALL = Number.MAX_SAFE_INTEGER;
 
 interface PageQuery {
   agentId: number;

@@ -118,6 +118,7 @@ export class AgentRunner {
     if (differs('folder') && this.state.conversation.sessionId !== null)
       this.dispatch({ type: 'action', action: 'clear' });
     this.dispatch({ type: differs('triggers') ? 'schedule-changed' : 'poke' });
+    this.parts.promptFile.adjustWatch();
   }
 
   until(condition: (state: AgentState) => boolean): Promise<void> {
@@ -150,6 +151,7 @@ export class AgentRunner {
     if (before.want !== state.want || before.dormant !== state.dormant) {
       this.parts.tooling.wantChanged();
       this.parts.waking.wantChanged();
+      this.parts.promptFile.adjustWatch();
     }
     // Effects change the world that this step saw, as when a tick's end puts its events back in the queue.
     if (effects.length > 0 && this.#inbox.length === 0) this.#inbox.push({ type: 'poke' });

@@ -3,6 +3,7 @@ import { ChildKeeper } from './child-keeper.ts';
 import { ControlFiles } from './control-files.ts';
 import type { FleetParts } from './fleet-parts.ts';
 import { MemoryWatch } from './memory-watch.ts';
+import { PromptFile } from './prompt-file.ts';
 import { RawRing } from './recording/raw-ring.ts';
 import { Recorder } from './recording/recorder.ts';
 import { Turns } from './recording/turns.ts';
@@ -22,6 +23,7 @@ export class Parts {
   readonly workplace: WorkplaceFinder;
   readonly keeper: ChildKeeper;
   readonly memory: MemoryWatch;
+  readonly promptFile: PromptFile;
   readonly takeOver: TakeOver;
   readonly tooling: Tooling;
   readonly waking: Waking;
@@ -46,6 +48,7 @@ export class Parts {
     this.workplace = new WorkplaceFinder(context, this);
     this.keeper = new ChildKeeper(context, this);
     this.memory = new MemoryWatch(context, this);
+    this.promptFile = new PromptFile(context);
     this.takeOver = new TakeOver(context, this, fleet);
     this.tooling = new Tooling(context, this, fleet.tooling);
     this.waking = new Waking(context, this, fleet.waking);

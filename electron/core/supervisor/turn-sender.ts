@@ -27,6 +27,7 @@ export class TurnSender {
     const folder = identifyFolder(workplace.cwd ?? this.#context.agent().definition.folder);
     if (!folder.ok)
       return { asked: { clear: false, reset: false }, outdated: null, hold: { ...folder.problem, until: null } };
+    this.#parts.promptFile.pickUp();
     // Left by something other than the coming tick.
     controlFiles.takeDidWork();
     const outdated = keeper.isIn(folder.value) ? tooling.beforeTick() : 'its folder was replaced';
@@ -58,6 +59,7 @@ export class TurnSender {
     if (workedAt !== null) turn?.worked('did-work', workedAt);
     const asked = controlFiles.requests();
     if (turn) void memory.afterTurn();
+    this.#parts.promptFile.pickUp();
     this.#context.dispatch({
       type: 'turn-ended',
       fault,

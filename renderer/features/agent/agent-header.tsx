@@ -3,20 +3,21 @@ import type { Agent } from '../../../shared/agent/definition.ts';
 import type { Trigger } from '../../../shared/agent/triggers.ts';
 import { durationMs, formatDuration } from '../../../shared/duration.ts';
 import type { Action, AgentStatus } from '../../../shared/status.ts';
-import { act, ACTION_WORDS } from '../../state/actions.ts';
+import { act, ACTION_KEYS, ACTION_WORDS, isOffered } from '../../state/actions.ts';
 import { shortPath } from '../../state/launch.ts';
 import { Button } from '../../ui/button.tsx';
+import { formatKeys } from '../commands/keys.ts';
 import { StateBadge } from '../status/state-mark.tsx';
 
 export function AgentHeader({ status, agent }: { status: AgentStatus; agent: Agent | undefined }): ReactElement {
-  const { name, folder, state, want, workingSince, payer } = status;
+  const { name, folder, state, want, payer } = status;
   const schedule = agent && (agent.definition.triggers.map(describeTrigger).join(', ') || 'only when woken');
-  const button = (action: Action, isOffered = true): ReactElement => (
+  const button = (action: Action): ReactElement => (
     <Button
       variant={action === 'resume' ? 'primary' : 'plain'}
       className={action === 'pause' || action === 'resume' ? 'w-19' : ''}
-      title={ACTION_WORDS[action].hint}
-      disabled={!isOffered}
+      title={`${ACTION_WORDS[action].hint} (${formatKeys(ACTION_KEYS[action])})`}
+      disabled={!isOffered(status, action)}
       onClick={() => act(status, action)}
     >
       {ACTION_WORDS[action].label}
@@ -38,11 +39,11 @@ export function AgentHeader({ status, agent }: { status: AgentStatus; agent: Age
         </p>
       </div>
       <div role="group" aria-label="Actions" className="flex gap-2">
-        {button('wake', state !== 'stopped' && state !== 'taken-over')}
-        {button('interrupt', workingSince !== null)}
+        {button('wake')}
+        {button('interrupt')}
         {button('clear')}
-        {button('restart', state !== 'stopped' && state !== 'taken-over')}
-        {button('stop', state !== 'stopped')}
+        {button('restart')}
+        {button('stop')}
         {button(want === 'running' ? 'pause' : 'resume')}
       </div>
     </header>

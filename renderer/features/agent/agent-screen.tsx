@@ -4,6 +4,7 @@ import type { AgentStatus } from '../../../shared/status.ts';
 import { useAgent } from '../../state/definitions.ts';
 import { openAgent, useNavigation } from '../../state/navigation.ts';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
+import { Loading } from '../../ui/loading.tsx';
 import { HoldNotice } from '../status/holds.tsx';
 import { TakeOverButton } from '../terminal/take-over-button.tsx';
 import { AgentHeader } from './agent-header.tsx';
@@ -13,6 +14,7 @@ export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
   const agent = useAgent(status);
   const tabId = useNavigation((navigation) => navigation.tab);
   const { id: current, Panel } = AGENT_TABS.find(({ id }) => id === tabId) ?? AGENT_TABS[0];
+  const loading = <Loading what="the agent" />;
   return (
     <Tabs.Root
       className="flex min-h-0 flex-1 flex-col"
@@ -45,7 +47,7 @@ export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
       )}
       <Tabs.Content value={current} tabIndex={-1} className="flex min-h-0 flex-1 outline-none">
         <ErrorBoundary key={current}>
-          <Suspense>{agent && <Panel status={status} agent={agent} />}</Suspense>
+          <Suspense fallback={loading}>{agent ? <Panel status={status} agent={agent} /> : loading}</Suspense>
         </ErrorBoundary>
       </Tabs.Content>
     </Tabs.Root>

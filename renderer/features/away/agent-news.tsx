@@ -56,7 +56,7 @@ function Part({ agentId, part: { id, label, lines, hasMore } }: { agentId: numbe
             key={seq ?? entryId}
             title={text}
             className="flex w-full gap-4 rounded-sm px-1.5 text-left hover:bg-hover"
-            onClick={() => openEntry(agentId, entryId)}
+            onClick={() => openEntry(agentId, entryId, seq ?? undefined)}
           >
             <span
               className={`min-w-0 flex-1 ${isOpen ? 'wrap-anywhere' : 'truncate'} ${id === 'files' ? 'font-mono text-sm/5' : ''}`}

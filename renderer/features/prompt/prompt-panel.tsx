@@ -1,28 +1,38 @@
 import { Undo2 } from 'lucide-react';
-import { type ReactElement, useMemo, useState } from 'react';
+import { type ReactElement, useMemo, useRef, useState } from 'react';
 import { describeProblem } from '../../../shared/problem.ts';
 import { act } from '../../state/actions.ts';
 import { setPrompt } from '../../state/definitions.ts';
 import { settleDraft, useDraft } from '../../state/drafts.ts';
+import { useIntent } from '../../state/intents.ts';
 import { toast } from '../../state/toasts.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { CodeEditor } from '../../ui/code-editor.tsx';
 import { SidePanel } from '../../ui/layout.tsx';
+import { ResizeHandle, usePanelSize } from '../../ui/resize-handle.tsx';
 import type { TabProps } from '../agent/tab-props.ts';
 import { ContextMeter } from '../status/context-meter.tsx';
 import { MemoryMeter } from '../status/memory-meter.tsx';
 import { SpendMeter } from '../status/spend-meter.tsx';
-import { promptMarks } from './prompt-marks.ts';
+import { PromptAdvice } from './prompt-advice.tsx';
+import { PromptFileButton, PromptFileStatus } from './prompt-file.tsx';
+import { promptMarks, toolCompletion } from './prompt-marks.ts';
 import { PromptVersions } from './prompt-versions.tsx';
+import { useToolbox } from './use-toolbox.ts';
 
+const EDITOR_PANEL = 'Prompt editor';
 const EMPTY_PROMPT = 'The prompt is empty. Say what the agent should do on each tick.';
 
 export function PromptPanel({ status, agent }: TabProps): ReactElement {
-  const saved = agent.definition.prompt;
+  const { prompt: saved, promptFile } = agent.definition;
   const [draft, setDraft] = useDraft(status.id, 'prompt');
   const [refusal, setRefusal] = useState<string | null>(null);
-  const marks = useMemo(() => promptMarks(saved), [saved]);
+  const toolbox = useToolbox(status);
+  const extensions = useMemo(() => [promptMarks(saved, toolbox), toolCompletion(toolbox)], [saved, toolbox]);
+  const editorHeight = usePanelSize(EDITOR_PANEL);
+  const editor = useRef<HTMLDivElement>(null);
+  useIntent('edit-prompt', () => editor.current?.querySelector<HTMLElement>('[role=textbox]')?.focus());
   const text = draft ?? saved;
   const isEdited = text !== saved;
   const error = text.trim() === '' ? EMPTY_PROMPT : refusal;
@@ -60,23 +70,29 @@ export function PromptPanel({ status, agent }: TabProps): ReactElement {
             <Badge tone="accent">Draft</Badge>
           </>
         )}
+        <PromptFileButton agent={agent} />
         <span className="text-muted">v{agent.promptVersion}</span>
       </div>
-      <CodeEditor
-        label="Tick prompt"
-        className="h-[30%] min-h-28 shrink-0 resize-y"
-        value={text}
-        extensions={marks}
-        onChange={edit}
-        onSave={() => save(false)}
-      />
+      <div ref={editor} className="relative h-[30%] max-h-[75%] min-h-28 shrink-0" style={{ height: editorHeight }}>
+        <CodeEditor
+          label="Tick prompt"
+          className="h-full"
+          value={text}
+          extensions={extensions}
+          onChange={edit}
+          onSave={() => save(false)}
+        />
+        <ResizeHandle panel={EDITOR_PANEL} edge="bottom" />
+      </div>
+      {promptFile !== null && <PromptFileStatus agent={agent} file={promptFile} />}
+      <PromptAdvice agentId={status.id} text={text} toolbox={toolbox} />
       {error !== null && (
         <p role="alert" className="wrap-anywhere text-bad">
           {error}
         </p>
       )}
       <div className="flex items-center gap-2">
-        <span className="min-w-0 flex-1 truncate text-muted max-xl:invisible">From the next tick</span>
+        <span className="min-w-0 flex-1 truncate text-muted @max-[19rem]:invisible">From the next tick</span>
         <Button disabled={!canSave || status.state === 'stopped'} onClick={() => save(true)}>
           Save and wake
         </Button>

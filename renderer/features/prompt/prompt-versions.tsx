@@ -26,13 +26,13 @@ export const PromptVersions = memo(function PromptVersions({ agent }: { agent: A
     <div className="min-h-18.5 overflow-y-auto card">
       <table
         aria-label="Prompt versions"
-        className="w-full text-right whitespace-nowrap tabular-nums [&_:is(th,td)]:h-9 [&_:is(th,td)]:pr-3 xl:[&_:is(th,td)+*]:pl-2"
+        className="w-full text-right whitespace-nowrap tabular-nums [&_:is(th,td)]:h-9 [&_:is(th,td)]:pr-3 @min-[19rem]:[&_:is(th,td)+*]:pl-2"
       >
         <thead className="sticky top-0 z-1 bg-card text-muted [&_th]:font-normal">
           <tr>
             <th className="pl-3 text-left">Version</th>
             <th>Ticks</th>
-            <th className="max-xl:hidden">Failed</th>
+            <th className="@max-[16rem]:hidden">Failed</th>
             <th title={ESTIMATE_HINT}>Per tick</th>
           </tr>
         </thead>
@@ -50,7 +50,7 @@ export const PromptVersions = memo(function PromptVersions({ agent }: { agent: A
                 </button>
               </td>
               <td>{formatCount(row.ticks)}</td>
-              <td className="max-xl:hidden">{formatCount(row.failed)}</td>
+              <td className="@max-[16rem]:hidden">{formatCount(row.failed)}</td>
               <td>{row.ticks === 0 ? '–' : formatEstimate(row.costUsd / row.ticks)}</td>
             </tr>
           ))}

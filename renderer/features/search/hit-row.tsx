@@ -7,7 +7,7 @@ import { openEntry } from '../../state/navigation.ts';
 import { Badge } from '../../ui/badge.tsx';
 
 export function HitRow({ hit, onKeyDown }: { hit: SearchHit; onKeyDown: KeyboardEventHandler }): ReactElement | null {
-  const { agentId, entryId, number, at, label, isCode, snippet } = hit;
+  const { agentId, entryId, seq, number, at, label, isCode, snippet } = hit;
   const name = useFleet((fleet) => fleet.agents.get(agentId)?.name);
   const today = useToday();
   if (name === undefined) return null;
@@ -15,7 +15,7 @@ export function HitRow({ hit, onKeyDown }: { hit: SearchHit; onKeyDown: Keyboard
     <li>
       <button
         className="block w-full scroll-mt-14 space-y-0.5 px-3.5 py-2.5 text-left -outline-offset-2 hover:bg-hover/60"
-        onClick={() => openEntry(agentId, entryId)}
+        onClick={() => openEntry(agentId, entryId, seq ?? undefined)}
         onKeyDown={onKeyDown}
       >
         <span className="flex items-center gap-2">

@@ -3,8 +3,10 @@ import { useFleet } from '../../state/fleet.ts';
 import { useLaunch } from '../../state/launch.ts';
 import { useNavigation } from '../../state/navigation.ts';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
+import { Loading } from '../../ui/loading.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { AgentScreen } from '../agent/agent-screen.tsx';
+import { Shortcuts } from '../commands/shortcuts.tsx';
 import { TrustDialog } from '../trust/trust-dialog.tsx';
 import { CannotOpen } from './cannot-open.tsx';
 import { NewAgentDialog, SCREENS } from './screens.ts';
@@ -19,13 +21,14 @@ export function App(): ReactElement {
   return (
     <div className="flex h-full">
       <Sidebar />
-      <main className="flex min-w-0 flex-1 flex-col">
+      <main className="relative flex min-w-0 flex-1 flex-col">
         <FleetProblem />
         <CurrentScreen />
+        <Toasts />
       </main>
       <Suspense>{isCreatingAgent && <NewAgentDialog />}</Suspense>
       <TrustDialog />
-      <Toasts />
+      <Shortcuts />
     </div>
   );
 }
@@ -37,7 +40,9 @@ function CurrentScreen(): ReactElement {
   const { Screen } = SCREENS.find(({ id }) => id === screen) ?? SCREENS[0];
   return (
     <ErrorBoundary key={status?.id ?? screen}>
-      <Suspense>{status ? <AgentScreen status={status} /> : <Screen />}</Suspense>
+      <Suspense fallback={<Loading what="the screen" />}>
+        {status ? <AgentScreen status={status} /> : <Screen />}
+      </Suspense>
     </ErrorBoundary>
   );
 }

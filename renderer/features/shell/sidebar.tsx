@@ -5,6 +5,9 @@ import { useLaunch } from '../../state/launch.ts';
 import { openAgent, openScreen, useNavigation } from '../../state/navigation.ts';
 import { useTellPresence } from '../../state/presence.ts';
 import { Badge } from '../../ui/badge.tsx';
+import { ResizeHandle, usePanelSize } from '../../ui/resize-handle.tsx';
+import { formatKeys } from '../commands/keys.ts';
+import { PALETTE_KEYS } from '../commands/shortcuts.tsx';
 import { groupAgents } from '../status/agent-groups.ts';
 import { needsUser, StateMark } from '../status/state-mark.tsx';
 import { StatusLine } from '../status/status-line.tsx';
@@ -20,12 +23,29 @@ export function Sidebar(): ReactElement {
   const { screen, agentId } = useNavigation();
   const isDemo = useLaunch((launch) => launch?.isDemo);
   const isOnAgent = agentId !== null && agents.has(agentId);
-  const waiting = [...agents.values()].filter(needsUser).length;
+  const approvals = useFleet((fleet) => fleet.approvals);
+  // A request that ran out in the night still waits for an answer, though its agent has moved on.
+  const waiting = [...agents.values()].filter(
+    (agent) => needsUser(agent) || approvals.some((approval) => approval.agentId === agent.id),
+  ).length;
+  const width = usePanelSize('Sidebar');
   return (
-    <nav aria-label="Screens and agents" className="flex w-52 shrink-0 flex-col border-r bg-side xl:w-61">
-      <div className="flex h-13 shrink-0 items-center justify-between px-5 pt-2">
+    <nav
+      aria-label="Screens and agents"
+      className="relative flex w-52 max-w-[max(13rem,100%-43rem)] min-w-52 shrink-0 flex-col border-r bg-side xl:w-61"
+      style={{ width }}
+    >
+      <div className="flex h-13 shrink-0 items-center gap-2 px-5 pt-2">
         <span className="text-lg font-semibold">Tickwork</span>
         {isDemo && <Badge tone="accent">Demo</Badge>}
+        <button
+          title="Commands and their shortcuts"
+          className="ml-auto shrink-0 rounded-sm bg-hover px-1.5 py-0.5 text-xs text-muted hover:text-ink"
+          onClick={() => useNavigation.setState({ isPaletteOpen: true })}
+        >
+          <span className="sr-only">Commands, </span>
+          {formatKeys(PALETTE_KEYS)}
+        </button>
       </div>
       <div className="px-2.5">
         {SCREENS.map(({ id, label, icon: Icon }) => (
@@ -55,6 +75,7 @@ export function Sidebar(): ReactElement {
         ])}
       </div>
       <SidebarFooter />
+      <ResizeHandle panel="Sidebar" edge="right" />
     </nav>
   );
 }

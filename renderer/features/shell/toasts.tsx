@@ -10,7 +10,7 @@ export function Toasts(): ReactElement {
     <section
       aria-label="Notices"
       aria-live="polite"
-      className="pointer-events-none fixed right-5 bottom-4 z-40 flex max-w-100 flex-col items-end gap-2"
+      className="pointer-events-none absolute bottom-16 left-6 z-40 flex max-w-100 flex-col items-start gap-2"
     >
       {toasts.map(({ id, text, remedy }) => {
         const dismiss = (): void => {

@@ -1,8 +1,9 @@
 import { Circle, CircleCheck, CircleDot } from 'lucide-react';
 import { Fragment, type ReactElement } from 'react';
 import type { EventOf } from '../../../shared/events.ts';
-import { asText, type Task, tasksOf } from '../../../shared/timeline/describe-call.ts';
+import { asText } from '../../../shared/timeline/describe-call.ts';
 import type { RowOf } from '../../../shared/timeline/rows.ts';
+import type { Task } from '../../../shared/timeline/tasks.ts';
 import { Diff } from '../../ui/diff.tsx';
 import { Output } from '../../ui/output.tsx';
 
@@ -21,7 +22,7 @@ export function CallPreview({ row }: { row: RowOf<'call'> }): ReactElement {
           <Output text={text} firstLines={PREVIEW_LINES} />
         </div>
       )}
-      <Attachments result={result} tasks={tasksOf(call)} />
+      <Attachments result={result} tasks={row.tasks} />
     </>
   );
 }
@@ -53,7 +54,7 @@ export function CallDetail({ row }: { row: RowOf<'call'> }): ReactElement {
           </Fragment>
         ))}
       </dl>
-      <Attachments result={result} tasks={tasksOf(call)} />
+      <Attachments result={result} tasks={row.tasks} />
     </>
   );
 }
@@ -63,17 +64,11 @@ function inputLanguage(field: string, extension: string | undefined): string | u
   return ['content', 'old_string', 'new_string'].includes(field) ? extension : undefined;
 }
 
-export function Attachments({
-  result,
-  tasks,
-}: {
-  result?: EventOf<'tool-result'>;
-  tasks: Task[] | null;
-}): ReactElement {
+export function Attachments({ result, tasks }: { result?: EventOf<'tool-result'>; tasks?: Task[] }): ReactElement {
   return (
     <>
       {tasks && (
-        <ul className={UNDER_NAME}>
+        <ul aria-label="Tasks" className={UNDER_NAME}>
           {tasks.map((task, index) => (
             <TaskLine key={index} task={task} />
           ))}
@@ -93,18 +88,18 @@ export function Attachments({
   );
 }
 
-function TaskLine({ task: { content, status } }: { task: Task }): ReactElement {
+function TaskLine({ task: { subject, status } }: { task: Task }): ReactElement {
   const isDone = status === 'completed';
   const Icon = isDone ? CircleCheck : status === 'in_progress' ? CircleDot : Circle;
   return (
     <li className={`flex gap-2 wrap-anywhere ${isDone ? 'text-muted line-through' : ''}`}>
       <Icon
         role="img"
-        aria-label={status}
+        aria-label={isDone ? 'Done' : status === 'in_progress' ? 'In progress' : 'To do'}
         size={13}
         className={`mt-[3.5px] shrink-0 ${isDone ? 'text-good' : 'text-muted'}`}
       />
-      {content}
+      {subject}
     </li>
   );
 }

@@ -6,6 +6,7 @@ import { counted } from '../../../shared/format.ts';
 import { describeCall } from '../../../shared/timeline/describe-call.ts';
 import { diffSize } from '../../../shared/timeline/diff-lines.ts';
 import type { RowOf } from '../../../shared/timeline/rows.ts';
+import type { Task } from '../../../shared/timeline/tasks.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Elapsed } from '../status/status-line.tsx';
 import { CallDetail, CallPreview } from './call-detail.tsx';
@@ -28,7 +29,7 @@ const MARKS = {
 
 export function CallRow({ row, folder }: { row: RowOf<'call'>; folder: string }): ReactElement {
   const { call, result, decision, task, stepCount, isOpen } = row;
-  const { name, gist } = describeCall(call, folder);
+  const { name, gist } = row.tasks && !isOpen ? describeTasks(row.tasks) : describeCall(call, folder);
   const progress = progressOf(row);
   const startedAt = decision?.at ?? call.at;
   return (
@@ -52,6 +53,13 @@ export function CallRow({ row, folder }: { row: RowOf<'call'>; folder: string })
       {isOpen ? <CallDetail row={row} /> : <CallPreview row={row} />}
     </>
   );
+}
+
+function describeTasks(tasks: Task[]): { name: string; gist: string } {
+  return {
+    name: 'Tasks',
+    gist: `${tasks.filter(({ status }) => status === 'completed').length} of ${tasks.length} done`,
+  };
 }
 
 function progressOf({ result, decision, isTurnOver }: RowOf<'call'>): keyof typeof MARKS {

@@ -36,7 +36,7 @@ export function EventRow({ row }: { row: RowOf<'event'> }): ReactElement {
             name={event.isError ? 'Error of an earlier call' : 'Result of an earlier call'}
             text={event.text}
           />
-          <Attachments result={event} tasks={null} />
+          <Attachments result={event} />
         </>
       );
     case 'approved':

@@ -2,12 +2,16 @@ import { type ReactElement, useRef } from 'react';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { attempt } from '../../state/api.ts';
 import { settleDraft, useDraft } from '../../state/drafts.ts';
+import { useIntent } from '../../state/intents.ts';
 import { Button } from '../../ui/button.tsx';
 import { Badge } from '../../ui/badge.tsx';
+import { formatKeys } from '../commands/keys.ts';
 
 export function MessageBox({ status }: { status: AgentStatus }): ReactElement {
   const [draft, setDraft] = useDraft(status.id, 'message');
   const isSending = useRef(false);
+  const box = useRef<HTMLTextAreaElement>(null);
+  useIntent('write-message', () => box.current?.focus());
   const text = draft ?? '';
   const isEmpty = text.trim() === '';
   const isWorking = status.workingSince !== null;
@@ -26,6 +30,7 @@ export function MessageBox({ status }: { status: AgentStatus }): ReactElement {
       {status.queued.length > 0 && <p className="pb-1.5 text-sm text-muted">Up next: {status.queued.join(', ')}</p>}
       <div className="flex items-center gap-2 card pr-2 focus-within:border-accent">
         <textarea
+          ref={box}
           aria-label="Message"
           rows={1}
           className="field-sizing-content max-h-40 min-w-0 flex-1 resize-none px-3.5 py-2 outline-none placeholder:truncate"
@@ -37,11 +42,11 @@ export function MessageBox({ status }: { status: AgentStatus }): ReactElement {
           onKeyDown={(event) => {
             if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
             event.preventDefault();
-            void send(false);
+            void send(event.ctrlKey || event.metaKey);
           }}
         />
         {isWorking && !isEmpty && (
-          <Button small onClick={() => send(true)}>
+          <Button small title={formatKeys('Enter')} onClick={() => send(true)}>
             Interrupt and send
           </Button>
         )}

@@ -12,7 +12,7 @@ export function RowToggle({ row, children }: RowToggleProps): ReactElement {
   return (
     <button
       aria-expanded={row.isOpen}
-      className="flex h-9 w-full items-center gap-2 px-3.5 text-left whitespace-nowrap -outline-offset-2 hover:bg-hover/40"
+      className="flex h-9 w-full min-w-0 items-center gap-2 px-3.5 text-left whitespace-nowrap -outline-offset-2 hover:bg-hover/40"
       onClick={() => {
         toggleRow(row.key);
       }}

@@ -2,7 +2,8 @@ import { ArrowDown } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Virtuoso } from 'react-virtuoso';
 import type { Row } from '../../../shared/timeline/rows.ts';
-import { loadEarlier, loadLater, showLatest } from '../../state/timeline-feed.ts';
+import { loadEarlier, loadLater, NO_FILTER, setFilter, showLatest } from '../../state/timeline-feed.ts';
+import { TIMELINE_LIST_ID } from '../../state/timeline-view.ts';
 import { useTimeline } from '../../state/timeline.ts';
 import { Button } from '../../ui/button.tsx';
 import { followEnd } from './follow-end.ts';
@@ -12,7 +13,6 @@ import { TimelineRow } from './timeline-row.tsx';
 const OVERSCAN_PX = 400;
 /** A step on one line, which most rows are. */
 const USUAL_ROW_PX = 37;
-const LIST_ID = 'timeline-list';
 
 /** Starts at the store's landing, and is mounted afresh for each new one. */
 export function TimelineList({ folder }: { folder: string }): ReactElement {
@@ -25,7 +25,7 @@ export function TimelineList({ folder }: { folder: string }): ReactElement {
   return (
     <div className="relative min-h-0 flex-1">
       <Virtuoso
-        id={LIST_ID}
+        id={TIMELINE_LIST_ID}
         role="region"
         aria-label="Timeline"
         className="mask-t-from-[calc(100%-6px)] -outline-offset-2 [scrollbar-gutter:stable]"
@@ -47,32 +47,27 @@ export function TimelineList({ folder }: { folder: string }): ReactElement {
 }
 
 function LatestButton(): ReactElement {
-  const isAsking = useTimeline(({ view, agentId }) => view.approvals.some((approval) => approval.agentId === agentId));
+  const isAsking = useTimeline(({ view, agentId }) =>
+    view.approvals.some((approval) => approval.agentId === agentId && !approval.expired),
+  );
   return (
     <Button
       icon={ArrowDown}
       variant={isAsking ? 'primary' : 'plain'}
       className="absolute bottom-2 left-1/2 -translate-x-1/2 rounded-full! shadow-float"
-      onClick={showLatest}
+      onClick={() => (isAsking ? setFilter(NO_FILTER) : showLatest())}
     >
       {isAsking ? 'Jump to the question' : 'Jump to latest'}
     </Button>
   );
 }
 
-function startingPlace(): { index: number | 'LAST'; align: 'start' | 'end' } {
+function startingPlace(): { index: number | 'LAST'; align: 'start' | 'center' | 'end' } {
   const { rows, landing } = useTimeline.getState();
-  const { entryId } = landing;
+  const { entryId, rowKey } = landing;
   if (entryId === null) return { index: 'LAST', align: 'end' };
+  const sought = rows.findIndex(({ key }) => key === rowKey);
+  if (sought !== -1) return { index: sought, align: 'center' };
   const index = rows.findIndex((row) => (row.type === 'quiet' ? row.item.lastId : row.entryId) >= entryId);
   return { index: index === -1 ? 'LAST' : index, align: 'start' };
-}
-
-/** The entry of the first row that can be seen. */
-export function entryAtTop(): number | null {
-  const list = document.getElementById(LIST_ID);
-  const topPx = list?.getBoundingClientRect().top ?? 0;
-  const rows = [...(list?.querySelectorAll<HTMLElement>('[data-entry]') ?? [])];
-  const first = rows.find((row) => row.getBoundingClientRect().bottom > topPx + 1);
-  return first ? Number(first.dataset.entry) : null;
 }

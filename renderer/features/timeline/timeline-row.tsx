@@ -3,6 +3,7 @@ import { memo, type ReactElement, type ReactNode } from 'react';
 import { shallow } from 'zustand/shallow';
 import type { CardRow, Row } from '../../../shared/timeline/rows.ts';
 import { loadEarlierEvents } from '../../state/timeline-feed.ts';
+import { useTimeline } from '../../state/timeline.ts';
 import { Button } from '../../ui/button.tsx';
 import { ApprovalRequest } from '../approvals/approval-request.tsx';
 import { CallRow } from './call-row.tsx';
@@ -39,11 +40,17 @@ export const TimelineRow = memo(
 function CardSlice({ row, folder }: { row: CardRow; folder: string }): ReactElement {
   const isFirst = row.type === 'head';
   const depth = 'depth' in row ? row.depth : 0;
+  const isLanding = useTimeline(({ landing }) => landing.rowKey === row.key);
+  const isSought = useTimeline(({ filter }) => row.type === 'call' && filter?.tool === row.call.tool);
+  const tint = isLanding ? 'animate-landing' : isSought ? 'bg-accent/6' : '';
   const edges = `${isFirst ? 'rounded-t-lg border-t' : ''} ${row.isLast ? 'rounded-b-lg border-b' : ''}`;
   return (
     <div className={`${isFirst ? 'pt-1' : ''} ${row.isLast ? 'pb-1' : ''}`}>
       <div className={`overflow-hidden border-x bg-card ${edges} ${row.needsUser ? 'border-warn-mark/60' : ''}`}>
-        <div className={depth > 0 ? 'border-l-2' : isFirst ? '' : 'border-t'} style={{ marginLeft: depth * INDENT_PX }}>
+        <div
+          className={`${depth > 0 ? 'border-l-2' : isFirst ? '' : 'border-t'} ${tint}`}
+          style={{ marginLeft: depth * INDENT_PX }}
+        >
           {cardContent(row, folder)}
         </div>
       </div>

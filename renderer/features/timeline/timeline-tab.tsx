@@ -1,47 +1,34 @@
-import { ListTree } from 'lucide-react';
+import { ListFilter, ListTree } from 'lucide-react';
 import { type ReactElement, useEffect, useLayoutEffect } from 'react';
 import type { AgentStatus } from '../../../shared/status.ts';
-import type { Density } from '../../../shared/timeline/rows.ts';
 import { act } from '../../state/actions.ts';
 import { useNavigation } from '../../state/navigation.ts';
-import { usePreferences } from '../../state/preferences.ts';
-import { feedTimeline, landingAt, showEntry, showLatest } from '../../state/timeline-feed.ts';
-import { changeTimeline, useTimeline } from '../../state/timeline.ts';
+import { feedTimeline, NO_FILTER, setFilter, showEntry, showLatest } from '../../state/timeline-feed.ts';
+import { useTimeline } from '../../state/timeline.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
+import { Loading } from '../../ui/loading.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
-import { Segmented } from '../../ui/segmented.tsx';
 import type { TabProps } from '../agent/tab-props.ts';
 import { PromptPanel } from '../prompt/prompt-panel.tsx';
-import { TickStrip } from '../status/tick-strip.tsx';
 import { MessageBox } from './message-box.tsx';
-import { entryAtTop, TimelineList } from './timeline-list.tsx';
-
-const STRIP_LENGTH = 100;
-const DENSITIES = [
-  { value: 'outcomes', label: 'Outcomes' },
-  { value: 'steps', label: 'Steps' },
-  { value: 'everything', label: 'Everything' },
-] as const;
+import { TimelineList } from './timeline-list.tsx';
+import { TimelineToolbar } from './timeline-toolbar.tsx';
 
 export function TimelineTab({ status, agent }: TabProps): ReactElement {
-  const density = usePreferences((preferences) => preferences.density);
-  const soughtEntryId = useNavigation((navigation) => navigation.soughtEntryId);
+  const sought = useNavigation((navigation) => navigation.sought);
 
   useLayoutEffect(() => feedTimeline(status.id), [status.id]);
   useEffect(() => {
-    if (soughtEntryId === null) return;
-    void showEntry(soughtEntryId);
-    useNavigation.setState({ soughtEntryId: null });
-  }, [soughtEntryId]);
+    if (sought === null) return;
+    void showEntry(sought.entryId, sought.seq);
+    useNavigation.setState({ sought: null });
+  }, [sought]);
 
   return (
     <>
       <div className="flex min-w-0 flex-1 flex-col">
-        <div className="mx-auto flex w-full max-w-302.5 items-center justify-between gap-4 px-6 pt-4 pb-2">
-          <TickStrip agentId={status.id} length={STRIP_LENGTH} isAsking={status.state === 'needs-you'} />
-          <Segmented label="Density" value={density} options={DENSITIES} onChange={setDensity} />
-        </div>
+        <TimelineToolbar status={status} />
         <TimelineBody status={status} />
         <MessageBox status={status} />
       </div>
@@ -54,6 +41,7 @@ function TimelineBody({ status }: { status: AgentStatus }): ReactElement {
   const problem = useTimeline((timeline) => timeline.problem);
   const isLoaded = useTimeline((timeline) => timeline.agentId === status.id && timeline.stretch !== null);
   const isEmpty = useTimeline((timeline) => timeline.rows.length === 0);
+  const isFiltered = useTimeline((timeline) => timeline.filter !== null);
   const landings = useTimeline((timeline) => timeline.landing.count);
 
   if (problem) {
@@ -63,8 +51,19 @@ function TimelineBody({ status }: { status: AgentStatus }): ReactElement {
       </div>
     );
   }
-  if (!isLoaded) return <div className="flex-1" />;
+  if (!isLoaded) return <Loading what="the timeline" />;
   if (!isEmpty) return <TimelineList key={landings} folder={status.folder} />;
+  if (isFiltered) {
+    return (
+      <EmptyState
+        icon={ListFilter}
+        title="No tick passes this filter"
+        actions={<Button onClick={() => setFilter(NO_FILTER)}>Show all ticks</Button>}
+      >
+        Choose another outcome or tool. A new tick that passes will appear here.
+      </EmptyState>
+    );
+  }
   const action = status.state === 'stopped' ? 'resume' : 'wake';
   return (
     <EmptyState
@@ -79,11 +78,4 @@ function TimelineBody({ status }: { status: AgentStatus }): ReactElement {
       Each tick appears here as it runs, with its tool calls, its cost and why it ended.
     </EmptyState>
   );
-}
-
-/** Every row changes its height, so the list starts afresh at the entry that the reader was on. */
-function setDensity(density: Density): void {
-  const { view, isFollowing } = useTimeline.getState();
-  usePreferences.setState({ density });
-  changeTimeline({ view: { ...view, density, toggled: new Set() }, ...landingAt(isFollowing ? null : entryAtTop()) });
 }

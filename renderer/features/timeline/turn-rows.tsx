@@ -5,6 +5,7 @@ import { type Entry, totalTokens, type TriggerKind } from '../../../shared/ledge
 import { withoutMarks } from '../../../shared/timeline/cut-text.ts';
 import type { RowOf } from '../../../shared/timeline/rows.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
+import { turnName } from '../../../shared/timeline/turn-name.ts';
 import { useToday } from '../../state/clock.ts';
 import { useTimeline } from '../../state/timeline.ts';
 import { Badge } from '../../ui/badge.tsx';
@@ -14,6 +15,7 @@ import { OUTCOME_LOOKS } from '../status/outcome-looks.ts';
 import { formatEstimate } from '../status/spend-meter.tsx';
 import { Elapsed } from '../status/status-line.tsx';
 import { RowToggle } from './row-toggle.tsx';
+import { TurnMenu } from './turn-menu.tsx';
 
 const TRIGGER_WORDS: Record<TriggerKind, string> = {
   every: 'interval',
@@ -23,18 +25,19 @@ const TRIGGER_WORDS: Record<TriggerKind, string> = {
   after: 'after another agent',
   wake: 'woken',
 };
-const TURN_WORDS = { message: 'Your message', compact: 'Compaction', background: 'Background task', note: 'Note' };
 
 export function HeadRow({ row }: { row: RowOf<'head'> }): ReactElement {
   const { entry, isOpen, needsUser } = row;
   const { startedAt, endedAt, costUsd, summary, reason } = entry;
   const today = useToday();
-  const isLanding = useTimeline(({ landing }) => landing.entryId === entry.id);
+  const isLanding = useTimeline(({ landing }) => landing.entryId === entry.id && landing.rowKey === undefined);
   const { label, tone } = needsUser
     ? ({ label: 'Needs you', tone: 'warn' } as const)
     : OUTCOME_LOOKS[entry.outcome ?? 'running'];
   return (
-    <div className={isLanding ? 'animate-landing' : ''}>
+    <div
+      className={`flex items-center hover:bg-hover/40 *:first:hover:bg-[#0000] ${isLanding ? 'animate-landing' : ''}`}
+    >
       <RowToggle row={row}>
         <span className={`flex ${isOpen ? '' : 'min-w-14'}`}>
           <Badge tone={tone} title={reason ?? undefined}>
@@ -60,6 +63,7 @@ export function HeadRow({ row }: { row: RowOf<'head'> }): ReactElement {
           {costUsd > 0 && ` · ${formatEstimate(costUsd)}`}
         </span>
       </RowToggle>
+      <TurnMenu entry={entry} />
     </div>
   );
 }
@@ -83,10 +87,6 @@ export function EndingRow({ entry }: { entry: Entry }): ReactElement {
       {showsAll && <p className="text-sm text-muted">{facts.join(' · ')}</p>}
     </div>
   );
-}
-
-function turnName({ kind, number }: Entry): string {
-  return kind === 'tick' ? `Tick ${formatCount(number ?? 0)}` : TURN_WORDS[kind];
 }
 
 function turnDetails({ trigger, promptVersion }: Entry): string {

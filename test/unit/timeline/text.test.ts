@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { ansiSpans } from '../../../shared/timeline/ansi-spans.ts';
 import { cutText, withoutMarks } from '../../../shared/timeline/cut-text.ts';
-import { describeCall, revealHidden, tasksOf } from '../../../shared/timeline/describe-call.ts';
+import { describeCall, revealHidden } from '../../../shared/timeline/describe-call.ts';
 import { diffLines, diffSize } from '../../../shared/timeline/diff-lines.ts';
 import { formatCountdown, formatMoment } from '../../../shared/timeline/times.ts';
 
@@ -49,12 +49,6 @@ test.each([
   ['Agent', { subagent_type: 'Explore', description: 'Find refunds' }, 'Subagent', 'Find refunds'],
 ])('a call of %s is told in one line', (tool, input, name, gist) => {
   expect(describeCall({ tool, input }, '/app')).toEqual({ name, gist });
-});
-
-test('a task list is recognised only when it is well formed', () => {
-  const todos = [{ content: 'Test', status: 'completed' }];
-  expect(tasksOf({ tool: 'TodoWrite', input: { todos } })).toEqual(todos);
-  expect(tasksOf({ tool: 'TodoWrite', input: { todos: [null] } })).toBeNull();
 });
 
 test('characters that would disguise a command are spelt out', () => {

@@ -58,9 +58,7 @@ export const agentHandlers: Handlers<Names> = {
 
   'agents.remove': withAgent(async (runner, _params, { fleet }) => ok({ kept: await fleet.remove(runner) })),
 
-  'prompt.set': withAgent((runner, { prompt }, { fleet }) =>
-    fleet.redefine(runner, { ...runner.agent.definition, prompt }),
-  ),
+  'prompt.set': withAgent(({ parts }, { prompt }) => parts.promptFile.save(prompt)),
 
   'prompt.versions': ({ database }, { agentId }) => ok(listPromptVersions(database, agentId)),
 };

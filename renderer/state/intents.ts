@@ -1,0 +1,23 @@
+import { useEffect, useEffectEvent } from 'react';
+import { create } from 'zustand';
+import { openAgent } from './navigation.ts';
+
+/** What a command asks of a part of the Timeline tab, which may not be on screen yet. */
+export type Intent = 'write-message' | 'edit-prompt' | 'filter' | 'jump-to-date' | 'export';
+
+const usePending = create<{ intent: Intent | null }>(() => ({ intent: null }));
+
+export function askTimeline(agentId: number, intent: Intent): void {
+  openAgent(agentId);
+  usePending.setState({ intent });
+}
+
+export function useIntent(intent: Intent, respond: () => void): void {
+  const isAsked = usePending((pending) => pending.intent === intent);
+  const answer = useEffectEvent(respond);
+  useEffect(() => {
+    if (!isAsked) return;
+    usePending.setState({ intent: null });
+    answer();
+  }, [isAsked]);
+}
