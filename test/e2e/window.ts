@@ -8,7 +8,7 @@ export type AppWindow = Awaited<ReturnType<typeof launchWindow>>;
 export const APP_ARGS = [ROOT, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
 
 /** The sandbox's environment and the display, and nothing else of this process's. */
-export function appEnvironment(box: Sandbox) {
+export function appEnvironment(box: Pick<Sandbox, 'env'>) {
   const { DISPLAY = '', XAUTHORITY = '' } = process.env;
   return { ...box.env, DISPLAY, XAUTHORITY };
 }
@@ -33,7 +33,7 @@ export const test = base.extend<{ payer: 'subscription' | undefined; box: Sandbo
   },
 });
 
-async function launchWindow(box: Sandbox) {
+export async function launchWindow(box: Pick<Sandbox, 'env' | 'folder'>) {
   const app = await _electron.launch({
     executablePath: findRuntime().executable,
     args: APP_ARGS,

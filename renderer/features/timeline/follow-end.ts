@@ -26,7 +26,7 @@ export function followEnd(): Follower {
     if (scroller === null) return;
     const { isFollowing, stretch } = useTimeline.getState();
     if (isFollowing) scroller.scrollTop = scroller.scrollHeight;
-    else if (isAtEnd(scroller) && stretch?.hasLater === false) setFollowing(true);
+    else if (isDrawn(scroller) && isAtEnd(scroller) && stretch?.hasLater === false) setFollowing(true);
   }
 
   function listen(list: HTMLElement): () => void {
@@ -92,6 +92,11 @@ export function followEnd(): Follower {
     // The list reports its new height before it has laid it out.
     keepUp: () => requestAnimationFrame(settle),
   };
+}
+
+/** A list that is still finding its starting place is empty or hidden, and would seem to be at its end. */
+function isDrawn(list: HTMLElement): boolean {
+  return list.querySelector('[data-row]')?.checkVisibility({ visibilityProperty: true }) === true;
 }
 
 function setFollowing(isFollowing: boolean): void {

@@ -1,0 +1,139 @@
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, type Page } from '@playwright/test';
+import { backupAgent, type DemoFolders, queueAgent, supportAgent } from '../../electron/demo/demo-agents.ts';
+import { receiveNextMessage } from '../../electron/demo/demo-arrivals.ts';
+import { setDemoStage } from '../../electron/demo/demo-stage.ts';
+import { inboxServerEntry } from '../../electron/demo/inbox.ts';
+import { findRuntime } from '../../scripts/lib/runtime.js';
+import { type AppWindow, launchWindow } from './window.ts';
+
+type Look = (page: Page, screen: string, theme: 'light' | 'dark') => Promise<unknown>;
+
+/** Runs the demo in the real window, and calls `look` on every screen and dialog in both themes. */
+export async function visitEveryScreen(look: Look) {
+  const stage = await setDemoStage({});
+  if (!stage.ok) throw new Error(stage.problem.cause);
+  const { env, folders, close } = stage.value;
+  // The demo gives its server the runtime that it is on itself, and that is not Electron here.
+  const mcpServers = { inbox: inboxServerEntry(folders.inbox, findRuntime().executable) };
+  writeFileSync(join(folders.support, '.mcp.json'), JSON.stringify({ mcpServers }, null, 2));
+  const window = await launchWindow({ env, folder: folders.support });
+  const { page } = window;
+  try {
+    await page.setViewportSize({ width: 1440, height: 900 });
+    await tour(window, folders, async (screen, landmark) => {
+      await expect(landmark).toBeVisible();
+      await page.mouse.move(0, 0);
+      for (const theme of ['light', 'dark'] as const) {
+        await page.emulateMedia({ colorScheme: theme, reducedMotion: 'reduce' });
+        await look(page, screen, theme);
+      }
+    });
+    expect(window.errors).toEqual([]);
+  } finally {
+    await window.app.close();
+    await close();
+  }
+}
+
+async function tour(window: AppWindow, folders: DemoFolders, see) {
+  const { page, button, sidebar, timeline, tab } = window;
+  const go = (name) => sidebar.getByRole('button', { name }).click();
+  const main = page.getByRole('main');
+  async function seeDialog(screen, opener, landmark = page.getByRole('dialog')) {
+    await opener.click();
+    await see(screen, landmark);
+    await page.keyboard.press('Escape');
+    await expect(page.getByRole('dialog')).toHaveCount(0);
+  }
+
+  await see('first-run', main.getByText(/2\.1\.\d+/));
+  await seeDialog('new-agent', button('New agent'));
+  await playDemo(window, folders);
+
+  await page.reload();
+  await see('away', page.getByRole('region', { name: 'While you were away' }));
+  await button('Mark as read').click();
+  await expect(main).toContainText(/\d MB|\d GB/);
+  await see('all-agents', button('Allow once'));
+  await go('Spending');
+  await see('spending', page.getByRole('row', { name: 'support-inbox' }));
+  await go('Search');
+  await page.getByRole('textbox', { name: 'Search the history' }).fill('password');
+  await see('search', page.getByRole('list', { name: 'Results' }).locator('mark').first());
+  await go('App settings');
+  await see('app-settings', main.getByText(/2\.1\.\d+/));
+
+  await go('support-inbox');
+  await expect(main).toContainText(/\d MB/);
+  await see('timeline', button('Allow once'));
+  await seeDialog('palette', button(/^Commands/));
+  await seeDialog('prompt-version', button('v2 · in use'));
+  await seeDialog('prompt-file', button('Keep the prompt in a file'));
+  await seeDialog('jump-to-date', button('Jump to a date'));
+  await seeDialog('export', button('Export the timeline'));
+  await page.setViewportSize({ width: 900, height: 600 });
+  await see('timeline-small', button('Allow once'));
+  await go('All agents');
+  await see('all-agents-small', button('Allow once'));
+  await page.setViewportSize({ width: 1440, height: 900 });
+
+  await go('support-inbox');
+  await tab('Tools');
+  await see('tools', main.getByText('send_dm').first());
+  await seeDialog('add-server', button('Add server'));
+  await tab('Triggers');
+  await see('triggers', main.getByText('list_dms').first());
+  await tab('Conversations');
+  await see('conversations', main.getByRole('row').or(main.getByRole('listitem')).last());
+  await tab('Terminal');
+  await see('terminal', main.locator('.xterm-rows').getByText('type').first());
+  await tab('Settings');
+  await see('agent-settings', page.getByLabel('Env file'));
+
+  await go('sales-reports');
+  await page.getByRole('radio', { name: 'Everything' }).click();
+  await see('timeline-everything', timeline.getByRole('table').last());
+  await page.getByRole('radio', { name: 'Outcomes' }).click();
+  await button('Filter').click();
+  await window.prompt.fill('For each CSV file in queue/, use Bash to add it up.');
+  await see('timeline-outcomes', page.getByText('Bash is off'));
+
+  writeFileSync(join(folders.disk, '.mcp.json'), JSON.stringify({ mcpServers: { disks: { command: 'disks-mcp' } } }));
+  await go('backup-check');
+  await tab('Tools');
+  await seeDialog('trust', button(/^Review/).first());
+}
+
+/** The demo's own agents and arrivals, without its pauses, up to the message that makes an agent ask. */
+async function playDemo({ call, status }: AppWindow, folders: DemoFolders) {
+  const definitions = [supportAgent(folders, '500ms'), queueAgent(folders), backupAgent(folders)];
+  const ids = [];
+  for (const definition of definitions) ids.push((await call('agents.put', definition)).agent.id);
+  const [support, sales, backup] = ids;
+  const count = async (agentId, wanted) =>
+    (await call('ticks.list', { agentId })).filter(({ outcome }) => outcome === wanted).length;
+  async function oneMore(agentId, outcome, cause = () => undefined) {
+    const before = await count(agentId, outcome);
+    await cause();
+    await expect.poll(() => count(agentId, outcome), { intervals: [100] }).toBeGreaterThan(before);
+  }
+
+  for (const agentId of ids) await call('agents.act', { agentId, action: 'resume' });
+  await oneMore(support, 'skipped');
+  for (const round of [1, 2, 3]) {
+    if (round === 3) {
+      await call('prompt.set', { agentId: support, prompt: `${definitions[0].prompt}\n\nSign as The Help Desk.` });
+    }
+    await oneMore(support, 'worked', () => receiveNextMessage(folders.inbox));
+    await oneMore(sales, 'worked', () =>
+      writeFileSync(join(folders.queue, `queue/sales-${round}.csv`), `region,amount\nnorth,${round * 310}\nwest,275\n`),
+    );
+    appendFileSync(join(folders.disk, 'backup.log'), `backup ${round} ok\n`);
+    await oneMore(backup, 'idle', () => call('agents.act', { agentId: backup, action: 'wake' }));
+    for (let quiet = 0; quiet < 2; quiet += 1) await oneMore(support, 'skipped');
+  }
+  receiveNextMessage(folders.inbox);
+  await expect.poll(async () => (await status('support-inbox')).state).toBe('needs-you');
+}
