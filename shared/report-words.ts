@@ -1,6 +1,7 @@
 import { type AgentReport, type Deed, type Gap, type Mention, REPORTED_OUTCOMES } from './api/report.ts';
 import { formatDuration } from './duration.ts';
 import { formatCount } from './format.ts';
+import { withoutMarks } from './timeline/cut-text.ts';
 
 /** One line of an agent's report, as both the window and the command line give it. */
 export interface ReportLine extends Mention {
@@ -20,7 +21,12 @@ export function partsOf({ work, files, failures, denials, gaps }: AgentReport): 
   const lasting = (gap: Gap): ReportLine =>
     gap.cause === 'held' ? { ...gap, text: `Held for ${formatDuration(gap.ms)}: ${gap.text}` } : gap;
   const parts: ReportPart[] = [
-    { id: 'work', label: 'Did', lines: work.items, hasMore: work.hasMore },
+    {
+      id: 'work',
+      label: 'Did',
+      lines: work.items.map((line) => ({ ...line, text: withoutMarks(line.text) })),
+      hasMore: work.hasMore,
+    },
     { id: 'files', label: 'Changed', lines: files.items.map(times), hasMore: files.hasMore },
     { id: 'failures', label: 'Failed', lines: failures.items, hasMore: failures.hasMore },
     { id: 'denials', label: 'Denied', lines: denials.items.map(times), hasMore: denials.hasMore },

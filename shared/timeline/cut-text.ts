@@ -12,7 +12,10 @@ export function cutText(text: string, maxLines: number): { shown: string; linesL
   return { shown: shown.toWellFormed(), linesLeft: whole.slice(shown.length + 1).split('\n').length };
 }
 
-/** A summary is shown as one plain line, where Markdown's marks for bold and code would be noise. */
+/** A summary is shown as one plain line, where Markdown's bold, code, bullets and tables would be noise. */
 export function withoutMarks(summary: string): string {
-  return summary.replaceAll(/(?<!\S)(\*\*|`)(\w[^*`]*)\1/g, '$2');
+  return summary
+    .replace(/ (?:\| [^|]* )+\| \| ?:?-{3}.*/, '')
+    .replaceAll(/(?<=[.:]) [-*] /g, ' ')
+    .replaceAll(/(?<!\S)(\*\*|`)(\w[^*`]*)\1/g, '$2');
 }

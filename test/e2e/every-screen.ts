@@ -98,7 +98,12 @@ async function tour(window: AppWindow, folders: DemoFolders, see) {
   await page.getByRole('radio', { name: 'Outcomes' }).click();
   await button('Filter').click();
   await window.prompt.fill('For each CSV file in queue/, use Bash to add it up.');
+  await expect(timeline.getByText('Tick 3')).toBeVisible();
   await see('timeline-outcomes', page.getByText('Bash is off'));
+
+  await button('Take over').click();
+  await see('take-over', main.locator('.xterm-rows').getByText('Claude Code').first());
+  await button('Hand back').first().click();
 
   writeFileSync(join(folders.disk, '.mcp.json'), JSON.stringify({ mcpServers: { disks: { command: 'disks-mcp' } } }));
   await go('backup-check');
@@ -108,7 +113,7 @@ async function tour(window: AppWindow, folders: DemoFolders, see) {
 
 /** The demo's own agents and arrivals, without its pauses, up to the message that makes an agent ask. */
 async function playDemo({ call, status }: AppWindow, folders: DemoFolders) {
-  const definitions = [supportAgent(folders, '500ms'), queueAgent(folders), backupAgent(folders)];
+  const definitions = [supportAgent(folders, '100ms'), queueAgent(folders), backupAgent(folders)];
   const ids = [];
   for (const definition of definitions) ids.push((await call('agents.put', definition)).agent.id);
   const [support, sales, backup] = ids;
@@ -132,8 +137,9 @@ async function playDemo({ call, status }: AppWindow, folders: DemoFolders) {
     );
     appendFileSync(join(folders.disk, 'backup.log'), `backup ${round} ok\n`);
     await oneMore(backup, 'idle', () => call('agents.act', { agentId: backup, action: 'wake' }));
-    for (let quiet = 0; quiet < 2; quiet += 1) await oneMore(support, 'skipped');
+    await expect.poll(() => count(support, 'skipped'), { intervals: [100] }).toBeGreaterThan(round * 22);
   }
   receiveNextMessage(folders.inbox);
   await expect.poll(async () => (await status('support-inbox')).state).toBe('needs-you');
+  await call('agents.update', { agentId: support, changes: { triggers: supportAgent(folders, '5s').triggers } });
 }

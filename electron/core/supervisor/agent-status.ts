@@ -1,3 +1,4 @@
+import type { Trigger } from '../../../shared/agent/triggers.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
 import type { Spending } from './admission/spending.ts';
 import type { AgentContext } from './agent-context.ts';
@@ -6,15 +7,17 @@ import { publicState } from './lifecycle/public-state.ts';
 
 export function agentStatus(runner: AgentRunner, { secrets }: AgentContext, spending: Spending): AgentStatus {
   const { agent, state, parts, revision } = runner;
-  const { name, folder, limits } = agent.definition;
+  const { name, folder, limits, triggers } = agent.definition;
   const hide = (text: string): string => secrets.hide(text);
   const world = runner.world();
   const shown = publicState(state, world, parts.tooling.asking() ?? parts.recorder.activity.describe(hide));
   const budget = spending.budget(agent.id, limits.usdPerDay, world.now);
+  const awaitsEvent = (shown.state === 'waiting' || shown.state === 'parked') && shown.nextTickAt === null;
+  const reason = shown.reason ?? (awaitsEvent ? (triggers.flatMap(awaited)[0] ?? null) : null);
   return {
     ...{ id: agent.id, name, folder, want: state.want, promptVersion: agent.promptVersion, revision },
     ...shown,
-    reason: shown.reason && hide(shown.reason),
+    reason: reason && hide(reason),
     holds: shown.holds.map((hold) => ({ ...hold, cause: hide(hold.cause) })),
     pid: parts.keeper.child?.process.pid ?? null,
     sessionId: state.conversation.sessionId,
@@ -24,4 +27,10 @@ export function agentStatus(runner: AgentRunner, { secrets }: AgentContext, spen
     contextWindowTokens: parts.recorder.contextWindowTokens,
     payer: parts.keeper.account?.payer ?? null,
   };
+}
+
+function awaited(trigger: Trigger): string[] {
+  if ('watch' in trigger) return [`Watching ${trigger.watch.join(' ')}`];
+  if ('after' in trigger) return [`Waiting for ${trigger.after}`];
+  return 'webhook' in trigger && trigger.webhook ? ['Waiting for its webhook'] : [];
 }

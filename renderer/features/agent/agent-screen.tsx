@@ -30,9 +30,9 @@ export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
             <Tabs.Trigger
               key={id}
               value={id}
-              className="-mb-px border-b-2 border-transparent pt-1 pb-2 text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+              className="-mb-px group outline-none border-b-2 border-transparent pt-1 pb-2 text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
             >
-              {label}
+              <span className="rounded-xs outline-offset-3 outline-accent group-focus-visible:outline-2">{label}</span>
             </Tabs.Trigger>
           ))}
         </Tabs.List>

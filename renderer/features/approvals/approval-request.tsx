@@ -3,6 +3,7 @@ import type { Approval } from '../../../shared/approval.ts';
 import { asText, describeCall, revealHidden } from '../../../shared/timeline/describe-call.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
+import { shortPath } from '../../state/launch.ts';
 import { Countdown } from '../status/status-line.tsx';
 import { FileDiff } from '../trust/file-diff.tsx';
 import { ApprovalButtons } from './approval-buttons.tsx';
@@ -60,7 +61,7 @@ function CallInput({ approval: { input, edit } }: { approval: Approval }): React
     <div role="group" aria-label="Input" tabIndex={0} className="max-h-72 space-y-1.5 overflow-y-auto">
       {edit && edit.hunks.length > 0 ? (
         <>
-          <FileDiff title={edit.path} hunks={edit.hunks} />
+          <FileDiff title={shortPath(edit.path)} hunks={edit.hunks} />
           <details>
             <summary className="w-fit rounded-sm text-sm text-muted -outline-offset-2 hover:text-ink">
               Full input

@@ -11,5 +11,5 @@ export function keysOf(event: KeyboardEvent): string | null {
 }
 
 export function formatKeys(keys: string): string {
-  return IS_MAC ? `⌘${keys.replace('Shift+', '⇧')}` : `Ctrl ${keys.replace('+', ' ')}`;
+  return IS_MAC ? `⌘${keys.replace('Shift+', '⇧')}` : `Ctrl+${keys}`;
 }

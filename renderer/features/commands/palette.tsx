@@ -92,7 +92,7 @@ function Item({ group, command, close }: { group: string; command: Command; clos
       {agent && <StateMark state={agent.state} />}
       <span className="min-w-0 flex-1 truncate">{label}</span>
       <span className="max-w-1/2 truncate text-sm text-muted">
-        {agent ? <StatusLine status={agent} /> : keys && formatKeys(keys)}
+        {agent ? <StatusLine status={agent} /> : keys && <Badge>{formatKeys(keys)}</Badge>}
       </span>
     </Cmdk.Item>
   );

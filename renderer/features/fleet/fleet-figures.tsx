@@ -25,7 +25,7 @@ export function FleetFigures({ overview, agents, isToday }: FleetFiguresProps): 
   const memory = useMemory();
   const count = (fits: (agent: AgentStatus) => boolean): string => formatCount(agents.filter(fits).length);
   return (
-    <dl className="grid grid-cols-2 gap-3.5 lg:grid-cols-4">
+    <dl className="grid grid-cols-4 gap-2.5 lg:gap-3.5">
       <Figure
         label="Ticks that worked"
         value={ticks && formatCount(ticks.worked)}
@@ -48,10 +48,10 @@ export function FleetFigures({ overview, agents, isToday }: FleetFiguresProps): 
 
 export function Figure({ label, value = '–', note }: { label: string; value?: string; note?: string }): ReactElement {
   return (
-    <div className="card px-4 py-3">
-      <dt className="text-muted">{label}</dt>
+    <div className="card px-3 py-3 lg:px-4">
+      <dt className="truncate text-muted">{label}</dt>
       <dd className="truncate text-muted">
-        <span className="mr-1 text-2xl font-semibold text-ink tabular-nums">{value}</span> {note}
+        <span className="mr-1 max-lg:block text-2xl font-semibold text-ink tabular-nums">{value}</span> {note}
       </dd>
     </div>
   );

@@ -47,11 +47,13 @@ export const FleetRow = memo(function FleetRow({ status, lastWork }: FleetRowPro
           </span>
         </span>
       </button>
-      <div className="flex min-w-0 flex-1">
-        <LastWork agentId={id} lastWork={lastWork} />
-      </div>
-      <div className="flex max-w-[27%] shrink-0">
-        <TickStrip agentId={id} length={STRIP_LENGTH} isAsking={state === 'needs-you'} />
+      <div className="flex min-w-0 flex-1 gap-x-4 max-lg:flex-col lg:items-center">
+        <div className="flex min-w-0 flex-1">
+          <LastWork agentId={id} lastWork={lastWork} />
+        </div>
+        <div className="flex shrink-0 lg:max-w-[48%]">
+          <TickStrip agentId={id} length={STRIP_LENGTH} isAsking={state === 'needs-you'} />
+        </div>
       </div>
       <span className="min-w-26 text-right whitespace-nowrap tabular-nums" title={`Today. ${ESTIMATE_HINT}`}>
         {formatCents(spentTodayUsd)}

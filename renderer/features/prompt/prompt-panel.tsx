@@ -102,7 +102,7 @@ export function PromptPanel({ status, agent }: TabProps): ReactElement {
       </div>
       <PromptVersions agent={agent} />
       <div className="mt-auto space-y-3 pt-2">
-        <SpendMeter label="Spent today (estimate)" spending={status} />
+        <SpendMeter label="Spent today (est.)" spending={status} />
         <ContextMeter status={status} />
         <MemoryMeter agentId={status.id} />
       </div>

@@ -2,7 +2,7 @@ import { structuredPatch } from 'diff';
 import { memo, type ReactElement, useState } from 'react';
 import type { Agent } from '../../../shared/agent/definition.ts';
 import type { PromptVersion } from '../../../shared/api/agents.ts';
-import { formatCount } from '../../../shared/format.ts';
+import { counted, formatCount } from '../../../shared/format.ts';
 import { formatDay, formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
 import { setPrompt } from '../../state/definitions.ts';
@@ -97,7 +97,7 @@ function VersionDialog({ agent, shown, previous, onClose }: VersionDialogProps):
     <Dialog
       wide
       title={`Prompt ${name}`}
-      description={`Saved ${formatMoment(shown.createdAt, today)}. ${formatCount(shown.failed)} of its ${formatCount(shown.ticks)} ticks failed. ${hunks.length > 0 ? comparison : ''}`}
+      description={`Saved ${formatMoment(shown.createdAt, today)}. ${counted(shown.ticks, 'tick')}, ${formatCount(shown.failed)} failed. ${hunks.length > 0 ? comparison : ''}`}
       onClose={onClose}
       footer={
         isInUse ? undefined : (

@@ -9,7 +9,7 @@ import { Button } from '../../ui/button.tsx';
 import { OUTCOME_LOOKS } from '../status/outcome-looks.ts';
 
 const OFFERED: Outcome[] = ['worked', 'idle', 'blocked', 'failed', 'interrupted', 'missed', 'skipped'];
-const SELECT = 'h-6 max-w-48 min-w-0 truncate rounded-md border bg-card px-1 text-ink';
+const SELECT = 'h-6 max-w-48 min-w-0 truncate rounded-md border bg-card pl-2 text-ink';
 
 export function FilterBar({ agentId }: { agentId: number }): ReactElement {
   const filter = useTimeline((timeline) => timeline.filter ?? NO_FILTER);

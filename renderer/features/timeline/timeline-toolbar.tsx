@@ -35,10 +35,10 @@ export function TimelineToolbar({ status: { id, state } }: { status: AgentStatus
   }
 
   return (
-    <div className="mx-auto w-full max-w-302.5 space-y-2 px-6 pt-4 pb-2">
-      <div className="flex items-center gap-3">
+    <div className="@container mx-auto w-full max-w-302.5 space-y-2 px-6 pt-4 pb-2">
+      <div className="flex items-center gap-x-3 gap-y-1.5 @max-[28rem]:flex-wrap">
         <TickStrip agentId={id} length={STRIP_LENGTH} isAsking={state === 'needs-you'} />
-        <div className="ml-auto flex gap-0.5">
+        <div className="flex gap-0.5 @max-[28rem]:flex-1 @min-[28rem]:ml-auto">
           <IconButton
             small
             icon={ListFilter}

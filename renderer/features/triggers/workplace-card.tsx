@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { type Agent, type AgentDefinition, definitionSchema } from '../../../shared/agent/definition.ts';
 import type { WakingStatus } from '../../../shared/api/triggers.ts';
 import { durationMs, formatDuration } from '../../../shared/duration.ts';
+import { shortPath } from '../../state/launch.ts';
 import { CheckField, TextField } from '../../ui/field.tsx';
 import { FormDialog } from './form-dialog.tsx';
 import { Card, EditButton, Row } from './rows.tsx';
@@ -102,7 +103,8 @@ function WorktreeRow({
     </FormDialog>
   );
   const actions = <EditButton subject="where it works" dialog={dialog} />;
-  if (worktree === false) return <Row icon={Folder} title="Works in its folder" detail={folder} actions={actions} />;
+  if (worktree === false)
+    return <Row icon={Folder} title="Works in its folder" detail={shortPath(folder)} actions={actions} />;
   return (
     <Row
       icon={GitBranch}

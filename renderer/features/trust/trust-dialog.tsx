@@ -4,6 +4,7 @@ import type { TrustItem, TrustReview } from '../../../shared/scope/trust-review.
 import { revealHidden } from '../../../shared/timeline/describe-call.ts';
 import { attempt, call } from '../../state/api.ts';
 import { useFleet } from '../../state/fleet.ts';
+import { shortPath } from '../../state/launch.ts';
 import { toast } from '../../state/toasts.ts';
 import { closeTrustQuestion, reviewTrust, type TrustQuestion, useTrustQuestion } from '../../state/trust.ts';
 import { Badge } from '../../ui/badge.tsx';
@@ -56,7 +57,7 @@ function Question({ agentId, review, thenStart }: TrustQuestion): ReactElement {
       footer={
         <>
           <span className="mr-auto min-w-0 truncate font-mono text-sm text-muted" title={review.folder}>
-            {review.folder}
+            {shortPath(review.folder)}
           </span>
           <Button autoFocus onClick={closeTrustQuestion}>
             Not now
