@@ -66,11 +66,13 @@ test('a history is unfolded, filtered, reached by date and by search, copied and
     await button('Copy or export tick 1').click();
     await page.getByRole('menuitem', { name: 'Copy as Markdown' }).click();
     await expect(page.getByText('Copied as Markdown')).toBeVisible();
-    await page.getByLabel('Message').focus();
+    await page.getByRole('textbox', { name: 'Message' }).focus();
     await page.keyboard.press('ControlOrMeta+v');
-    await expect(page.getByLabel('Message')).toHaveValue(/^## Tick 1: worked[^]*```\nneedle-output\n```/);
-    const copied = await page.getByLabel('Message').inputValue();
-    await page.getByLabel('Message').clear();
+    await expect(page.getByRole('textbox', { name: 'Message' })).toHaveValue(
+      /^## Tick 1: worked[^]*```\nneedle-output\n```/,
+    );
+    const copied = await page.getByRole('textbox', { name: 'Message' }).inputValue();
+    await page.getByRole('textbox', { name: 'Message' }).clear();
 
     await desktop.willPick(`${box.root}/tick.md`, `${box.root}/range.jsonl`);
     await button('Copy or export tick 1').click();

@@ -75,7 +75,7 @@ test('the keyboard reaches every action, panels keep their size, and fifty long 
     await runCommand('edit the tick');
     await expect(prompt).toBeFocused();
     await runCommand('write a message');
-    await expect(page.getByLabel('Message')).toBeFocused();
+    await expect(page.getByRole('textbox', { name: 'Message' })).toBeFocused();
     await button('Jump to a date').focus();
     await page.keyboard.press('Enter');
     await expect(page.getByLabel('Date and time')).toBeFocused();
@@ -112,7 +112,8 @@ test('the keyboard reaches every action, panels keep their size, and fifty long 
       await expect(button('Pause all')).toBeInViewport({ ratio: 1 });
       expect(await scrollsSideways()).toEqual([]);
       await sidebar.getByRole('button', { name: longName(49) }).click();
-      for (const part of [button('Resume'), page.getByLabel('Message'), prompt]) await expect(part).toBeInViewport();
+      for (const part of [button('Resume'), page.getByRole('textbox', { name: 'Message' }), prompt])
+        await expect(part).toBeInViewport();
       for (const tab of await page.getByRole('tab').all()) {
         await tab.click();
         await expect(page.getByText(/^Loading/)).toHaveCount(0);

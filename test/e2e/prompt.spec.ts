@@ -49,11 +49,11 @@ test('the prompt completes and checks tool names, follows a file, and gives way 
   await test.step('one message waits for the running tick, and another takes its place', async () => {
     await act('Wake');
     await expect(timeline.locator('[data-row=live]')).toHaveText('Working');
-    await page.getByLabel('Message').fill('afterwards');
+    await page.getByRole('textbox', { name: 'Message' }).fill('afterwards');
     await button('Send').click();
     await expect(page.getByText('Up next: message')).toBeVisible();
     await expect(timeline.locator('[data-row=live]')).toHaveText('Working');
-    await page.getByLabel('Message').fill('instead');
+    await page.getByRole('textbox', { name: 'Message' }).fill('instead');
     await button('Interrupt and send').click();
     await expect(timeline.locator('[data-row=head]')).toHaveText([/^Interrupted.*Tick 1/, /message/, /message/]);
     await expect(timeline).toContainText('Got instead');

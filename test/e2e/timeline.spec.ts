@@ -96,10 +96,10 @@ test('a tick shows its steps richly, what the agent prints stays text, and a per
 
   await test.step('a message gets a turn of its own', async () => {
     await page.getByRole('radio', { name: 'Outcomes' }).click();
-    await page.getByLabel('Message').fill('Thank you');
+    await page.getByRole('textbox', { name: 'Message' }).fill('Thank you');
     await page.keyboard.press('Enter');
     await expect(timeline).toContainText('Your messageYou said: Thank you');
-    await expect(page.getByLabel('Message')).toBeEmpty();
+    await expect(page.getByRole('textbox', { name: 'Message' })).toBeEmpty();
     await expect(timeline.locator('[data-row=call]')).toHaveCount(0);
   });
 });
