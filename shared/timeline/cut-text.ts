@@ -14,8 +14,18 @@ export function cutText(text: string, maxLines: number): { shown: string; linesL
 
 /** A summary is shown as one plain line, where Markdown's bold, code, bullets and tables would be noise. */
 export function withoutMarks(summary: string): string {
-  return summary
-    .replace(/ (?:\| [^|]* )+\| \| ?:?-{3}.*/, '')
+  return beforeTable(summary)
     .replaceAll(/(?<=[.:]) [-*] /g, ' ')
     .replaceAll(/(?<!\S)(\*\*|`)(\w[^*`]*)\1/g, '$2');
+}
+
+/** A table's head has as many bars as the rule under it, which tells them from a bar in the words before. */
+function beforeTable(summary: string): string {
+  const rule = /\|(?: ?:?-{3,}:? ?\|)+/.exec(summary);
+  if (rule === null) return summary;
+  const words = summary
+    .slice(0, rule.index)
+    .split('|')
+    .slice(0, 1 - rule[0].split('|').length);
+  return words.join('|').trimEnd() || summary;
 }
