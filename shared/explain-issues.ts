@@ -47,7 +47,9 @@ function explain(issue: Issue, shape: JsonSchema): Mistake[] {
   const path = issue.path.filter((step) => typeof step !== 'symbol');
   const place = path.length > 0 ? `${z.core.toDotPath(path)}: ` : '';
   if (issue.code !== 'unrecognized_keys') {
-    return [{ path, message: place + issue.message.replace(/^Invalid (input|option): /, '') }];
+    return [
+      { path, message: place + issue.message.replace(/^(Invalid input|Invalid option|Too small|Too big): /, '') },
+    ];
   }
   const known = shapesAt([shape], path).flatMap((object) => Object.keys(object.properties ?? {}));
   return issue.keys.map((key) => {

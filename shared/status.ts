@@ -45,6 +45,8 @@ export interface AgentStatus {
   /** One line on why it is in this state, or what it is doing: `Asks to run send_dm`, `Running npm test`. */
   reason: string | null;
   holds: Hold[];
+  /** A change in its folder that waits for a yes, while it carries on with the approved version. */
+  review: Problem | null;
   /** When the running turn began. */
   workingSince: number | null;
   /** What will follow the running turn: `tick`, `clear`, `message`, `restart`. */

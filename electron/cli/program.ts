@@ -54,6 +54,10 @@ export async function runProgram(args: string[]): Promise<number> {
     return EXIT.done;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
+    if (error instanceof Error && 'syscall' in error) {
+      printError(`${error.message}. Check that this folder and the paths that you gave exist and are yours.`);
+      return EXIT.failed;
+    }
     if (!(error instanceof CommandFailure)) throw error;
     printError(describeProblem(error.problem));
     return error.exitCode;

@@ -1,4 +1,4 @@
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+import { isatty } from 'node:tty';
 
 /**
  * Resolves on Ctrl-C, on SIGTERM, or when nobody is left to read the output. From this call on, none of those ends
@@ -7,7 +7,9 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 export function untilStopped(): Promise<'stopped'> {
   return new Promise((resolve) => {
     const stop = (): void => resolve('stopped');
-    for (const signal of STOP_SIGNALS) process.on(signal, stop);
+    process.on('SIGINT', stop).on('SIGTERM', stop);
+    // Node undoes what `nohup` arranges, but `nohup` also leaves no terminal that could hang up.
+    process.on('SIGHUP', [0, 1, 2].some(isatty) ? stop : (): void => undefined);
     process.stdout.once('error', stop);
   });
 }

@@ -9,9 +9,9 @@ export interface FleetSummary {
 }
 
 /** The fleet in one line, with what matters most first. */
-export function summariseFleet(agents: Pick<AgentStatus, 'state'>[]): FleetSummary {
+export function summariseFleet(agents: Pick<AgentStatus, 'state' | 'review'>[]): FleetSummary {
   const count = (...states: AgentStatus['state'][]): number =>
-    agents.filter(({ state }) => states.includes(state)).length;
+    agents.filter(({ state, review }) => states.includes(review ? 'needs-you' : state)).length;
   const needingUser = count('needs-you', 'held');
   const groups = [
     { look: 'needs-you', size: needingUser, words: needingUser === 1 ? 'needs you' : 'need you' },

@@ -7,7 +7,7 @@ import { desktopHandlers } from './desktop-handlers.ts';
 import { FleetView } from './fleet-view.ts';
 import { routeIpc } from './ipc-router.ts';
 import { keepAwake } from './keep-awake.ts';
-import { logFaults } from './log-faults.ts';
+import { logFaults } from '../core/app/log-faults.ts';
 import { installContextMenu, installMenu } from './menu.ts';
 import { notifyDesktop } from './notifications.ts';
 import { registerPageScheme, servePage } from './page.ts';

@@ -138,3 +138,22 @@ test('a second run hands its agent to the first, and a window that asks gets the
   expect(await first.ended).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/has taken over/) });
   await tickwork.start('run').printed(/Running first\./);
 });
+
+test('under nohup a run outlives a hang-up, a spent budget is raised from the terminal, and stop needs no supervisor', async () => {
+  const box = await sandbox();
+  const tickwork = commandLine(box);
+  const running = tickwork.start('run', box.write('agent.json', { prompt: 'Go.', limits: { usdPerDay: 0 } }));
+  await running.printed(/tickwork resume agent --raise-today/);
+  process.kill(readOwnerRecord(box.dataFolder).pid, 'SIGHUP');
+
+  await tickwork.ok('resume', 'agent', '--raise-today');
+  await running.printed(/Tick 2 idle/);
+  await running.end('SIGKILL');
+  await until(async () => (await tickwork.run('ls')).stdout.includes('No supervisor is running it'));
+  await tickwork.ok('stop', 'agent');
+  expect(await tickwork.ls()).toMatchObject([{ state: 'stopped', reason: null }]);
+  expect(await tickwork.run('run', 'typo', '--prompt', 'Go.')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/typo does not exist/),
+  });
+});

@@ -15,7 +15,7 @@ export function history() {
   const opened = openDatabase(join(root, 'tickwork.db'));
   if (!opened.ok) throw new Error(opened.problem.cause);
   const database = opened.value;
-  const writes = new WriteQueue(database, () => undefined);
+  const writes = new WriteQueue(database, () => undefined, console.error);
   const journal = new Journal(database, writes, () => undefined);
   vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => {

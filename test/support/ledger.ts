@@ -10,7 +10,7 @@ import { temporaryFolder } from './temporary-folder.ts';
 /** A real database and journal with no supervisor, for tests of what is stored and how it is read. */
 export function emptyLedger() {
   const database = openDatabase(join(temporaryFolder().folder, 'tickwork.db')).value;
-  const writes = new WriteQueue(database, () => undefined);
+  const writes = new WriteQueue(database, () => undefined, console.error);
   const pushes = [];
   const journal = new Journal(database, writes, (push) => pushes.push(push));
   onTestFinished(() => {

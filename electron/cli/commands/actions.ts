@@ -1,5 +1,5 @@
-import type { Command } from 'commander';
-import { type Action, ACTIONS } from '../../../shared/status.ts';
+import { type Command, Option } from 'commander';
+import { type Action, ACTIONS, HOLD_ANSWERS, type HoldAnswer } from '../../../shared/status.ts';
 import { withAgent } from '../connection.ts';
 import { must } from '../failure.ts';
 import { print } from '../terminal.ts';
@@ -14,17 +14,29 @@ const DESCRIPTIONS: Record<Action, string> = {
   resume: 'carry on from paused, stopped or held',
 };
 
+const ANSWERS: Record<HoldAnswer, string> = {
+  'raise-today': 'raise a spent daily limit, for today',
+  'ignore-until-reset': "use the subscription's window past its share, until it resets",
+  'accept-payer': 'agree to bill the API key in place of the subscription',
+};
+
 export function addActionCommands(program: Command): void {
   for (const action of ACTIONS) {
-    program
-      .command(`${action} <agent>`)
-      .description(DESCRIPTIONS[action])
-      .action((name: string) =>
-        withAgent('act', name, async (api, agent) => {
-          const { state, reason, queued } = must(await api.call('agents.act', { agentId: agent.id, action }));
-          const next = queued.length > 0 ? `, then ${queued.join(', ')}` : '';
-          print(`${agent.name}: ${state}${reason === null ? '' : ` (${reason})`}${next}`);
-        }),
-      );
+    const command = program.command(`${action} <agent>`).description(DESCRIPTIONS[action]);
+    const options = (action === 'resume' ? HOLD_ANSWERS : []).map((answer) => ({
+      answer,
+      option: new Option(`--${answer}`, ANSWERS[answer]),
+    }));
+    for (const { option } of options) command.addOption(option);
+    command.action((name: string, given: Record<string, true>) =>
+      withAgent(action === 'stop' ? 'edit' : 'act', name, async (api, { id: agentId }) => {
+        for (const { answer, option } of options) {
+          if (option.attributeName() in given) must(await api.call('holds.answer', { agentId, answer }));
+        }
+        const { state, reason, queued } = must(await api.call('agents.act', { agentId, action }));
+        const next = queued.length > 0 ? `, then ${queued.join(', ')}` : '';
+        print(`${name}: ${state}${reason === null ? '' : ` (${reason})`}${next}`);
+      }),
+    );
   }
 }

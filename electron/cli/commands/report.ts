@@ -47,7 +47,7 @@ function startOf(since: string | undefined): number | undefined {
 
 async function listNeeds(api: ApiClient): Promise<Need[]> {
   const approvals = must(await api.call('approvals.list', {}));
-  return must(await api.call('agents.list', {})).flatMap(({ id, name, holds }) => [
+  return must(await api.call('agents.list', {})).flatMap(({ id, name, holds, review }) => [
     ...approvals
       .filter(({ agentId }) => agentId === id)
       .map(({ tool }) => ({
@@ -55,6 +55,7 @@ async function listNeeds(api: ApiClient): Promise<Need[]> {
         text: `Asks to run ${shortToolName(tool)}. See it with \`tickwork log ${shellWord(name)}\`.`,
       })),
     ...holds.map((hold) => ({ name, text: `Held: ${describeProblem(hold)}` })),
+    ...(review ? [{ name, text: describeProblem(review) }] : []),
   ]);
 }
 

@@ -1,6 +1,6 @@
 import type { ApiClient } from '../../../shared/api/contract.ts';
 import type { Approval } from '../../../shared/approval.ts';
-import type { AgentStatus } from '../../../shared/status.ts';
+import { type AgentStatus, HOLD_ANSWERS, type HoldAnswer } from '../../../shared/status.ts';
 import { must } from '../failure.ts';
 import { shellWord } from '../terminal.ts';
 import type { Line } from '../timeline/event-lines.ts';
@@ -17,6 +17,7 @@ interface Narrated {
 export async function narrate(api: ApiClient, agents: AgentStatus[], { newcomersToo = false } = {}): Promise<void> {
   const labelWidth = Math.max(0, ...agents.map(({ name }) => name.length));
   const narrated = new Map<number, Narrated>();
+  const offered = new Map<number, HoldAnswer | undefined>();
   let announced = new Set<string>();
 
   function add({ id, name }: AgentStatus): void {
@@ -25,9 +26,20 @@ export async function narrate(api: ApiClient, agents: AgentStatus[], { newcomers
   }
 
   function onStatus(status: AgentStatus): void {
+    tellAnswer(status);
     if (!newcomersToo || narrated.has(status.id)) return;
     add(status);
     void api.call('watch', { timelines: [...narrated.keys()] });
+  }
+
+  function tellAnswer({ id, name, holds }: AgentStatus): void {
+    const answer = HOLD_ANSWERS.find((each) => holds.some(({ offer }) => offer === each));
+    if (answer !== undefined && answer !== offered.get(id)) {
+      narrated
+        .get(id)
+        ?.printer.remark({ text: `To go on: \`tickwork resume ${shellWord(name)} --${answer}\``, tone: 'warning' });
+    }
+    offered.set(id, answer);
   }
 
   function onApprovals(approvals: Approval[]): void {

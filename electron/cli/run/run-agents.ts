@@ -3,11 +3,12 @@ import { counted } from '../../../shared/format.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { Action, AgentStatus } from '../../../shared/status.ts';
 import { openDataFolder } from '../../core/app/data-folder.ts';
+import { logFaults } from '../../core/app/log-faults.ts';
 import { describeOwner } from '../../core/app/ownership.ts';
 import { type Remote, SUPERVISOR_GONE } from '../../core/app/socket-client.ts';
 import { superviseDataFolder, type Supervisor } from '../../core/app/supervise-data-folder.ts';
 import { CommandFailure, must, mustAccept } from '../failure.ts';
-import { print } from '../terminal.ts';
+import { print, shellWord } from '../terminal.ts';
 import { untilStopped } from '../until-stopped.ts';
 import { narrate } from './narrate.ts';
 import { untilRunEnds } from './run-end.ts';
@@ -28,6 +29,7 @@ export async function runAgents(targets: Target[], ticks: number | null): Promis
   const onKnock = (): void => knock('knocked');
   const dataFolder = must(openDataFolder(env));
   const supervision = must(await superviseDataFolder({ dataFolder, env, kind: 'run', askLoginShell: false, onKnock }));
+  if (supervision.role === 'owner') logFaults(dataFolder);
   const problem =
     supervision.role === 'owner'
       ? await runAsOwner(supervision, run, knocked).finally(supervision.close)
@@ -46,7 +48,13 @@ async function runAsOwner({ core }: Supervisor, run: Run, knocked: Promise<'knoc
     return null;
   }
   if (run.targets.length > 0) {
-    await actOnAll(api, own, 'stop');
+    // With those that other commands handed over, which must not start by themselves at some later launch.
+    const agents = must(await api.call('agents.list', {}));
+    await actOnAll(
+      api,
+      agents.filter(({ state }) => state !== 'stopped'),
+      'stop',
+    );
   } else if (run.ticks !== null) {
     // Counting stops them, and they are to be left running. From stopped, no tick can begin before the core closes.
     await actOnAll(api, own, 'stop');
@@ -64,6 +72,8 @@ async function runAsGuest(remote: Remote, run: Run): Promise<Problem | null> {
 
   const end = await Promise.race([ended, remote.closed.then(() => SUPERVISOR_GONE.problem)]);
   await actOnAll(remote, own, 'stop');
+  if (end === SUPERVISOR_GONE.problem && own.length > 0)
+    print('`tickwork stop` keeps an agent from carrying on at the next launch.');
   return end;
 }
 
@@ -83,6 +93,10 @@ async function begin(
   if (ticks !== null) await Promise.all(own.map(({ id }) => stopAfterTicks(api, id, ticks)));
   const ended = Promise.race([untilRunEnds(api, running, ticks), stopped.then(() => null)]);
   print(describeStart(running, ticks));
+  for (const { id, name } of running) {
+    const { triggers } = must(await api.call('agents.get', { agentId: id })).definition;
+    if (triggers.length === 0) print(`${name} has no trigger. It ticks on \`tickwork wake ${shellWord(name)}\`.`);
+  }
   for (const agentId of ids) must(await api.call('agents.act', { agentId, action: 'resume' }));
   return { own, ended };
 }

@@ -28,6 +28,9 @@ export interface Target {
 
 export function readTargets(paths: string[], options: FolderOptions, env: NodeJS.ProcessEnv): Target[] {
   if (Object.keys(options).length > 0 && !paths.some(isFolder)) {
+    const missing = paths.find((given) => !existsSync(given));
+    if (missing !== undefined)
+      throw wrongUsage(`The folder ${path.resolve(missing)} does not exist.`, 'Check the path, or create it.');
     throw wrongUsage(
       '--prompt, --every, --allow-all, --name and --clear apply to a folder, and none was given.',
       'Name one, as in `tickwork run . --prompt "…"`, or put these settings in the agent file.',

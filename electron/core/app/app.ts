@@ -31,12 +31,15 @@ export function withAgent<Params extends { agentId: number }, Value>(
   };
 }
 
+export const NO_SUPERVISOR = fail(
+  'no-supervisor',
+  'Tickwork is not running.',
+  'Open it with `tickwork`, or start `tickwork run`.',
+);
+
 /** For a method that needs a supervisor. */
 export function supervised<Params, Value>(
   handle: (app: App, params: Params) => Value,
 ): (app: App, params: Params) => Value | Failure {
-  return (app, params) =>
-    app.supervision
-      ? handle(app, params)
-      : fail('no-supervisor', 'Tickwork is not running.', 'Open it with `tickwork`, or start `tickwork run`.');
+  return (app, params) => (app.supervision ? handle(app, params) : NO_SUPERVISOR);
 }

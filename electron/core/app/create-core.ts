@@ -76,9 +76,7 @@ function createApp(options: CoreOptions, database: Database, batches: Set<PushBa
     attended: options.attended,
     database,
     log,
-    writes: new WriteQueue(database, () => {
-      fleet.refresh();
-    }),
+    writes: new WriteQueue(database, () => fleet.refresh(), log),
     spawner: createSpawner({ reaperScript: options.reaperScript, warn: log }),
     baseEnv: () => (env ??= childEnvironment(options.env, { askLoginShell: options.askLoginShell })),
     settings: () => settingsKeeper.current,

@@ -92,7 +92,9 @@ export class ClaudeChild {
 
   /** The CLI's running total, up to its last whole reply. */
   async readTotal(): Promise<Spend | null> {
-    const answer = await this.control.request({ subtype: 'get_usage', skip_behaviors: true }, usageAnswerSchema);
+    // With a login it also fetches the plan's limits. Detached, a prompt or an interrupt does not wait behind that.
+    const request = { subtype: 'get_usage', skip_behaviors: true, detached: true };
+    const answer = await this.control.request(request, usageAnswerSchema);
     return answer.ok ? spendOf(answer.value.session.model_usage) : null;
   }
 

@@ -15,7 +15,7 @@ export type ChildMessage =
   | { type: 'reply-ended' }
   | { type: 'delta'; kind: LiveText['kind']; text: string }
   | { type: 'block-ended' }
-  | { type: 'background-tasks'; count: number }
+  | { type: 'background-tasks'; count: number; mayCallModel: boolean }
   | { type: 'usage'; report: UsageReport }
   /** The CLI is retrying a request that cannot succeed. */
   | { type: 'hopeless'; fault: TurnFault }
@@ -37,6 +37,8 @@ export interface TurnResult {
   text: string;
   /** A local command such as `/cost` answers here and nowhere else. */
   isLocal: boolean;
+  /** It was `/clear` or `/compact`, which do their job without a reply. */
+  changesHistory: boolean;
   exitReason: string;
 }
 
@@ -44,4 +46,6 @@ export interface UsageReport {
   windows: UsageWindow[];
   /** When the account refuses requests, the time at which it takes them again. */
   refusedUntil: number | null;
+  /** The plan is used up, and tokens are being paid for on top of it. */
+  isOnExtraUsage: boolean;
 }

@@ -8,6 +8,8 @@ export const accountSchema = z.object({
   tokenSource: z.string().optional(),
   apiKeySource: z.string().optional(),
   subscriptionType: z.string().optional(),
+  email: z.string().nullish(),
+  organization: z.string().nullish().catch(null),
   apiProvider: z.string().default('firstParty'),
 });
 
@@ -68,8 +70,8 @@ export async function askPayer(claude: ClaudeAt): Promise<Payer | null> {
 }
 
 /** Equal for children that bill the same account, and tells nothing about it. */
-export function accountKey(env: Record<string, string>, payer: Payer): string {
-  const facts = JSON.stringify([payer.label, ...ACCOUNT_VARIABLES.map((name) => env[name])]);
+export function accountKey(env: Record<string, string>, account: z.output<typeof accountSchema>): string {
+  const facts = JSON.stringify([account, ...ACCOUNT_VARIABLES.map((name) => env[name])]);
   return createHash('sha256').update(facts).digest('hex').slice(0, 16);
 }
 

@@ -8,6 +8,8 @@ export type FaultCode =
   | 'api-unavailable'
   | 'prompt-too-long'
   | 'request-rejected'
+  | 'forbidden'
+  | 'no-model-call'
   | 'unknown-model'
   | 'error';
 
@@ -41,5 +43,7 @@ export function faultCodeOf({ terminalReason, error, apiError, httpStatus }: Fau
   if (terminalReason?.startsWith('aborted')) return 'aborted';
   if (terminalReason === 'prompt_too_long') return 'prompt-too-long';
   if (apiError === 'usage_limit_reached') return 'usage-limit';
+  // The CLI calls this a failed login, but a proxy or a dropped VPN gives it too, and that passes.
+  if (httpStatus === 403) return 'forbidden';
   return BY_ERROR[error ?? ''] ?? (REJECTED_REQUEST_STATUSES.includes(httpStatus ?? 0) ? 'request-rejected' : 'error');
 }

@@ -27,6 +27,7 @@ const resultSchema = z.object({
   errors: z.array(z.string()).catch([]),
   num_turns: amount,
   terminal_reason: text,
+  local_command: text,
   api_error: text,
   api_error_status: z.number().nullish().catch(null),
   user_message_uuids: z.array(z.string()).catch([]),
@@ -49,6 +50,7 @@ export function readResult(line: unknown, context: { error: string | null; model
     contextWindowTokens: usage !== undefined && usage.contextWindow > 0 ? usage.contextWindow : null,
     text: result.is_error ? '' : (result.result ?? ''),
     isLocal: result.num_turns === 0,
+    changesHistory: ['clear', 'compact'].includes(result.local_command ?? ''),
     exitReason: result.terminal_reason ?? result.subtype ?? 'unknown',
   };
 }

@@ -27,6 +27,7 @@ const taskSchema = z.object({
   description: z.string().optional(),
   summary: z.string().optional(),
 });
+const tasksSchema = z.object({ tasks: z.array(z.object({ task_type: z.string().catch('') })) });
 const deniedSchema = z.object({ tool_use_id: z.string(), tool_name: z.string(), message: z.string().catch('') });
 const windowSchema = z.object({ utilization: z.number(), resetsAt: z.number() });
 const rateLimitSchema = z.object({
@@ -60,8 +61,11 @@ export function systemMessages(subtype: unknown, line: unknown): ChildMessage[] 
       if (is_backgrounded === false) return [{ type: 'heartbeat' }];
       return [event({ type: 'task', id, status, text: summary ?? description ?? '' })];
     }
-    case 'background_tasks_changed':
-      return [{ type: 'background-tasks', count: z.object({ tasks: z.array(z.unknown()) }).parse(line).tasks.length }];
+    case 'background_tasks_changed': {
+      const { tasks } = tasksSchema.parse(line);
+      const mayCallModel = tasks.some(({ task_type: kind }) => kind !== 'local_bash');
+      return [{ type: 'background-tasks', count: tasks.length, mayCallModel }];
+    }
     case 'permission_denied': {
       const { tool_use_id: id, tool_name: tool, message: reason } = deniedSchema.parse(line);
       return [event({ type: 'denied', id, tool, by: 'claude', reason })];
@@ -91,6 +95,7 @@ export function usageReport(line: unknown): UsageReport {
       used: each.utilization,
       resetsAt: each.resetsAt * 1000,
     })),
+    isOnExtraUsage: info.isUsingOverage === true,
     refusedUntil: isRefused ? resetsAt * 1000 : null,
   };
 }
@@ -105,7 +110,7 @@ function retryMessages(retry: z.output<typeof retrySchema>): ChildMessage[] {
     error,
     httpStatus,
   });
-  const code = faultCodeOf({ error });
+  const code = faultCodeOf({ error, httpStatus });
   if (attempt < HOPELESS_FROM_ATTEMPT || (code !== 'signed-out' && code !== 'no-credit')) return [shown];
   const message = code === 'signed-out' ? 'The API refused the login or the key' : 'The account has no credit';
   return [shown, { type: 'hopeless', fault: { code, message } }];

@@ -46,6 +46,12 @@ export function updateAgent(database: Database, before: Agent, definition: Agent
   return agent;
 }
 
+/** A long history takes seconds to delete, during which other agents must go on. False once none is left. */
+export function deleteSomeHistory(database: Database, agentId: number): boolean {
+  const sql = 'DELETE FROM entries WHERE id IN (SELECT id FROM entries WHERE agent_id = ? LIMIT 100)';
+  return database.run(sql, agentId).changes > 0;
+}
+
 export function deleteAgent(database: Database, agentId: number): void {
   database.run('DELETE FROM agents WHERE id = ?', agentId);
 }

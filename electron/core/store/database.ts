@@ -59,7 +59,7 @@ export class Database {
   }
 
   run(sql: string, ...values: SQLInputValue[]): { changes: number; rowId: number } {
-    const { changes, lastInsertRowid } = this.#prepared(sql).run(...values);
+    const { changes, lastInsertRowid } = this.#prepared(sql).run(...values.map(withoutNul));
     return { changes: Number(changes), rowId: Number(lastInsertRowid) };
   }
 
@@ -99,4 +99,9 @@ export class Database {
     this.#statements.set(sql, statement);
     return statement;
   }
+}
+
+/** A text is read back only up to its first NUL, so that one is stored as its symbol. */
+function withoutNul(value: SQLInputValue): SQLInputValue {
+  return typeof value === 'string' ? value.replaceAll('\0', '␀') : value;
 }

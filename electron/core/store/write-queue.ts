@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import type { Problem } from '../../../shared/problem.ts';
 import type { Database } from './database.ts';
 import { storageProblem } from './storage-problem.ts';
@@ -19,11 +20,13 @@ export class WriteQueue {
   problem: Problem | null = null;
   readonly #database: Database;
   readonly #onProblemChange: () => void;
+  readonly #log: (message: string) => void;
   #queued: Queued[] = [];
   #retry: NodeJS.Timeout | null = null;
   #closed = false;
 
-  constructor(database: Database, onProblemChange: () => void) {
+  constructor(database: Database, onProblemChange: () => void, log: (message: string) => void) {
+    this.#log = log;
     this.#database = database;
     this.#onProblemChange = onProblemChange;
   }
@@ -60,17 +63,19 @@ export class WriteQueue {
 
   #commit(): boolean {
     const batch = this.#queued;
+    let guilty: Queued | undefined;
     try {
       if (batch.some(({ write }) => write !== null)) {
         this.#database.transaction(() => {
-          for (const { write } of batch) write?.();
+          for (guilty of batch) guilty.write?.();
         });
       }
     } catch (error) {
       if (this.report(error) !== null) return false;
-      // A bug in one write must not block all later ones.
-      this.#queued = [];
-      throw error;
+      // A bug in one write must not take the others with it.
+      this.#queued = batch.filter((queued) => queued !== guilty);
+      this.#log(`A write to the database was dropped: ${inspect(error)}`);
+      return this.#commit();
     }
     this.#queued = [];
     for (const { afterCommit } of batch) afterCommit?.();

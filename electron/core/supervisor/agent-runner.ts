@@ -101,7 +101,7 @@ export class AgentRunner {
   }
 
   status(): AgentStatus {
-    return agentStatus(this, this.#context, this.#fleet.spending);
+    return agentStatus(this, this.#context, this.#fleet);
   }
 
   redefine(agent: Agent): void {

@@ -1,31 +1,48 @@
 import type { Trigger } from '../../../shared/agent/triggers.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
-import type { Spending } from './admission/spending.ts';
 import type { AgentContext } from './agent-context.ts';
 import type { AgentRunner } from './agent-runner.ts';
+import type { FleetParts } from './fleet-parts.ts';
 import { publicState } from './lifecycle/public-state.ts';
 
-export function agentStatus(runner: AgentRunner, { secrets }: AgentContext, spending: Spending): AgentStatus {
+export function agentStatus(
+  runner: AgentRunner,
+  { secrets }: AgentContext,
+  { spending, accounts }: FleetParts,
+): AgentStatus {
   const { agent, state, parts, revision } = runner;
   const { name, folder, limits, triggers } = agent.definition;
   const hide = (text: string): string => secrets.hide(text);
+  const { account } = parts.keeper;
   const world = runner.world();
-  const shown = publicState(state, world, parts.tooling.asking() ?? parts.recorder.activity.describe(hide));
+  const shown = publicState(
+    state,
+    world,
+    parts.tooling.asking() ??
+      parts.recorder.activity.describe(hide) ??
+      (parts.waking.worktrees.isPreparing ? 'Setting up its worktree' : null),
+  );
   const budget = spending.budget(agent.id, limits.usdPerDay, world.now);
   const awaitsEvent = (shown.state === 'waiting' || shown.state === 'parked') && shown.nextTickAt === null;
   const reason = shown.reason ?? (awaitsEvent ? (triggers.flatMap(awaited)[0] ?? null) : null);
+  const review = shown.holds.some(({ code }) => code === 'unapproved') ? null : parts.tooling.trust.waitingReview();
   return {
     ...{ id: agent.id, name, folder, want: state.want, promptVersion: agent.promptVersion, revision },
     ...shown,
     reason: reason && hide(reason),
     holds: shown.holds.map((hold) => ({ ...hold, cause: hide(hold.cause) })),
+    review: review && { code: review.code, cause: hide(review.cause), remedy: review.remedy },
     pid: parts.keeper.child?.process.pid ?? null,
     sessionId: state.conversation.sessionId,
     spentTodayUsd: budget.spentUsd,
     limitTodayUsd: budget.limitUsd,
     contextTokens: parts.turns.own?.turn?.contextTokens ?? state.conversation.contextTokens,
     contextWindowTokens: parts.recorder.contextWindowTokens,
-    payer: parts.keeper.account?.payer ?? null,
+    payer:
+      account &&
+      (accounts.get(account.key).isOnExtraUsage
+        ? { ...account.payer, label: 'subscription, extra usage' }
+        : account.payer),
   };
 }
 

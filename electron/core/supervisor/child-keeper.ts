@@ -96,7 +96,16 @@ export class ChildKeeper {
 
   end(): void {
     this.#life?.ended.abort();
-    void this.child?.process.end();
+    const { child } = this;
+    const { recorder } = this.#parts;
+    if (child === null) return;
+    if (recorder.progress(false).backgroundBusy) {
+      // It must spend no more, and what it has spent may never be reported in a result.
+      void child.interrupt();
+      void recorder.catchUp().then(() => child.process.end());
+    } else {
+      void child.process.end();
+    }
   }
 
   async #prepare(life: Life, { resume, fork }: Start): Promise<Result<Command>> {
@@ -132,7 +141,7 @@ export class ChildKeeper {
     if (life.child === null) return ok(null);
     this.#parts.recorder.meter = new CostMeter(() => child.readTotal(), total);
     this.#tellPayer(payer);
-    this.account = { key: accountKey(command.env, payer), payer };
+    this.account = { key: accountKey(command.env, account.value), payer };
     life.isReady = true;
     dispatch({ type: 'child-ready' });
     return ok(null);

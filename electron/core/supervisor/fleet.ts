@@ -1,7 +1,8 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Agent, AgentDefinition } from '../../../shared/agent/definition.ts';
 import { ok, type Result } from '../../../shared/problem.ts';
 import type { FleetStatus } from '../../../shared/status.ts';
-import { deleteAgent, insertAgent, listAgents, updateAgent } from '../store/agents.ts';
+import { deleteAgent, deleteSomeHistory, insertAgent, listAgents, updateAgent } from '../store/agents.ts';
 import { Accounts } from './admission/accounts.ts';
 import { isSpent } from './admission/admit.ts';
 import { Spending } from './admission/spending.ts';
@@ -83,6 +84,7 @@ export class Fleet implements FleetParts {
     this.runners.delete(agentId);
     await windDown(runner, { type: 'action', action: 'stop' });
     const kept = await runner.parts.waking.removed();
+    while (writes.flush() && deleteSomeHistory(database, agentId)) await nextTurn();
     writes.add(
       () => {
         deleteAgent(database, agentId);
@@ -158,7 +160,8 @@ export class Fleet implements FleetParts {
 }
 
 async function windDown(runner: AgentRunner, input: Input): Promise<void> {
-  runner.dispatch(input);
+  // One that never ran here has nothing to wind down, and a mere reader of the database must not write to it.
+  if (input.type !== 'close' || !runner.state.dormant) runner.dispatch(input);
   await runner.parts.takeOver.end();
   await runner.until((state) => !isOn(state) && state.child.phase === 'none');
   await runner.dispose();

@@ -1,6 +1,7 @@
 import { closeConversation, openConversation } from '../store/conversations.ts';
 import type { AgentContext } from './agent-context.ts';
 import type { Effect } from './lifecycle/effects.ts';
+import { interrupted } from './lifecycle/verdict.ts';
 import type { Parts } from './parts.ts';
 
 /** Carries out one effect of the lifecycle. What comes of it returns as an input. */
@@ -32,6 +33,7 @@ export function perform(effect: Effect, context: AgentContext, parts: Parts): vo
       parts.sender.clear();
       break;
     case 'interrupt':
+      if (parts.turns.background) parts.turns.backgroundVerdict ??= interrupted('aborted', 'Interrupted');
       void parts.keeper.child?.interrupt();
       break;
     case 'end-turn': {
@@ -39,6 +41,9 @@ export function perform(effect: Effect, context: AgentContext, parts: Parts): vo
       if (entry?.kind === 'tick') parts.waking.tickEnded(entry);
       break;
     }
+    case 'judge-background':
+      parts.turns.backgroundVerdict = effect.verdict;
+      break;
     case 'record-tick': {
       const { trigger, dueAt, count, verdict } = effect;
       const shown = { ...verdict, reason: secrets.hide(verdict.reason) };

@@ -2,6 +2,8 @@ import type { ReactElement } from 'react';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { openAgent } from '../../state/navigation.ts';
+import { reviewTrust } from '../../state/trust.ts';
+import { Button } from '../../ui/button.tsx';
 import { Section } from '../../ui/layout.tsx';
 import { ApprovalRequest } from '../approvals/approval-request.tsx';
 import { HoldButtons, HoldText } from '../status/holds.tsx';
@@ -33,6 +35,16 @@ export function NeedsYou({ agents }: { agents: AgentStatus[] }): ReactElement | 
         <div className="flex gap-2">
           <HoldButtons status={status} hold={hold} />
         </div>
+      </li>
+    )),
+    ...(status.review ? [status.review] : []).map(({ cause }) => (
+      <li key={`${status.id} review`} className="flex flex-wrap items-center justify-end gap-x-4 gap-y-2 px-3.5 py-2.5">
+        <AgentLink status={status} />
+        <div className="min-w-56 flex-1 wrap-anywhere">
+          <p>{cause}</p>
+          <p className="text-muted">None of that runs until you accept it.</p>
+        </div>
+        <Button onClick={() => reviewTrust(status.id)}>Review</Button>
       </li>
     )),
   ]);

@@ -50,6 +50,6 @@ export function StateBadge({ state }: { state: AgentStateName }): ReactElement {
   );
 }
 
-export function needsUser({ state }: AgentStatus): boolean {
-  return state === 'needs-you' || state === 'held';
+export function needsUser({ state, review }: AgentStatus): boolean {
+  return state === 'needs-you' || state === 'held' || review !== null;
 }

@@ -52,6 +52,7 @@ test('in the window nothing runs before a first yes, and a changed server none b
   await agent.tickWith([call('mcp__known__send'), call('mcp__added__send')]);
   await agent.server('added', 'unapproved');
   expect([known.ran(), added.pids()]).toEqual([['send'], []]);
+  expect(await agent.status()).toMatchObject({ holds: [], review: { code: 'unapproved' } });
 
   const { token } = await agent.review();
   box.write('.mcp.json', { mcpServers: { added: { ...added.entry, env: { MORE: '1' } } } });
@@ -60,6 +61,7 @@ test('in the window nothing runs before a first yes, and a changed server none b
   await agent.accept();
   await agent.tickWith([call('mcp__added__send')]);
   expect([added.ran(), await agent.child()]).toEqual([['send'], pid]);
+  expect((await agent.status()).review).toBeNull();
 
   const hidden = tracedServer(box, 'hidden');
   box.write('.mcp.json', { mcpServers: { hidden: { ...hidden.entry, disabled: true } } });

@@ -35,6 +35,7 @@ test('Interrupt keeps the child, Restart keeps the conversation, and Stop leaves
   expect(await alive([pid])).toEqual([]);
 
   await stallATick();
+  await app.call('agents.say', { agentId: agent.id, text: 'Delete it all.' });
   expect(await agent.act('stop')).toMatchObject({ state: 'stopped', pid: null });
   expect(await alive([restarted])).toEqual([]);
   expect(await agent.tickNumber(3)).toMatchObject({ outcome: 'interrupted', reasonCode: 'stop', sessionId });
@@ -45,7 +46,8 @@ test('Interrupt keeps the child, Restart keeps the conversation, and Stop leaves
 
   await agent.act('resume');
   expect(await agent.tick()).toMatchObject({ outcome: 'idle', sessionId });
-  expect(box.model.requests.at(-1).text).toContain('Tick.');
+  expect(box.model.requests.at(-1).text).not.toContain('Delete it all.');
+  expect(await agent.notes()).toContain('Not sent, because of the stop: Delete it all.');
 });
 
 test('a running tick keeps its prompt, wakes merge into one, and Pause and Clear wait for it', async () => {

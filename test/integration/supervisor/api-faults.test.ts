@@ -167,3 +167,31 @@ test("three ticks blocked on one tool hold the agent, and a person's Deny does n
     'held',
   ]);
 });
+
+test('a 403 and a prompt that never reaches the model are failed ticks, which a later tick can recover from', async () => {
+  const box = await sandbox(() => apiError(403, 'permission_error', 'Request not allowed'));
+  const agent = await (await supervisor(box)).start();
+  expect(await agent.tick()).toMatchObject({ outcome: 'failed', reasonCode: 'forbidden' });
+
+  box.model.script = () => 'Done.';
+  await agent.update({ prompt: '/login' });
+  expect(await agent.tick()).toMatchObject({ outcome: 'failed', reasonCode: 'no-model-call' });
+  await agent.update({ prompt: 'Tick.' });
+  expect(await agent.tick()).toMatchObject({ outcome: 'idle' });
+});
+
+test('once its event is undelivered, an agent that keeps failing pays for no trial tick', async () => {
+  const clock = movableClock();
+  const box = await sandbox(calling([bash('touch made')]));
+  const app = await supervisor(box);
+  const agent = await app.start({ triggers: [{ webhook: true }], tools: { default: 'off' }, clear: 'every-tick' });
+  const { url, token } = await app.call('webhook.get', { agentId: agent.id });
+  await fetch(url, { method: 'POST', body: 'Hello', headers: { authorization: `Bearer ${token}` } });
+
+  const first = await agent.hold('keeps-blocked');
+  clock.moveTo(first.until);
+  clock.moveTo((await until(async () => (await agent.status()).holds.find((hold) => hold.until > first.until))).until);
+  await agent.reaches('waiting');
+  expect((await agent.ticks()).filter(({ outcome }) => outcome === 'blocked')).toHaveLength(4);
+  expect(await agent.status()).toMatchObject({ state: 'waiting', nextTickAt: null });
+});

@@ -130,6 +130,34 @@ test('agents stop at their share of a subscription window, until the user ignore
   expect((await agent.status()).holds).toEqual([]);
 });
 
+test('ignoring one usage window leaves the others guarded, and paid extra usage is asked about anew', async () => {
+  const resetsAt = Date.now() + HOUR_MS;
+  const weekly = {
+    'anthropic-ratelimit-unified-7d-utilization': '0.82',
+    'anthropic-ratelimit-unified-7d-reset': String(Math.ceil((resetsAt + 100 * HOUR_MS) / 1000)),
+  };
+  const box = await sandbox(undefined, { payer: 'subscription' });
+  const app = await supervisor(box);
+  const agent = await app.start();
+  const holdAfterTick = async (used, more = {}) => {
+    box.model.script = () => ({
+      text: 'Done.',
+      headers: { ...usageWindowHeaders(used, resetsAt), ...weekly, ...more },
+    });
+    await agent.tick();
+    const { cause } = await agent.hold('usage-share');
+    await app.call('holds.answer', { agentId: agent.id, answer: 'ignore-until-reset' });
+    return cause;
+  };
+
+  expect(await holdAfterTick(0.1)).toContain('82% of the weekly usage');
+  expect(await holdAfterTick(0.97)).toContain('97% of the 5-hour usage');
+  expect(await holdAfterTick(1, { 'anthropic-ratelimit-unified-overage-status': 'allowed' })).toContain(
+    'billed as extra usage',
+  );
+  expect(await agent.status()).toMatchObject({ holds: [], payer: { label: 'subscription, extra usage' } });
+});
+
 test.each(['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'])(
   '%s over a login is asked about in the window, and told in a run',
   async (name) => {

@@ -17,7 +17,7 @@ test('after a SIGKILL of the app in mid-tick nothing is left, the cut tick reads
   const box = await sandbox(calling([{ name: 'mcp__inbox__list_dms' }, bash(strays)]));
   const inbox = box.addInbox();
   const tickwork = commandLine(box);
-  tickwork.start('run', '.', '--prompt', 'Work.', '--every', '1h', '--allow-all', '--clear', 'never');
+  tickwork.start('run', '.', '--prompt', 'Work.', '--every', '1h', '--allow-all');
   await until(() => existsSync(`${box.folder}/pids`));
   const [{ pid, sessionId }] = await tickwork.ls();
   const pids = [pid, ...inbox.serverPids(), ...readFileSync(`${box.folder}/pids`, 'utf8').split(' ').map(Number)];
@@ -26,13 +26,21 @@ test('after a SIGKILL of the app in mid-tick nothing is left, the cut tick reads
   process.kill(JSON.parse(readFileSync(join(box.dataFolder, 'owner.json'), 'utf8')).pid, 'SIGKILL');
   await until(async () => (await alive(pids)).length === 0);
 
+  const stored = () => {
+    using database = new DatabaseSync(join(box.dataFolder, DATABASE_FILE), { readOnly: true });
+    return ['entries', 'agent_memory'].map((table) => database.prepare(`SELECT * FROM ${table}`).all());
+  };
+  const beforeReading = stored();
+  await tickwork.ls();
+  expect(stored()).toEqual(beforeReading);
+
   box.model.script = () => 'Done.';
   const app = await supervisor(box);
   app.core.carryOn();
   const agent = app.agent((await app.call('agents.list', {}))[0].id);
-  expect(await agent.tickNumber(2)).toMatchObject({ outcome: 'idle', sessionId });
+  expect(await agent.tickNumber(2)).toMatchObject({ outcome: 'idle' });
   const [cut] = await agent.ticks();
-  expect(cut).toMatchObject({ outcome: 'interrupted', reasonCode: 'app-died' });
+  expect(cut).toMatchObject({ sessionId, outcome: 'interrupted', reasonCode: 'app-died' });
   expect(cut.costUsd).toBeGreaterThan(0);
 });
 

@@ -68,6 +68,21 @@ export class Auditor {
     this.#check(this.#dueAt === null || now <= this.#dueAt + GRACE_MS || shown.nextTickAt > now, 'an overdue tick');
   }
 
+  backgroundCall({ admission, policy, progress }) {
+    const { state } = this.#agent;
+    this.#count('background-call');
+    // A tick that was running when the hold began is let finish, and its child with it.
+    const isHeld = admission.holds.length > 0 || state.ownHold !== null;
+    this.#check(
+      !isHeld || (state.turn !== null && state.turn.kind !== 'clear'),
+      'a background model call under a hold',
+    );
+    this.#check(
+      progress.background.costUsd < policy.usdPerTick || state.want === 'stopped',
+      'background work past the limit of a tick',
+    );
+  }
+
   woken() {
     this.#isWoken = true;
   }

@@ -23,7 +23,9 @@ test.each(SEEDS)('30 days of 20 agents under random faults and actions break no 
 
   // The auditors throw on a broken invariant. This shows that they had every kind of thing to audit.
   const total = (what) => fleet.agents.reduce((sum, { auditor }) => sum + (auditor.counts[what] ?? 0), 0);
-  const unseen = [...OUTCOMES, ...HOLDS.map((code) => `hold:${code}`)].filter((what) => total(what) === 0);
+  const unseen = [...OUTCOMES, 'background-call', ...HOLDS.map((code) => `hold:${code}`)].filter(
+    (what) => total(what) === 0,
+  );
   expect(unseen).toEqual([]);
   expect(OUTCOMES.reduce((sum, outcome) => sum + total(outcome), 0)).toBeGreaterThan(10_000);
 });

@@ -19,7 +19,7 @@ export class SimulatedAgent {
   turn = null;
   gate = null;
   folderBackAt = 0;
-  backgroundUntil = 0;
+  background = null;
   fault = { code: null, until: 0 };
   #wakeAt = Infinity;
   #inbox = [];
@@ -33,11 +33,12 @@ export class SimulatedAgent {
   world() {
     const { now, random } = this.fleet;
     const progress = {
-      lastOutputAt: this.turn?.isTalking ? now : 0,
+      lastOutputAt: this.turn?.isTalking || this.background ? now : 0,
       costUsd: this.turn?.costUsd ?? 0,
       replies: 1,
       waitingForPerson: this.turn?.isAsking ?? false,
-      backgroundBusy: this.child !== null && now < this.backgroundUntil,
+      backgroundBusy: this.background !== null,
+      background: this.background,
     };
     return {
       now,
@@ -76,7 +77,7 @@ export class SimulatedAgent {
   crash() {
     if (this.turn?.kind === 'tick') this.auditor.effect({ type: 'end-turn', verdict: APP_DIED });
     this.state = recall(JSON.parse(JSON.stringify(memoryOf(this.state, this.policy))));
-    this.child = this.turn = this.gate = null;
+    this.child = this.turn = this.gate = this.background = null;
     this.#wakeAt = Infinity;
   }
 
@@ -97,6 +98,7 @@ export class SimulatedAgent {
     const hold = isAway ? { code: 'folder-missing', cause: 'Gone.', remedy: 'Wait.', until: null } : null;
     if (effect.type === 'start-child') this.#startChild(effect.resume, hold);
     if (effect.type === 'end-child') fleet.within(3 * SECOND_MS, () => this.#childGone(child, 'SIGTERM'));
+    if (effect.type === 'end-child' && child) child.isEnding = true;
     if (effect.type === 'inspect') this.dispatch({ type: 'inspected', asked: NOTHING_ASKED, outdated: null, hold });
     if (effect.type === 'run-gate') this.#runGate();
     if (effect.type === 'cancel-gate') this.gate = null;
@@ -111,7 +113,6 @@ export class SimulatedAgent {
     const { fleet } = this;
     const child = { isReady: false, isFrozen: false, sessionId: resume ?? `${this.rank}-${++this.#sessions}` };
     this.child = child;
-    this.backgroundUntil = 0;
     if (fleet.chance(0.01)) return;
     fleet.within(2 * SECOND_MS, () => {
       if (this.child !== child) return;
@@ -129,7 +130,7 @@ export class SimulatedAgent {
 
   #childGone(child, how, resumeFailed = false) {
     if (this.child !== child) return;
-    this.child = null;
+    this.child = this.background = null;
     if (this.turn?.kind === 'clear') this.turn = null;
     this.dispatch({ type: 'child-gone', how, stderr: '', resumeFailed });
   }
@@ -161,7 +162,7 @@ export class SimulatedAgent {
       kind === 'clear' ? 50 : fleet.chance(0.005) ? HOUR_MS : turn.isAsking ? 10 * MINUTE_MS : MINUTE_MS;
     fleet.within(longestMs, () => {
       if (this.turn !== turn) return;
-      if (kind === 'clear') return this.#endTurn(turn, null);
+      if (kind === 'clear') return this.background ? undefined : this.#endTurn(turn, null);
       const fault = this.#faultNow();
       if (fault === 'crash') return this.killChild();
       turn.costUsd = fleet.random() * 0.2;
@@ -186,9 +187,22 @@ export class SimulatedAgent {
     });
   }
 
+  /** It calls the model by itself, and a clear waits behind it. */
   #startBackgroundWork() {
-    this.backgroundUntil = this.fleet.now + this.fleet.random() * HOUR_MS;
-    this.fleet.at(this.backgroundUntil, () => this.dispatch({ type: 'poke' }));
+    const { fleet, child } = this;
+    const work = (this.background ??= { costUsd: 0, replies: 0 });
+    const reply = () => {
+      if (this.background !== work || child.isEnding) return;
+      this.auditor.backgroundCall(this.world());
+      work.costUsd += 0.05;
+      this.spentUsd += 0.05;
+      if (fleet.chance(0.9)) fleet.within(5 * MINUTE_MS, reply);
+      else this.background = null;
+      if (this.background === null && this.turn?.kind === 'clear' && this.turn.isTalking)
+        this.#endTurn(this.turn, null);
+      this.dispatch({ type: 'poke' });
+    };
+    fleet.within(MINUTE_MS, reply);
   }
 
   /** Faults last a while, as real ones do. */

@@ -24,7 +24,7 @@ const ACTIONS = [
 export class SimulatedFleet {
   now = Date.UTC(2027, 0, 4);
   maxWorking = 3;
-  #account = { windows: [], refusedUntil: 0, ignoredUntil: 0 };
+  #account = { windows: [], refusedUntil: 0, isOnExtraUsage: false, ignored: {} };
   #storageProblem = null;
   #disturbedAt = new Map();
   /** Latest first. */
@@ -114,9 +114,9 @@ export class SimulatedFleet {
     this.#disturbedAt.set(agent, this.now);
     if (action === 'wake' && !isRefused) agent.auditor.woken();
     if (action === 'resume' || action === 'restart') agent.auditor.excused();
-    if (!isRefused && this.chance(0.05))
-      agent.dispatch({ type: 'say', message: { kind: 'message', text: 'Hi.' }, instead: this.chance(0.5) });
     agent.dispatch({ type: 'action', action });
+    if (refusalOf(agent.state, agent.world()) === null && this.chance(0.05))
+      agent.dispatch({ type: 'say', message: { kind: 'message', text: 'Hi.' }, instead: this.chance(0.5) });
   }
 
   #gap(kind) {

@@ -88,6 +88,22 @@ test('nothing is published before it is committed', () => {
   expect(readPage(database, { agentId, limit: 1 }).items[0].events).toEqual([pushes[1].event]);
 });
 
+test('a write that is a bug is dropped alone, and a NUL does not cut a text short', () => {
+  vi.spyOn(console, 'error').mockImplementation(() => undefined);
+  const { database, writes, journal, addAgent } = emptyLedger();
+  const agentId = addAgent('a');
+  journal.note(agentId, 'info', 'Before\0 it');
+  journal.note(agentId + 1, 'info', 'Of no agent');
+  journal.note(agentId, 'info', 'After');
+
+  expect(writes.flush()).toBe(true);
+  expect(readPage(database, { agentId, limit: 5 }).items.map(({ entry }) => entry.reason)).toEqual([
+    'Before␀ it',
+    'After',
+  ]);
+  expect(console.error).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('FOREIGN KEY'));
+});
+
 test('pruning takes the oldest first, spares running turns and the last tick, and leaves the totals', () => {
   const { database, writes, journal, addAgent } = emptyLedger();
   const agentId = addAgent('a');

@@ -1,11 +1,11 @@
 import { fail, type Failure, ok, type Result } from '../../../../shared/problem.ts';
 import type { AgentStatus, HoldAnswer } from '../../../../shared/status.ts';
 import { hasConversation, listConversations } from '../../store/conversations.ts';
-import { isSpent } from '../../supervisor/admission/admit.ts';
+import { fullWindows, ignoreKey, isSpent } from '../../supervisor/admission/admit.ts';
 import type { AgentRunner } from '../../supervisor/agent-runner.ts';
 import { refusalOf } from '../../supervisor/lifecycle/actions.ts';
 import { isOn, type Message } from '../../supervisor/lifecycle/state.ts';
-import { type App, type Handlers, supervised, withAgent } from '../app.ts';
+import { type App, type Handlers, NO_SUPERVISOR, supervised, withAgent } from '../app.ts';
 
 type Names = 'agents.act' | 'agents.say' | 'holds.answer' | `conversations.${'list' | 'resume' | 'compact'}`;
 
@@ -13,16 +13,16 @@ type Names = 'agents.act' | 'agents.say' | 'holds.answer' | `conversations.${'li
 const MAX_WAITING_MESSAGES = 50;
 
 export const actionHandlers: Handlers<Names> = {
-  'agents.act': supervised(
-    withAgent(async (runner, { action }, app) => {
-      const refusal = action === 'wake' ? refuse(runner, 'be woken') : null;
-      if (refusal) return refusal;
-      runner.dispatch({ type: 'action', action });
-      if (action === 'stop') await runner.parts.takeOver.end();
-      if (action === 'stop') await runner.until((state) => isOn(state) || state.child.phase === 'none');
-      return committed(runner, app);
-    }),
-  ),
+  'agents.act': withAgent(async (runner, { action }, app) => {
+    // Stop alone needs no supervisor: it keeps an agent from carrying on at the next launch.
+    if (app.supervision === null && action !== 'stop') return NO_SUPERVISOR;
+    const refusal = action === 'wake' ? refuse(runner, 'be woken') : null;
+    if (refusal) return refusal;
+    runner.dispatch({ type: 'action', action });
+    if (action === 'stop') await runner.parts.takeOver.end();
+    if (action === 'stop') await runner.until((state) => isOn(state) || state.child.phase === 'none');
+    return committed(runner, app);
+  }),
 
   'agents.say': supervised(withAgent((runner, { text, instead }) => say(runner, { kind: 'message', text }, instead))),
 
@@ -87,8 +87,11 @@ function answerHold({ agent, parts }: AgentRunner, answer: HoldAnswer, { fleet, 
   } else if (key !== undefined && answer === 'accept-payer') {
     accounts.change(key, { payerAccepted: true });
   } else if (key !== undefined) {
-    const full = accounts.get(key).windows.filter(({ used }) => used >= settings().usagePercent / 100);
-    accounts.change(key, { ignoredUntil: Math.max(0, ...full.map(({ resetsAt }) => resetsAt)) });
+    const account = accounts.get(key);
+    const full = fullWindows(account, settings().usagePercent).map(
+      (window) => [ignoreKey(account, window), window.resetsAt] as const,
+    );
+    accounts.change(key, { ignored: { ...account.ignored, ...Object.fromEntries(full) } });
   }
 }
 

@@ -9,7 +9,8 @@ const ACCOUNTS_KEY = 'accounts';
 const accountSchema = z.object({
   windows: z.array(z.object({ name: z.string(), used: z.number(), resetsAt: z.number() })).default([]),
   refusedUntil: z.number().default(0),
-  ignoredUntil: z.number().default(0),
+  isOnExtraUsage: z.boolean().default(false),
+  ignored: z.record(z.string(), z.number()).default({}),
   payerAccepted: z.boolean().default(false),
 });
 const UNKNOWN_ACCOUNT = accountSchema.parse({});
@@ -34,11 +35,15 @@ export class Accounts {
     return this.#accounts[key] ?? UNKNOWN_ACCOUNT;
   }
 
-  report(key: string, { windows, refusedUntil }: UsageReport): void {
+  report(key: string, { windows, refusedUntil, isOnExtraUsage }: UsageReport): void {
     const account = this.get(key);
     const unmentioned = account.windows.filter(({ name }) => !windows.some((window) => window.name === name));
     // A good reply that was already under way says nothing against a refusal.
-    this.change(key, { windows: [...unmentioned, ...windows], refusedUntil: refusedUntil ?? account.refusedUntil });
+    this.change(key, {
+      windows: [...unmentioned, ...windows],
+      isOnExtraUsage,
+      refusedUntil: refusedUntil ?? account.refusedUntil,
+    });
   }
 
   change(key: string, changes: Partial<Account>): void {

@@ -13,8 +13,9 @@ export interface Budget {
 export interface AccountFacts {
   windows: UsageWindow[];
   refusedUntil: number;
-  /** The user lets windows that reset by then be used up. */
-  ignoredUntil: number;
+  isOnExtraUsage: boolean;
+  /** By `ignoreKey`, the reset until which the user lets a window be used up. */
+  ignored: Record<string, number>;
 }
 
 export interface AdmissionFacts {
@@ -58,6 +59,15 @@ export function isSpent(budget: Budget): budget is Budget & { limitUsd: number }
   return budget.limitUsd !== null && budget.spentUsd >= budget.limitUsd;
 }
 
+export function fullWindows({ windows }: AccountFacts, usagePercent: number): UsageWindow[] {
+  return windows.filter(({ used }) => used >= usagePercent / 100);
+}
+
+/** Agreeing to use up a window is not agreeing to pay for more. */
+export function ignoreKey({ isOnExtraUsage }: AccountFacts, { name }: UsageWindow): string {
+  return isOnExtraUsage ? `${name}:extra` : name;
+}
+
 function storageHold({ storageProblem }: AdmissionFacts): Hold | null {
   return storageProblem && { ...storageProblem, until: null };
 }
@@ -67,7 +77,7 @@ function budgetHold({ budget, dayEndsAt }: AdmissionFacts): Hold | null {
   return {
     code: 'usd-per-day',
     cause: `It has spent its daily limit of ${formatUsd(budget.limitUsd)} (an estimated ${formatUsd(budget.spentUsd)}).`,
-    remedy: 'It carries on at midnight. To go on now, raise the limit for today, or change `limits.usdPerDay`.',
+    remedy: 'The day ends at midnight. To go on now, raise the limit for today, or change `limits.usdPerDay`.',
     until: dayEndsAt,
     offer: 'raise-today',
   };
@@ -78,7 +88,7 @@ function fleetBudgetHold({ fleetBudget: budget, dayEndsAt }: AdmissionFacts): Ho
   return {
     code: 'fleet-usd-per-day',
     cause: `All agents together have spent the daily limit of ${formatUsd(budget.limitUsd)} (an estimated ${formatUsd(budget.spentUsd)}).`,
-    remedy: 'They carry on at midnight. To go on now, raise the limit for today, or change the `usdPerDay` setting.',
+    remedy: 'The day ends at midnight. To go on now, raise the limit for today, or change the `usdPerDay` setting.',
     until: dayEndsAt,
     offer: 'raise-today',
   };
@@ -94,16 +104,15 @@ function usageHold({ account, usagePercent, now }: AdmissionFacts, staggerMs: nu
       until: account.refusedUntil + staggerMs,
     };
   }
-  const [window] = account.windows
-    .filter(
-      ({ used, resetsAt }) =>
-        used >= usagePercent / 100 && resetsAt + staggerMs > now && resetsAt > account.ignoredUntil,
-    )
+  const [window] = fullWindows(account, usagePercent)
+    .filter((full) => full.resetsAt + staggerMs > now && (account.ignored[ignoreKey(account, full)] ?? 0) < now)
     .toSorted((a, b) => b.resetsAt - a.resetsAt);
   if (window === undefined) return null;
   return {
     code: 'usage-share',
-    cause: `${String(Math.round(window.used * 100))}% of the ${describeWindow(window.name)} usage is gone, and agents stop at ${String(usagePercent)}% to leave some for you.`,
+    cause: account.isOnExtraUsage
+      ? `The ${describeWindow(window.name)} usage is gone, and every further token is billed as extra usage.`
+      : `${String(Math.round(window.used * 100))}% of the ${describeWindow(window.name)} usage is gone, and agents stop at ${String(usagePercent)}% to leave some for you.`,
     remedy:
       'It carries on after the reset. To go on now, ignore this until the reset, or change the `usagePercent` setting.',
     until: window.resetsAt + staggerMs,

@@ -47,6 +47,9 @@ export function act(draft: Draft, action: Action): void {
     case 'stop':
       if (state.want !== 'stopped') note(draft, 'stopped', 'Stopped');
       state.want = 'stopped';
+      // Sent at some later Resume, it would come as a surprise.
+      for (const { text } of state.messages) note(draft, 'warning', `Not sent, because of the stop: ${text}`);
+      state.messages = [];
       break;
     case 'resume':
       resume(draft);

@@ -1,3 +1,4 @@
+import { watchBackground } from './background.ts';
 import { endChild, keepChild } from './child.ts';
 import { settleConversation } from './conversation.ts';
 import type { Draft } from './draft.ts';
@@ -16,12 +17,14 @@ export function advance(draft: Draft, justInspected: boolean): void {
     return;
   }
   if (state.takeOver !== null) {
+    watchBackground(draft);
     windDown(draft);
     return;
   }
   expireOwnHold(draft);
   announceHolds(draft);
   collectDue(draft);
+  watchBackground(draft);
   watchTurn(draft);
   if (state.turn !== null) return;
   keepChild(draft);

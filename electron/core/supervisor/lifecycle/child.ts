@@ -25,9 +25,6 @@ export function keepChild(draft: Draft): void {
   } else if (child.phase === 'starting') {
     if (reached(draft, child.since + START_TIMEOUT_MS))
       endChild(draft, `not ready after ${formatDuration(START_TIMEOUT_MS)}`);
-  } else if (isHeld(draft) && world.progress.backgroundBusy) {
-    note(draft, 'warning', 'Process ended, so that its background work spends nothing during the hold');
-    park(draft);
   } else if (canPark(draft) && !hasWorkForChild(draft) && reached(draft, state.lastModelAt + world.policy.keepWarmMs)) {
     if (world.policy.keepWarmMs > 0)
       note(draft, 'parked', `Process released after ${formatDuration(world.policy.keepWarmMs)} without work`);

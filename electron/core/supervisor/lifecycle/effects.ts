@@ -18,6 +18,8 @@ export type Effect =
   | { type: 'interrupt' }
   /** Writes the outcome of the tick or message that was started. */
   | { type: 'end-turn'; verdict: Verdict }
+  /** The outcome for the background turn, which is about to end with the child. */
+  | { type: 'judge-background'; verdict: Verdict }
   /** A whole row, for a tick that did not reach the model. */
   | { type: 'record-tick'; trigger: TriggerKind; dueAt: number; count: number; verdict: Verdict }
   | { type: 'conversation-changed'; from: string | null; to: string | null; why: string }

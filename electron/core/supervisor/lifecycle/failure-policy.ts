@@ -86,8 +86,8 @@ function holdForStreak(draft: Draft, count: number, isBlocked: boolean, cause: s
     },
     'keep',
   );
-  // The trial tick. A person's Wake is never repeated for them.
-  if (trigger !== 'wake' && draft.state.want === 'running') makeDue(draft, trigger, now);
+  // The trial tick. An event that is still waiting brings its own, and a person's Wake is never repeated for them.
+  if ((trigger === 'every' || trigger === 'cron') && draft.state.want === 'running') makeDue(draft, trigger, now);
 }
 
 function asSentence(text: string): string {

@@ -9,9 +9,15 @@ type PublicState = Pick<AgentStatus, 'state' | 'reason' | 'holds' | 'workingSinc
 export function publicState(state: AgentState, world: World, doing: string | null): PublicState {
   const holds = isOn(state) ? holdsOn(state, world) : [];
   const name = stateName(state, world, holds.length > 0);
+  const isIdle = !isAtModel(state);
   return {
     state: name,
-    reason: reasonFor(name, state, doing, holds[0]?.cause ?? null),
+    reason: reasonFor(
+      name,
+      state,
+      doing ?? (isIdle && world.progress.backgroundBusy ? 'Background work is running' : null),
+      holds[0]?.cause ?? null,
+    ),
     holds: holds.map(({ code, cause, remedy, until, retryAt, offer }) => ({
       code,
       cause,
@@ -58,11 +64,11 @@ function reasonFor(
     case 'working':
       return state.turn?.stop ? 'Interrupting' : doing;
     case 'paused':
-      return holdCause ?? waitingReason(state);
+      return holdCause ?? waitingReason(state) ?? doing;
     case 'held':
       return holdCause;
     case 'starting':
-      return state.child.phase === 'none' && state.deaths.length > 0 ? 'Waiting to restart after a crash' : null;
+      return state.child.phase === 'none' && state.deaths.length > 0 ? 'Waiting to restart after a crash' : doing;
     case 'parked':
     case 'waiting':
       return waitingReason(state) ?? doing;

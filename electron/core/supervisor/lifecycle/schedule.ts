@@ -7,6 +7,8 @@ import type { Policy } from './policy.ts';
 export function collectDue(draft: Draft): void {
   const { state, world } = draft;
   if (state.want !== 'running') return;
+  // Its events were discarded while it waited.
+  if (state.due && isByEvent(state.due.trigger) && world.waitingEvent === null && !state.gateRunning) state.due = null;
   const tickPending = state.due !== null || state.turn?.kind === 'tick';
   if (!tickPending && world.policy.intervals.length > 0) state.nextIntervalAt ??= world.now;
 
@@ -31,9 +33,15 @@ export function collectDue(draft: Draft): void {
 export function makeDue(draft: Draft, trigger: TriggerKind, dueAt: number): void {
   const { state } = draft;
   state.due ??= { trigger, dueAt, gatePassed: false, heldBack: false };
+  // The clock's tick is owed whatever becomes of the events.
+  if (trigger === 'cron' && isByEvent(state.due.trigger)) state.due = { ...state.due, trigger };
   if (trigger !== 'wake') return;
   cancelGate(draft);
   state.due = { ...state.due, trigger };
+}
+
+function isByEvent(trigger: TriggerKind): boolean {
+  return trigger === 'watch' || trigger === 'webhook' || trigger === 'after';
 }
 
 export function dropDue(draft: Draft): void {

@@ -23,6 +23,8 @@ export interface AgentState {
   due: Due | null;
   gateRunning: boolean;
   turn: Turn | null;
+  /** Since when background work has been at the model, with no sleep or wait for a person. */
+  backgroundTimedFrom: number | null;
   /** Its place in the queue for a working slot. */
   slotWantedAt: number | null;
   lastModelAt: number;
@@ -132,6 +134,7 @@ export const INITIAL_STATE: AgentState = {
   due: null,
   gateRunning: false,
   turn: null,
+  backgroundTimedFrom: null,
   slotWantedAt: null,
   lastModelAt: 0,
   nextIntervalAt: null,

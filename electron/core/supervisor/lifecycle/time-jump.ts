@@ -23,6 +23,7 @@ export function timeJumped(draft: Draft, byMs: number): void {
       stop: turn.stop && { ...turn.stop, askedAt: world.now },
     };
   }
+  state.backgroundTimedFrom = null;
   if (child.phase === 'starting') state.child = { phase: 'starting', since: world.now };
   if (byMs <= 0) turnBack(draft, byMs);
   else if (byMs >= SLEEP_MS && isOn(state) && state.want === 'running' && state.takeOver === null)

@@ -5,11 +5,14 @@ import { endChild } from './child.ts';
 import { type Draft, reached } from './draft.ts';
 import type { Turn } from './state.ts';
 import { failed } from './verdict.ts';
+import type { Usage } from './world.ts';
 
 /** A healthy child answers an interrupt in under 0.1 s. After this it gets SIGTERM, and then SIGKILL. */
 const INTERRUPT_GRACE_MS = 5 * SECOND_MS;
 /** A clear needs no model, so the agent's own limits say nothing about it. */
 const CLEAR_SILENCE_MS = 6 * MINUTE_MS;
+
+type Clocks = Pick<Turn, 'timedFrom' | 'listeningFrom'>;
 
 export function watchTurn(draft: Draft): void {
   const { state, world } = draft;
@@ -17,7 +20,7 @@ export function watchTurn(draft: Draft): void {
   state.turn = pauseClockForPerson(state.turn, world.progress.waitingForPerson, world.now);
   const { stop } = state.turn;
   if (stop === null) {
-    const verdict = brokenLimit(draft, state.turn);
+    const verdict = whyStop(draft, state.turn);
     if (verdict !== null) stopTurn(draft, verdict);
   } else if (reached(draft, stop.askedAt + INTERRUPT_GRACE_MS)) {
     endChild(draft, stop.verdict.outcome === 'failed' ? 'ended because it ignored an interrupt' : null);
@@ -32,29 +35,36 @@ export function stopTurn(draft: Draft, verdict: Verdict): void {
   draft.effects.push({ type: 'interrupt' });
 }
 
-function brokenLimit(draft: Draft, turn: Turn): Verdict | null {
-  const { policy, progress, admission, now } = draft.world;
-  const isClear = turn.kind === 'clear';
-  // A turn that began in this very step has no progress of its own yet.
-  const hasProgress = !draft.effects.some(({ type }) => type === 'start-tick' || type === 'send-message');
-  if (!isClear && admission.cutOff) return failed(admission.cutOff.code, admission.cutOff.cause);
-  if (turn.kind === 'tick' && hasProgress) {
-    if (progress.costUsd >= policy.usdPerTick) {
-      return failed('usd-per-tick', `Stopped at its limit of ${formatUsd(policy.usdPerTick)} a tick`);
-    }
-    if (progress.replies > policy.turnsPerTick) {
-      return failed('turns-per-tick', `Stopped at its limit of ${counted(policy.turnsPerTick, 'model turn')} a tick`);
-    }
+/** `usage` is null where the limits of a tick do not apply, and `clocks` while a person is being waited for. */
+export function brokenLimit(draft: Draft, usage: Usage | null, clocks: Clocks | null): Verdict | null {
+  const { policy } = draft.world;
+  if (usage !== null && usage.costUsd >= policy.usdPerTick) {
+    return failed('usd-per-tick', `Stopped at its limit of ${formatUsd(policy.usdPerTick)} a tick`);
   }
-  if (turn.waitingForPersonSince !== null) return null;
-  const silenceMs = isClear ? CLEAR_SILENCE_MS : policy.silenceMs;
-  const heardAt = Math.max(turn.listeningFrom, progress.lastOutputAt);
-  if (reached(draft, heardAt + silenceMs))
-    return failed('silence', `Stopped after ${formatDuration(now - heardAt)} with no output`);
-  if (!isClear && reached(draft, turn.timedFrom + policy.tickTimeoutMs)) {
-    return failed('timeout', `Stopped at its time limit of ${formatDuration(policy.tickTimeoutMs)}`);
+  if (usage !== null && usage.replies > policy.turnsPerTick) {
+    return failed('turns-per-tick', `Stopped at its limit of ${counted(policy.turnsPerTick, 'model turn')} a tick`);
   }
-  return null;
+  if (clocks === null) return null;
+  const silence = silentFor(draft, clocks, policy.silenceMs);
+  if (silence !== null || !reached(draft, clocks.timedFrom + policy.tickTimeoutMs)) return silence;
+  return failed('timeout', `Stopped at its time limit of ${formatDuration(policy.tickTimeoutMs)}`);
+}
+
+function whyStop(draft: Draft, turn: Turn): Verdict | null {
+  const { progress, admission } = draft.world;
+  const clocks = turn.waitingForPersonSince === null ? turn : null;
+  if (turn.kind === 'clear') return clocks && silentFor(draft, clocks, CLEAR_SILENCE_MS);
+  if (admission.cutOff) return failed(admission.cutOff.code, admission.cutOff.cause);
+  // A tick that began in this very step has no progress of its own yet.
+  const hasUsage = turn.kind === 'tick' && !draft.effects.some(({ type }) => type === 'start-tick');
+  return brokenLimit(draft, hasUsage ? progress : null, clocks);
+}
+
+function silentFor(draft: Draft, { listeningFrom }: Clocks, silenceMs: number): Verdict | null {
+  const { progress, now } = draft.world;
+  const heardAt = Math.max(listeningFrom, progress.lastOutputAt);
+  if (!reached(draft, heardAt + silenceMs)) return null;
+  return failed('silence', `Stopped after ${formatDuration(now - heardAt)} with no output`);
 }
 
 function pauseClockForPerson(turn: Turn, waiting: boolean, now: number): Turn {

@@ -28,12 +28,17 @@ export interface Admission {
 }
 
 /** What the child is doing. It changes too often to be worth an input each time. */
-export interface Progress {
+export interface Progress extends Usage {
   /** May lie ahead, when the child has announced a wait. */
   lastOutputAt: number;
-  costUsd: number;
-  replies: number;
   waitingForPerson: boolean;
   /** Background tasks, or a turn that nobody asked for. */
   backgroundBusy: boolean;
+  /** Of that turn, once it has used the model. Its cost includes that of the tick before it. */
+  background: Usage | null;
+}
+
+export interface Usage {
+  costUsd: number;
+  replies: number;
 }

@@ -12,6 +12,10 @@ export class Activity {
     this.#running.set(call.id, call);
   }
 
+  has(callId: string): boolean {
+    return this.#running.has(callId);
+  }
+
   ended(callId: string): EventOf<'tool-call'> | undefined {
     const call = this.#running.get(callId);
     this.#running.delete(callId);

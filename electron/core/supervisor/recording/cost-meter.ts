@@ -1,9 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { SECOND_MS } from '../../../../shared/duration.ts';
 import { addSpend, NO_SPEND, type Spend, totalTokens } from '../../../../shared/ledger.ts';
 import type { TurnResult } from '../../claude/messages.ts';
 
-/** A reading takes about 5 ms. Should one ever hang, tools must not hang with it. */
-const LONGEST_WAIT_MS = 3000;
+/** A reading takes about 5 ms. Should one ever hang, tools and Stop must not hang with it. */
+const LONGEST_WAIT_MS = 3 * SECOND_MS;
+/** The agents of a workflow spend without a word on stdout. */
+const POLL_MS = 5 * SECOND_MS;
 
 type Charge = (spend: Spend) => void;
 
@@ -19,6 +22,7 @@ export class CostMeter {
   #results = 0;
   #reading: Promise<void> | null = null;
   #owed: Promise<void> | null = null;
+  #poll: NodeJS.Timeout | undefined;
 
   constructor(readTotal: () => Promise<Spend | null>, totalAtStart: Spend | null) {
     this.#readTotal = readTotal;
@@ -31,14 +35,21 @@ export class CostMeter {
       if (this.#reading === reading) this.#reading = null;
       if (this.#owed === reading) this.#owed = null;
       // A result that came meanwhile has settled it, and may have reset the total.
-      if (total !== null && this.#base !== null && results === this.#results)
+      if (total !== null && this.#base !== null && results === this.#results) {
         this.#chargeUpTo(addSpend(total, this.#base, -1), charge);
+      }
     });
     this.#reading = reading;
   }
 
-  /** The next reply is being requested: its tools must wait for the reading that is under way. */
-  beforeNextReply(): void {
+  /** Reads now and then, until it is called with null. */
+  poll(charge: Charge | null): void {
+    clearInterval(this.#poll);
+    if (charge) this.#poll = setInterval(() => this.read(charge), POLL_MS).unref();
+  }
+
+  /** From now on, `caughtUp` waits for the reading that is under way. */
+  oweLatest(): void {
     this.#owed = this.#reading;
   }
 

@@ -1,5 +1,5 @@
 import type { EventBody, EventOf } from '../../../../shared/events.ts';
-import { formatCount } from '../../../../shared/format.ts';
+import { formatCount, oneLine } from '../../../../shared/format.ts';
 import { type Spend, totalTokens } from '../../../../shared/ledger.ts';
 import { MAX_LINE_BYTES } from '../../claude/lines.ts';
 import type { ChildMessage, TurnResult, UsageReport } from '../../claude/messages.ts';
@@ -55,6 +55,7 @@ export class Recorder {
       replies: own?.replies ?? 0,
       waitingForPerson,
       backgroundBusy: this.#backgroundTasks > 0 || this.#turns.background !== null,
+      background: this.#turns.backgroundUsage(),
     };
   }
 
@@ -78,7 +79,7 @@ export class Recorder {
         if (turns.own?.uuid === message.uuid) this.#endWithoutResult(message.cancelled);
         return;
       case 'reply-ended':
-        this.#readCost(turns.current());
+        this.meter?.read(this.#chargeTo(turns.current()));
         return;
       case 'hopeless':
         dispatch(message);
@@ -98,6 +99,11 @@ export class Recorder {
         break;
       case 'background-tasks':
         this.#backgroundTasks = message.count;
+        this.meter?.poll(message.mayCallModel ? this.#chargeTo(null) : null);
+        // A child that is being ended may yet report some cost, and its end closes the turn.
+        if (message.count === 0 && turns.backgroundVerdict && this.#context.state().child.phase === 'ready') {
+          turns.closeBackground(turns.backgroundVerdict);
+        }
         break;
       case 'event':
         this.#event(message.event);
@@ -117,7 +123,21 @@ export class Recorder {
     else this.#context.note('stderr', text);
   }
 
+  /** Resolves once the ledger is fresh enough to let this call run. */
+  async beforeCall(callId: string): Promise<void> {
+    // The replies of workflows and forked skills are not reported, and show only through their calls.
+    await (this.activity.has(callId) ? this.meter?.caughtUp() : this.catchUp());
+  }
+
+  /** Resolves once all that the child has spent so far is in the ledger. */
+  async catchUp(): Promise<void> {
+    this.meter?.read(this.#chargeTo(null));
+    this.meter?.oweLatest();
+    await this.meter?.caughtUp();
+  }
+
   childGone(): void {
+    this.meter?.poll(null);
     if (this.#turns.own?.turn === null) this.#turns.own = null;
     this.live.end();
     this.activity.clear();
@@ -158,7 +178,7 @@ export class Recorder {
     } else if (event.type === 'compaction') {
       turn.contextTokens = event.tokensAfter;
     } else if (event.type === 'task' && event.status !== 'started') {
-      this.#readCost(turn);
+      this.meter?.read(this.#chargeTo(turn));
     }
   }
 
@@ -182,15 +202,16 @@ export class Recorder {
       this.#event({ type: 'denied', id: call.id, tool: call.tool, by: 'scope', reason: whyOff });
     turn.returned(result.id);
     // A subagent's replies have no events that mark their end.
-    if (result.parentId !== undefined) this.#readCost(turn);
-    this.meter?.beforeNextReply();
+    if (result.parentId !== undefined) this.meter?.read(this.#chargeTo(turn));
+    this.meter?.oweLatest();
   }
 
-  #readCost(turn: OpenTurn): void {
-    this.meter?.read((spend) => {
-      this.#turns.charge(turn, spend);
+  /** With null, to whichever turn is current once there is something to charge. */
+  #chargeTo(turn: OpenTurn | null): (spend: Spend) => void {
+    return (spend) => {
+      this.#turns.charge(turn ?? this.#turns.current(), spend);
       this.#context.dispatch({ type: 'poke' });
-    });
+    };
   }
 
   #result(result: TurnResult): void {
@@ -213,7 +234,7 @@ export class Recorder {
       turns.closeBackground(judgeTurn({ fault: isOwn ? null : result.fault, deeds: turns.background.deeds() }, null));
     }
     if (this.#backgroundTasks === 0) this.activity.clear();
-    if (isOwn) this.#listeners.turnEnded(result.fault);
+    if (isOwn) this.#listeners.turnEnded(result.fault ?? (turn ? faultOfEmptyTick(turn, result) : null));
   }
 
   #closingEvents(turn: OpenTurn, { fault, text, isLocal, exitReason }: TurnResult): void {
@@ -235,6 +256,12 @@ export class Recorder {
         : { code: 'error', message: 'claude gave no readable result' },
     );
   }
+}
+
+/** The CLI calls it a success when a hook blocks the prompt, or when the prompt is a command that it cannot run. */
+function faultOfEmptyTick({ entry, replies }: OpenTurn, { text, changesHistory }: TurnResult): TurnFault | null {
+  if (entry.kind !== 'tick' || changesHistory || replies > 0 || totalTokens(entry.tokens) > 0) return null;
+  return { code: 'no-model-call', message: oneLine(`The prompt never reached the model. ${text}`, 500) };
 }
 
 function skippedLineText(bytes: number): string {

@@ -2,6 +2,7 @@ import type { EventBody } from '../../../../shared/events.ts';
 import { oneLine } from '../../../../shared/format.ts';
 import type { Entry, Spend, Verdict } from '../../../../shared/ledger.ts';
 import type { AgentContext } from '../agent-context.ts';
+import type { Usage } from '../lifecycle/world.ts';
 import { capEvent } from './cap-event.ts';
 import { OpenTurn } from './open-turn.ts';
 
@@ -13,6 +14,10 @@ export class Turns {
   own: OwnTurn | null = null;
   /** What the child does unasked: background tasks, subagents that end late, and the turns that they cause. */
   background: OpenTurn | null = null;
+  /** Set when Tickwork ends the background turn, which then brings no result of its own. */
+  backgroundVerdict: Verdict | null = null;
+  #lastTickUsd = 0;
+  #backgroundCauseUsd = 0;
   readonly #context: AgentContext;
   readonly #onSpend: (usd: number, at: number) => void;
 
@@ -58,12 +63,20 @@ export class Turns {
   closeOwn(verdict: Verdict): Entry | null {
     const turn = this.own?.turn;
     this.own = null;
+    if (turn) this.#lastTickUsd = turn.entry.kind === 'tick' ? turn.entry.costUsd : 0;
     return turn ? this.#close(turn, verdict) : null;
   }
 
   closeBackground(verdict: Verdict): void {
-    if (this.background) this.#close(this.background, verdict);
+    if (this.background) this.#close(this.background, this.backgroundVerdict ?? verdict);
     this.background = null;
+    this.backgroundVerdict = null;
+  }
+
+  backgroundUsage(): Usage | null {
+    if (this.background === null) return null;
+    const { entry, replies } = this.background;
+    return entry.costUsd > 0 || replies > 0 ? { costUsd: this.#backgroundCauseUsd + entry.costUsd, replies } : null;
   }
 
   /** A new child tells its session only once its first turn is under way. */
@@ -81,6 +94,7 @@ export class Turns {
 
   #openBackground(): OpenTurn {
     const { journal, agentId, state } = this.#context;
+    if (this.background === null) this.#backgroundCauseUsd = this.#lastTickUsd;
     this.background ??= new OpenTurn(
       journal.open({ agentId, kind: 'background', sessionId: state().conversation.sessionId }),
     );

@@ -38,8 +38,9 @@ export class CallVetter {
   }
 
   async vet(call: PendingCall, withdrawn: AbortSignal): Promise<CallAnswer> {
-    await this.#parts.recorder.meter?.caughtUp();
-    if (withdrawn.aborted || this.#context.state().turn?.stop) return STOPPING;
+    await this.#parts.recorder.beforeCall(call.id);
+    const { turn, child } = this.#context.state();
+    if (withdrawn.aborted || turn?.stop || child.phase === 'ending') return STOPPING;
     if (call.cwd !== null) this.#parts.controlFiles.alsoIn(call.cwd);
     const decision = this.decide(call);
     if (decision.verdict === 'off') return this.#deny(call, 'scope', decision.why);

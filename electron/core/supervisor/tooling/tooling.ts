@@ -48,6 +48,8 @@ export class Tooling {
       this.guard.trustChanged();
       void this.servers?.sync();
       this.announce();
+      // Its status names what waits for a review.
+      if (isOn(context.state())) context.dispatch({ type: 'poke' });
     });
     this.guard = new SettingsGuard(context, parts, this.trust);
     this.tools = new KnownTools(context, () => this.announce());

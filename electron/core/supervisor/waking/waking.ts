@@ -31,7 +31,7 @@ export class Waking {
   readonly #fleet: FleetWaking;
   readonly #guard: SelfTriggerGuard;
   readonly #watch: WatchSource;
-  readonly #worktrees: WorktreeKeeper;
+  readonly worktrees: WorktreeKeeper;
   #runningTickId: number | null = null;
   #warned: string[] = [];
 
@@ -46,13 +46,13 @@ export class Waking {
       this.#guard.filesChanged(changes);
       if (context.agent().definition.gate !== null) this.gate.loops.filesChanged(changes);
     });
-    this.#worktrees = new WorktreeKeeper(context);
+    this.worktrees = new WorktreeKeeper(context);
     void fleet.webhooks.sync();
   }
 
   /** Before each spawn, and for a gate through `parts.workplace.prepare`. Gives the folder to work in. */
   prepareFolder(env: Record<string, string>, signal: AbortSignal): Promise<Result<string>> {
-    return this.#worktrees.prepare(this.#context.agent().definition, env, signal);
+    return this.worktrees.prepare(this.#context.agent().definition, env, signal);
   }
 
   /** Read at every step, so it must be cheap. While there is one and no tick runs, a tick is due. */
@@ -103,7 +103,7 @@ export class Waking {
   status(): WakingStatus {
     const { database, agentId } = this.#context;
     const agent = this.#context.agent();
-    const worktree = agent.definition.worktree !== false && this.#worktrees.worktree;
+    const worktree = agent.definition.worktree !== false && this.worktrees.worktree;
     return {
       queue: countQueuedEvents(database, agentId),
       ...savingsOf(database, agent),
@@ -116,7 +116,7 @@ export class Waking {
   recheck(): void {
     this.#guard.forgive();
     this.gate.loops.forgive();
-    this.#worktrees.forgetFailure();
+    this.worktrees.forgetFailure();
   }
 
   redefined(before: AgentDefinition): void {
@@ -150,6 +150,6 @@ export class Waking {
   /** After `close`, when the agent is being deleted. Gives a word on anything left in place. */
   async removed(): Promise<string | null> {
     await this.#fleet.webhooks.sync();
-    return this.#worktrees.remove(await this.#context.baseEnv());
+    return this.worktrees.remove(await this.#context.baseEnv());
   }
 }

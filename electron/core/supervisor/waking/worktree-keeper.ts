@@ -15,6 +15,7 @@ type KeptWorktree = WakingValues['worktree'] & git.Worktree;
 /** Makes and sets up one agent's worktree on demand. */
 export class WorktreeKeeper {
   worktree: KeptWorktree | null;
+  isPreparing = false;
   readonly #context: AgentContext;
   #preparing: Promise<unknown> = Promise.resolve();
   /** A set-up may take minutes and download much, so one that failed is not repeated unasked. */
@@ -33,7 +34,9 @@ export class WorktreeKeeper {
     const prepared = this.#preparing.then(work, work);
     this.#preparing = prepared;
     const heartbeat = setInterval(this.#context.dispatch, HEARTBEAT_MS, { type: 'still-preparing' });
+    this.isPreparing = true;
     return prepared.finally(() => {
+      this.isPreparing = prepared !== this.#preparing;
       clearInterval(heartbeat);
     });
   }

@@ -2,7 +2,7 @@ import { appendFile } from 'node:fs/promises';
 import path from 'node:path';
 import { inspect } from 'node:util';
 
-/** Left alone, Electron shows a dialog that stops this process, and so every agent, until someone dismisses it. */
+/** Left alone, a bug would end this process or stop it at a dialog, and every agent with it. */
 export function logFaults(dataFolder: string): void {
   const log = (error: unknown): void => {
     const line = `${new Date().toISOString()} Uncaught: ${inspect(error).replaceAll(/\p{Cc}+/gu, ' ')}\n`;
