@@ -12,6 +12,8 @@ export interface CallContext {
   cwd: string;
   /** Absolute, or relative to the folder. */
   envFile: string | null;
+  /** Likewise. */
+  promptFile: string | null;
   readOnlyMcpTools: ReadonlySet<string>;
 }
 

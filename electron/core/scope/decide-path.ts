@@ -25,18 +25,20 @@ interface Target {
   real: string;
   realFolder: string;
   realEnvFile: string | null;
+  realPromptFile: string | null;
 }
 
 /** Allowing a file tool by name means inside the folder, less its guarded files. Elsewhere the default holds. */
 export function decidePath({ tool, input }: ToolCall, path: string, context: CallContext): Decision {
-  const { rules, folder, cwd, envFile } = context;
+  const { rules, folder, cwd, envFile, promptFile } = context;
   const given = absolutePath(path, cwd);
   const named = tool === 'Glob' ? globRoot(given, textField(input, 'pattern')) : given;
   if (named.length > MAX_PATH_LENGTH || named.includes('\0')) {
     return { verdict: 'off', why: 'No file can have this path.', readOnly: false, alwaysRules: [] };
   }
   const realEnvFile = envFile === null ? null : realPath(absolutePath(envFile, folder));
-  const target = { tool, named, real: realPath(named), realFolder: realPath(folder), realEnvFile };
+  const realPromptFile = promptFile === null ? null : realPath(absolutePath(promptFile, folder));
+  const target = { tool, named, real: realPath(named), realFolder: realPath(folder), realEnvFile, realPromptFile };
   if (isControlFile(target.realFolder, target.real)) {
     return { verdict: 'allow', why: 'Every agent may write the control files.', readOnly: true, alwaysRules: [] };
   }
@@ -57,11 +59,13 @@ export function decidePath({ tool, input }: ToolCall, path: string, context: Cal
   return tool === 'Grep' && decision.verdict !== 'off' ? confineSearch(decision, input, target, context) : decision;
 }
 
-function guardOn(path: string, { tool, realFolder, realEnvFile }: Target): string | null {
+function guardOn(path: string, { tool, realFolder, realEnvFile, realPromptFile }: Target): string | null {
   if (path === realEnvFile) return 'is the env file';
   if (!isInside(realFolder, path)) return "is outside the agent's folder";
-  const steers = findBuiltIn(tool)?.effect === 'writes' && STEERING_FILES.test(relative(realFolder, path));
-  return steers ? 'decides what runs in the folder' : null;
+  if (findBuiltIn(tool)?.effect !== 'writes') return null;
+  // Claude Code reads any `@path` in a prompt without asking.
+  if (path === realPromptFile) return 'is its own tick prompt';
+  return STEERING_FILES.test(relative(realFolder, path)) ? 'decides what runs in the folder' : null;
 }
 
 /** A rule that allows this very file, as "Always allow" saves it, outranks a wider one that asks, however each is spelt. */

@@ -101,3 +101,15 @@ test('a path that no file can have is refused', () => {
   const { file } = scope({ default: 'allow' });
   expect(['a/'.repeat(50_000), 'a\0b'].map((path) => file('Read', path))).toEqual(['off', 'off']);
 });
+
+test('an agent that may write in its folder still asks before it rewrites its own prompt file', () => {
+  const { folder } = withLinks();
+  const { verdict } = scope({ allow: ['Read', 'Write', 'Edit(**)'] }, { folder, promptFile: 'TICK.md' });
+  const calls = [
+    ['Read', 'TICK.md'],
+    ['Write', 'TICK.md'],
+    ['Edit', 'TICK.md'],
+    ['Write', 'other.md'],
+  ];
+  expect(calls.map(([tool, path]) => verdict(tool, { file_path: path }))).toEqual(['allow', 'ask', 'ask', 'allow']);
+});

@@ -1,8 +1,18 @@
 import { decideCall } from '../../../electron/core/scope/decide-call.ts';
 import { toolRulesSchema } from '../../../shared/scope/tool-rules.ts';
 
-export function scope(rules, { folder = '/nowhere', cwd = folder, envFile = '.env', readOnly = [] } = {}) {
-  const context = { rules: toolRulesSchema.parse(rules), folder, cwd, envFile, readOnlyMcpTools: new Set(readOnly) };
+export function scope(
+  rules,
+  { folder = '/nowhere', cwd = folder, envFile = '.env', promptFile = null, readOnly = [] } = {},
+) {
+  const context = {
+    rules: toolRulesSchema.parse(rules),
+    folder,
+    cwd,
+    envFile,
+    promptFile,
+    readOnlyMcpTools: new Set(readOnly),
+  };
   const decide = (tool, input = {}) => decideCall({ tool, input }, context);
   return {
     decide,

@@ -28,11 +28,14 @@ export class CallVetter {
   }
 
   decide({ tool, input, cwd }: Pick<PendingCall, 'tool' | 'input' | 'cwd'>): Decision {
-    const { tools: rules, envFile, folder: origin } = this.#context.agent().definition;
+    const { tools: rules, envFile, promptFile, folder: origin } = this.#context.agent().definition;
     const folder = this.#parts.workplace.cwd ?? origin;
     const hinted = this.#tooling.servers?.health.tools().filter(({ annotations }) => annotations?.readOnly) ?? [];
     const readOnlyMcpTools = new Set(hinted.map(({ server, name }) => mcpToolName(server, name)));
-    const decision = decideCall({ tool, input }, { rules, folder, cwd: cwd ?? folder, envFile, readOnlyMcpTools });
+    const decision = decideCall(
+      { tool, input },
+      { rules, folder, cwd: cwd ?? folder, envFile, promptFile, readOnlyMcpTools },
+    );
     if (tool !== QUESTION_TOOL || decision.verdict === 'off') return decision;
     return { ...decision, verdict: 'ask', why: 'The agent has a question for you.', alwaysRules: [] };
   }
