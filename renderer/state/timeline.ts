@@ -6,9 +6,6 @@ import type { Problem } from '../../shared/problem.ts';
 import { type Row, rowsOf, shiftBetween, type View } from '../../shared/timeline/rows.ts';
 import type { Stretch } from '../../shared/timeline/stretch.ts';
 
-/** The virtual list wants its first row's index to stay positive however far back the reader pages. */
-const FIRST_INDEX_AT_START = 100_000_000;
-
 export interface Timeline {
   agentId: number | null;
   /** Null until the first page has come. */
@@ -23,6 +20,7 @@ export interface Timeline {
   /** The entry or row that the reader jumped to, and a count that makes the list start afresh there. */
   landing: { entryId: number | null; rowKey?: string; count: number };
   rows: Row[];
+  /** Falls as rows are put before the first, so that a row's index plus this stays the same. */
   firstIndex: number;
 }
 
@@ -37,7 +35,7 @@ export const useTimeline = create<Timeline>(() => ({
   isFollowing: true,
   landing: { entryId: null, count: 0 },
   rows: [],
-  firstIndex: FIRST_INDEX_AT_START,
+  firstIndex: 0,
 }));
 
 /** The one way to change the timeline: it keeps the rows in step, and makes new ones only for items that changed. */

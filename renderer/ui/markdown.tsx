@@ -2,6 +2,7 @@ import { memo, type ReactElement, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { cutText } from '../../shared/timeline/cut-text.ts';
+import { markdownBlocks } from '../../shared/timeline/markdown-blocks.ts';
 import { desktop } from '../state/api.ts';
 import { Code } from './code.tsx';
 import { ErrorBoundary } from './error-boundary.tsx';
@@ -24,18 +25,26 @@ const COMPONENTS: Components = {
 };
 
 /** For text from an agent. HTML in it stays text. */
-export const Markdown = memo(function Markdown({ text }: { text: string }) {
+export const Markdown = memo(function Markdown({ text, isGrowing = false }: { text: string; isGrowing?: boolean }) {
   const [maxLines, showMore] = useShownCount(FIRST_LINES);
   const { shown, linesLeft } = cutText(text, maxLines);
   return (
     <div className="markdown">
       <ErrorBoundary fallback={<pre>{shown}</pre>}>
-        <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-          {shown}
-        </ReactMarkdown>
+        {(isGrowing ? markdownBlocks(shown) : [shown]).map((block, index) => (
+          <Block key={index} text={block} />
+        ))}
       </ErrorBoundary>
       <ShowMore left={linesLeft} noun="line" className="-ml-2" onClick={showMore} />
     </div>
+  );
+});
+
+const Block = memo(function Block({ text }: { text: string }) {
+  return (
+    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+      {text}
+    </ReactMarkdown>
   );
 });
 

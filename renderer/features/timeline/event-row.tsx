@@ -71,7 +71,7 @@ export function EventRow({ row }: { row: RowOf<'event'> }): ReactElement {
 export function LiveRow(): ReactElement {
   const isThinking = useTimeline(({ live }) => live?.kind === 'thinking');
   const text = useDeferredValue(useTimeline(({ live }) => live?.text ?? ''));
-  if (!isThinking) return <Reply text={text} />;
+  if (!isThinking) return <Reply text={text} isGrowing />;
   return (
     <p className="flex h-9 items-center gap-2 px-3.5 whitespace-nowrap text-muted">
       <Chevron isOpen={false} />
@@ -81,10 +81,10 @@ export function LiveRow(): ReactElement {
   );
 }
 
-function Reply({ text }: { text: string }): ReactElement {
+function Reply({ text, isGrowing }: { text: string; isGrowing?: boolean }): ReactElement {
   return (
     <div className="group/reply relative min-h-9 py-2 pr-10 pl-3.5">
-      <Markdown text={text} />
+      <Markdown text={text} isGrowing={isGrowing} />
       <div className="absolute top-1.5 right-2.5 opacity-0 group-hover/reply:opacity-100 focus-within:opacity-100">
         <CopyButton label="Copy the reply" text={() => text} />
       </div>

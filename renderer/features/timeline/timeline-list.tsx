@@ -1,49 +1,83 @@
 import { ArrowDown } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
-import { Virtuoso } from 'react-virtuoso';
-import type { Row } from '../../../shared/timeline/rows.ts';
+import { type ReactElement, useEffect, useLayoutEffect, useReducer, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { loadEarlier, loadLater, NO_FILTER, setFilter, showLatest } from '../../state/timeline-feed.ts';
 import { TIMELINE_LIST_ID } from '../../state/timeline-view.ts';
 import { useTimeline } from '../../state/timeline.ts';
 import { Button } from '../../ui/button.tsx';
-import { followEnd } from './follow-end.ts';
+import { RowWindow } from './row-window.ts';
 import { TimelineRow } from './timeline-row.tsx';
 
-/** Rendered beyond each edge, so that scrolling shows no blank. */
-const OVERSCAN_PX = 400;
-/** A step on one line, which most rows are. */
-const USUAL_ROW_PX = 37;
+/** The first frame has only the rows in view. By then it has been painted. */
+const WIDEN_AFTER_MS = 100;
 
 /** Starts at the store's landing, and is mounted afresh for each new one. */
 export function TimelineList({ folder }: { folder: string }): ReactElement {
   const rows = useTimeline((timeline) => timeline.rows);
   const firstIndex = useTimeline((timeline) => timeline.firstIndex);
   const isFollowing = useTimeline((timeline) => timeline.isFollowing);
-  const [start] = useState(startingPlace);
-  const [follower] = useState(followEnd);
+  const [rowWindow] = useState(startAtLanding);
+  const [, redraw] = useReducer((count: number) => count + 1, 0);
+  const scroller = useRef<HTMLDivElement>(null);
+  const body = useRef<HTMLDivElement>(null);
+  const slice = rowWindow.slice(rows, firstIndex);
+
+  useLayoutEffect(() => {
+    rowWindow.drew(rows, firstIndex, slice);
+    if (scroller.current && body.current && rowWindow.settle(scroller.current, body.current)) redraw();
+  });
+  useEffect(() => {
+    if (slice.from === 0) void loadEarlier();
+    if (slice.to === rows.length) void loadLater();
+  });
+  useEffect(() => {
+    if (scroller.current && body.current) return watchView(rowWindow, scroller.current, body.current, redraw);
+  }, [rowWindow]);
 
   return (
     <div className="relative min-h-0 flex-1">
-      <Virtuoso
+      <div
+        ref={scroller}
         id={TIMELINE_LIST_ID}
         role="region"
         aria-label="Timeline"
-        className="mask-t-from-[calc(100%-6px)] -outline-offset-2 [scrollbar-gutter:stable]"
-        data={rows}
-        firstItemIndex={firstIndex}
-        initialTopMostItemIndex={start}
-        defaultItemHeight={USUAL_ROW_PX}
-        increaseViewportBy={OVERSCAN_PX}
-        computeItemKey={(_index, row) => row.key}
-        itemContent={(_index, row: Row) => <TimelineRow row={row} folder={folder} />}
-        startReached={() => void loadEarlier()}
-        endReached={() => void loadLater()}
-        scrollerRef={follower.attach}
-        totalListHeightChanged={follower.keepUp}
-      />
+        tabIndex={0}
+        // With a background of its own, it scrolls without being painted again.
+        className="absolute inset-0 overflow-y-auto bg-page -outline-offset-2 contain-strict [overflow-anchor:none] [scrollbar-gutter:stable]"
+      >
+        <div style={{ paddingTop: slice.abovePx, paddingBottom: slice.belowPx }}>
+          <div ref={body}>
+            {rows.slice(slice.from, slice.to).map((row) => (
+              <TimelineRow key={row.key} row={row} folder={folder} />
+            ))}
+          </div>
+        </div>
+      </div>
+      <div className="pointer-events-none absolute inset-x-4 top-0 h-1.5 bg-linear-to-b from-page" />
       {!isFollowing && <LatestButton />}
     </div>
   );
+}
+
+function watchView(rowWindow: RowWindow, scroller: HTMLElement, body: HTMLElement, redraw: () => void): () => void {
+  const settle = (): void => {
+    if (rowWindow.settle(scroller, body)) redraw();
+  };
+  // At once, or a long drag of the scroll bar would show a blank frame.
+  const settleNow = (): void => flushSync(settle);
+  const resizes = new ResizeObserver(settle);
+  resizes.observe(scroller);
+  resizes.observe(body);
+  scroller.addEventListener('scroll', settleNow, { passive: true });
+  const widening = setTimeout(() => {
+    rowWindow.widen();
+    settle();
+  }, WIDEN_AFTER_MS);
+  return () => {
+    clearTimeout(widening);
+    resizes.disconnect();
+    scroller.removeEventListener('scroll', settleNow);
+  };
 }
 
 function LatestButton(): ReactElement {
@@ -62,12 +96,13 @@ function LatestButton(): ReactElement {
   );
 }
 
-function startingPlace(): { index: number | 'LAST'; align: 'start' | 'center' | 'end' } {
+function startAtLanding(): RowWindow {
   const { rows, landing } = useTimeline.getState();
   const { entryId, rowKey } = landing;
-  if (entryId === null) return { index: 'LAST', align: 'end' };
   const sought = rows.findIndex(({ key }) => key === rowKey);
-  if (sought !== -1) return { index: sought, align: 'center' };
-  const index = rows.findIndex((row) => (row.type === 'quiet' ? row.item.lastId : row.entryId) >= entryId);
-  return { index: index === -1 ? 'LAST' : index, align: 'start' };
+  if (sought !== -1) return new RowWindow(sought, 'centre');
+  const index = rows.findIndex(
+    (row) => (row.type === 'quiet' ? row.item.lastId : row.entryId) >= (entryId ?? Infinity),
+  );
+  return new RowWindow(index === -1 ? rows.length - 1 : index, 'top');
 }
