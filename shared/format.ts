@@ -1,3 +1,4 @@
+const wholeNumber = new Intl.NumberFormat('en');
 const usd = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
 const smallUsd = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumFractionDigits: 4 });
 
@@ -7,7 +8,7 @@ export function formatUsd(amount: number): string {
 }
 
 export function formatCount(count: number): string {
-  return count.toLocaleString('en');
+  return wholeNumber.format(count);
 }
 
 /** `1 tick`, `1,440 ticks`. */

@@ -52,7 +52,7 @@ export const FleetRow = memo(function FleetRow({ status, lastWork }: FleetRowPro
           <LastWork agentId={id} lastWork={lastWork} />
         </div>
         <div className="flex shrink-0 lg:max-w-[48%]">
-          <TickStrip agentId={id} length={STRIP_LENGTH} isAsking={state === 'needs-you'} />
+          <TickStrip agentId={id} length={STRIP_LENGTH} isAsking={state === 'needs-you'} isOneOfMany />
         </div>
       </div>
       <span className="min-w-26 text-right whitespace-nowrap tabular-nums" title={`Today. ${ESTIMATE_HINT}`}>

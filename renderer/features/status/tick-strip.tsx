@@ -1,4 +1,4 @@
-import { type KeyboardEvent, memo } from 'react';
+import { type KeyboardEvent, memo, type ReactElement, useState } from 'react';
 import type { StripBar } from '../../../shared/api/timeline.ts';
 import { formatCount, formatUsd } from '../../../shared/format.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
@@ -11,29 +11,35 @@ import { OUTCOME_LOOKS } from './outcome-looks.ts';
 /** What the dearest tick in the strip gains in height over a free one that also worked. */
 const COST_PX = 7;
 const BAR_PITCH_PX = 5;
+const BAR_WIDTH_PX = 3;
+const HEIGHT_PX = 24;
 
 interface TickStripProps {
   agentId: number;
   /** The most bars that it shows. A narrow strip drops the oldest. */
   length: number;
   isAsking: boolean;
+  /** For a list of strips: older bars get their buttons once the pointer or the focus comes. */
+  isOneOfMany?: boolean;
 }
 
 /** One bar for each recent tick. A click, or the arrow keys and Enter, go to that tick. */
-export const TickStrip = memo(function TickStrip({ agentId, length, isAsking }: TickStripProps) {
+export const TickStrip = memo(function TickStrip({ agentId, length, isAsking, isOneOfMany = false }: TickStripProps) {
   const bars = useQuery('timeline.strip', { agentId, limit: length }, useLedgerChanges(agentId)).value ?? [];
   const today = useToday();
-  const topUsd = Math.max(Number.MIN_VALUE, ...bars.map(({ costUsd }) => costUsd));
+  const [hasAllButtons, setHasAllButtons] = useState(!isOneOfMany);
+  const newestFirst = bars.toReversed();
   return (
     <div
       role="toolbar"
       aria-label="Recent ticks"
-      className="flex h-6 min-w-0 flex-row-reverse flex-wrap overflow-hidden"
+      className="relative flex h-6 min-w-0 flex-row-reverse flex-wrap overflow-hidden"
       style={{ width: length * BAR_PITCH_PX }}
+      onPointerEnter={() => setHasAllButtons(true)}
+      onFocus={() => setHasAllButtons(true)}
       onKeyDown={moveFocus}
     >
-      {bars.toReversed().map((bar, age) => {
-        const look = OUTCOME_LOOKS[bar.outcome ?? 'running'];
+      {newestFirst.slice(0, hasAllButtons ? length : 1).map((bar, age) => {
         const label = describeBar(bar, today);
         return (
           <button
@@ -41,26 +47,45 @@ export const TickStrip = memo(function TickStrip({ agentId, length, isAsking }: 
             aria-label={label}
             title={label}
             tabIndex={age === 0 ? 0 : -1}
-            className="flex h-6 w-1.25 cursor-pointer items-end rounded-xs px-px -outline-offset-1 hover:bg-hover"
+            className="h-6 w-1.25 cursor-pointer rounded-xs -outline-offset-1 hover:bg-hover"
             onClick={() => {
               openEntry(agentId, bar.entryId);
             }}
-          >
-            <span
-              className={`w-full rounded-[1px] ${bar.outcome === null && isAsking ? 'bg-warn-mark' : look.bar}`}
-              style={{
-                height: look.barPx + (bar.outcome === 'worked' ? Math.round((COST_PX * bar.costUsd) / topUsd) : 0),
-              }}
-            />
-          </button>
+          />
         );
       })}
-      {Array.from({ length: length - bars.length }, (_, index) => (
-        <span key={index} className="mx-px h-6 w-0.75 border-b border-track" />
-      ))}
+      <Bars newestFirst={newestFirst} length={length} isAsking={isAsking} />
     </div>
   );
 });
+
+/** One path for each colour: an element for each bar would be most of the All agents screen. */
+function Bars(props: { newestFirst: StripBar[]; length: number; isAsking: boolean }): ReactElement {
+  const { newestFirst, length, isAsking } = props;
+  const topUsd = Math.max(Number.MIN_VALUE, ...newestFirst.map(({ costUsd }) => costUsd));
+  const paths = new Map<string, string>();
+  for (let age = 0; age < length; age++) {
+    const { fill, heightPx } = shapeOf(newestFirst[age], topUsd, isAsking);
+    const leftPx = (length - 1 - age) * BAR_PITCH_PX + 1;
+    paths.set(fill, `${paths.get(fill) ?? ''}M${leftPx} ${HEIGHT_PX}v${-heightPx}h${BAR_WIDTH_PX}v${heightPx}z`);
+  }
+  return (
+    <svg aria-hidden width={length * BAR_PITCH_PX} height={HEIGHT_PX} className="pointer-events-none absolute right-0">
+      {[...paths].map(([fill, path]) => (
+        <path key={fill} className={fill} d={path} />
+      ))}
+    </svg>
+  );
+}
+
+function shapeOf(bar: StripBar | undefined, topUsd: number, isAsking: boolean): { fill: string; heightPx: number } {
+  if (bar === undefined) return { fill: 'fill-track', heightPx: 1 };
+  const { fill, barPx } = OUTCOME_LOOKS[bar.outcome ?? 'running'];
+  return {
+    fill: bar.outcome === null && isAsking ? 'fill-warn-mark' : fill,
+    heightPx: barPx + (bar.outcome === 'worked' ? Math.round((COST_PX * bar.costUsd) / topUsd) : 0),
+  };
+}
 
 function describeBar({ number, outcome, at, costUsd }: StripBar, today: number): string {
   const cost = costUsd > 0 ? `, about ${formatUsd(costUsd)}` : '';
