@@ -19,6 +19,8 @@ const renderer: UserConfig = {
     // The warning is about download time, and this is read from disk.
     chunkSizeWarningLimit: Infinity,
     reportCompressedSize: false,
+    // Each file is a request to the main process, which has the most to do at launch.
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'shell', tags: ['$initial'] }] } } },
   },
 };
 

@@ -1,5 +1,6 @@
 export const OUTCOMES = ['missed', 'skipped', 'interrupted', 'failed', 'blocked', 'worked', 'idle'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
+export const REPORTED_OUTCOMES = ['worked', 'failed', 'blocked', 'interrupted', 'idle', 'missed'] as const;
 
 export type TriggerKind = 'every' | 'cron' | 'watch' | 'webhook' | 'after' | 'wake';
 

@@ -1,6 +1,7 @@
-import { type AgentReport, type Deed, type Gap, type Mention, REPORTED_OUTCOMES } from './api/report.ts';
+import type { AgentReport, Deed, Gap, Mention } from './api/report.ts';
 import { formatDuration } from './duration.ts';
 import { formatCount } from './format.ts';
+import { REPORTED_OUTCOMES } from './ledger.ts';
 import { withoutMarks } from './timeline/cut-text.ts';
 
 /** One line of an agent's report, as both the window and the command line give it. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { REPORTED_OUTCOMES } from '../ledger.ts';
 import type { Entry } from '../ledger.ts';
 import { answering, noParams } from './method.ts';
 
@@ -26,8 +27,6 @@ export interface Listed<Item> {
   items: Item[];
   hasMore: boolean;
 }
-
-export const REPORTED_OUTCOMES = ['worked', 'failed', 'blocked', 'interrupted', 'idle', 'missed'] as const;
 
 export interface AgentReport {
   agentId: number;

@@ -1,5 +1,5 @@
 import { Tabs } from 'radix-ui';
-import { type ReactElement, Suspense } from 'react';
+import type { ReactElement } from 'react';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { useAgent } from '../../state/definitions.ts';
 import { openAgent, useNavigation } from '../../state/navigation.ts';
@@ -14,7 +14,6 @@ export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
   const agent = useAgent(status);
   const tabId = useNavigation((navigation) => navigation.tab);
   const { id: current, Panel } = AGENT_TABS.find(({ id }) => id === tabId) ?? AGENT_TABS[0];
-  const loading = <Loading what="the agent" />;
   return (
     <Tabs.Root
       className="flex min-h-0 flex-1 flex-col"
@@ -47,7 +46,7 @@ export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
       )}
       <Tabs.Content value={current} tabIndex={-1} className="flex min-h-0 flex-1 outline-none">
         <ErrorBoundary key={current}>
-          <Suspense fallback={loading}>{agent ? <Panel status={status} agent={agent} /> : loading}</Suspense>
+          {agent ? <Panel status={status} agent={agent} /> : <Loading what="the agent" />}
         </ErrorBoundary>
       </Tabs.Content>
     </Tabs.Root>

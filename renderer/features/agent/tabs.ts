@@ -1,4 +1,5 @@
-import { type ComponentType, lazy } from 'react';
+import type { ComponentType } from 'react';
+import { lazily } from '../../ui/lazily.tsx';
 import type { TabProps } from './tab-props.ts';
 
 interface TabEntry {
@@ -23,5 +24,5 @@ export const AGENT_TABS: [TabEntry, ...TabEntry[]] = [
 
 /** A tab's code is loaded when it is first opened. */
 function tab(id: string, label: string, load: () => Promise<ComponentType<TabProps>>): TabEntry {
-  return { id, label, Panel: lazy(async () => ({ default: await load() })) };
+  return { id, label, Panel: lazily(load, 'the agent') };
 }

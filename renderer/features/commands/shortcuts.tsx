@@ -1,20 +1,21 @@
-import { lazy, type ReactElement, Suspense, useEffect } from 'react';
+import { type ReactElement, useEffect } from 'react';
 import { useNavigation } from '../../state/navigation.ts';
+import { lazily } from '../../ui/lazily.tsx';
 import { commandGroups } from './commands.ts';
 import { keysOf } from './keys.ts';
 
 export const PALETTE_KEYS = 'K';
 
-const Palette = lazy(async () => ({ default: (await import('./palette.tsx')).Palette }));
+const Palette = lazily(async () => (await import('./palette.tsx')).Palette);
 
 /** Listens for every command's keys, and shows the palette while it is open. */
-export function Shortcuts(): ReactElement {
+export function Shortcuts(): ReactElement | null {
   const isPaletteOpen = useNavigation((navigation) => navigation.isPaletteOpen);
   useEffect(() => {
     window.addEventListener('keydown', runShortcut);
     return () => window.removeEventListener('keydown', runShortcut);
   }, []);
-  return <Suspense>{isPaletteOpen && <Palette />}</Suspense>;
+  return isPaletteOpen ? <Palette /> : null;
 }
 
 function runShortcut(event: KeyboardEvent): void {

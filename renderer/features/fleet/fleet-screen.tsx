@@ -3,16 +3,19 @@ import { useMinute } from '../../state/clock.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { useQuery } from '../../state/query.ts';
 import { Page, Section } from '../../ui/layout.tsx';
+import { lazily } from '../../ui/lazily.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { Segmented } from '../../ui/segmented.tsx';
 import { AwayReport } from '../away/away-report.tsx';
-import { Welcome } from '../first-run/welcome.tsx';
 import { groupAgents } from '../status/agent-groups.ts';
 import { FleetFigures } from './fleet-figures.tsx';
 import { FleetRow } from './fleet-row.tsx';
 import { NeedsYou } from './needs-you.tsx';
 import { type RangeName, RANGES } from './ranges.ts';
 import { SpendChart } from './spend-chart.tsx';
+
+// Its templates bring every schema with them.
+const Welcome = lazily(async () => (await import('../first-run/welcome.tsx')).Welcome);
 
 const RANGE_OPTIONS = Object.entries(RANGES).map(([value, { label }]) => ({ value: value as RangeName, label }));
 

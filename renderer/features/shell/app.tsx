@@ -1,9 +1,8 @@
-import { type ReactElement, Suspense } from 'react';
+import type { ReactElement } from 'react';
 import { useFleet } from '../../state/fleet.ts';
 import { useLaunch } from '../../state/launch.ts';
 import { useNavigation } from '../../state/navigation.ts';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
-import { Loading } from '../../ui/loading.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { AgentScreen } from '../agent/agent-screen.tsx';
 import { Shortcuts } from '../commands/shortcuts.tsx';
@@ -26,7 +25,7 @@ export function App(): ReactElement {
         <CurrentScreen />
         <Toasts />
       </main>
-      <Suspense>{isCreatingAgent && <NewAgentDialog />}</Suspense>
+      {isCreatingAgent && <NewAgentDialog />}
       <TrustDialog />
       <Shortcuts />
     </div>
@@ -39,11 +38,7 @@ function CurrentScreen(): ReactElement {
   const status = useFleet((fleet) => (agentId === null ? undefined : fleet.agents.get(agentId)));
   const { Screen } = SCREENS.find(({ id }) => id === screen) ?? SCREENS[0];
   return (
-    <ErrorBoundary key={status?.id ?? screen}>
-      <Suspense fallback={<Loading what="the screen" />}>
-        {status ? <AgentScreen status={status} /> : <Screen />}
-      </Suspense>
-    </ErrorBoundary>
+    <ErrorBoundary key={status?.id ?? screen}>{status ? <AgentScreen status={status} /> : <Screen />}</ErrorBoundary>
   );
 }
 

@@ -1,5 +1,6 @@
 import { ChartColumn, LayoutList, type LucideIcon, Search, Settings } from 'lucide-react';
-import { type ComponentType, lazy } from 'react';
+import type { ComponentType } from 'react';
+import { lazily } from '../../ui/lazily.tsx';
 import { FleetScreen } from '../fleet/fleet-screen.tsx';
 
 interface ScreenEntry {
@@ -16,22 +17,20 @@ export const SCREENS: [ScreenEntry, ...ScreenEntry[]] = [
     id: 'search',
     label: 'Search',
     icon: Search,
-    Screen: lazy(async () => ({ default: (await import('../search/search-screen.tsx')).SearchScreen })),
+    Screen: lazily(async () => (await import('../search/search-screen.tsx')).SearchScreen, 'the screen'),
   },
   {
     id: 'spending',
     label: 'Spending',
     icon: ChartColumn,
-    Screen: lazy(async () => ({ default: (await import('../spending/spending-screen.tsx')).SpendingScreen })),
+    Screen: lazily(async () => (await import('../spending/spending-screen.tsx')).SpendingScreen, 'the screen'),
   },
   {
     id: 'settings',
     label: 'App settings',
     icon: Settings,
-    Screen: lazy(async () => ({ default: (await import('../settings/settings-screen.tsx')).SettingsScreen })),
+    Screen: lazily(async () => (await import('../settings/settings-screen.tsx')).SettingsScreen, 'the screen'),
   },
 ];
 
-export const NewAgentDialog = lazy(async () => ({
-  default: (await import('../agent-form/new-agent-dialog.tsx')).NewAgentDialog,
-}));
+export const NewAgentDialog = lazily(async () => (await import('../agent-form/new-agent-dialog.tsx')).NewAgentDialog);

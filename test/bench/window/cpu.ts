@@ -22,7 +22,7 @@ export const cpu: Row = async ({ quick }) => {
   await delay(SETTLE_MS);
 
   const agentPids = (await fleet.call('agents.list')).map(({ pid }) => pid);
-  const groups = [await ownProcesses(app.pid, agentPids), await ownProcesses(blank.pid)];
+  const groups = [await ownProcesses(app, agentPids), await ownProcesses(blank)];
   const usedMs = () => groups.map((processes) => sum(processes.map(({ pid }) => cpuMs(pid))));
   const [tickwork, baseline] = [[], []];
   for (let span = 0; span < (quick ? 1 : 3); span++) {

@@ -61,7 +61,7 @@ async function measureTickwork(box, ticks: number) {
 
   await tickAlike(box.agents, FIRST_TICKS_EACH * box.agents.length);
   const agentPids = (await fleet.call('agents.list')).map(({ pid }) => pid);
-  const pss = await samplePss(app.pid, agentPids);
+  const pss = await samplePss(app, agentPids);
 
   const realms = [await app.connectToMain(), app.page];
   const liveHeaps = async () => {
@@ -76,12 +76,12 @@ async function measureTickwork(box, ticks: number) {
 
 async function blankPss(box) {
   await using blank = await startElectron(ENTRIES.blank, box, { inspect: true });
-  return await samplePss(blank.pid, []);
+  return await samplePss(blank, []);
 }
 
-async function samplePss(mainPid: number, agentPids: number[]) {
+async function samplePss(app, agentPids: number[]) {
   await delay(SETTLE_MS);
-  const processes = await ownProcesses(mainPid, agentPids);
+  const processes = await ownProcesses(app, agentPids);
   const samples = [];
   while (samples.length < SAMPLES) {
     samples.push(sum(processes.map(({ pid }) => pssMb(pid))));

@@ -1,17 +1,22 @@
-import { readFileSync, readlinkSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { readProcessTable } from '../../../electron/core/process/process-table.ts';
+import type { ElectronProcess } from './electron-process.ts';
 
 const CLOCK_TICK_MS = 10;
 
 /** Electron's processes and the reaper: the main one and its descendants, without the agents and what they started. */
-export async function ownProcesses(mainPid: number, agentPids: number[] = []) {
+export async function ownProcesses({ pid: mainPid, browser }: ElectronProcess, agentPids: number[] = []) {
   if (process.platform !== 'linux') throw new Error('Memory and CPU are read from /proc, which only Linux has.');
   const table = (await readProcessTable()).filter(({ pid }) => !agentPids.includes(pid));
   const family = (pid: number) => [
     pid,
     ...table.filter(({ parentPid }) => parentPid === pid).flatMap((child) => family(child.pid)),
   ];
-  return family(mainPid).map((pid) => ({ pid, role: pid === mainPid ? 'main' : roleOf(pid) }));
+  const { processInfo } = await browser.send('SystemInfo.getProcessInfo');
+  const roleOf = (pid: number) =>
+    processInfo.find(({ id }) => id === pid)?.type ??
+    (readFileSync(`/proc/${pid}/cmdline`, 'latin1').includes('reaper') ? 'reaper' : 'other');
+  return family(mainPid).map((pid) => ({ pid, role: roleOf(pid) }));
 }
 
 /** Its private pages, and its share of those that it has in common with others. */
@@ -29,10 +34,3 @@ export function cpuMs(pid: number) {
 }
 
 export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-
-function roleOf(pid: number) {
-  const command = readFileSync(`/proc/${pid}/cmdline`, 'latin1');
-  return (
-    /--type=([\w-]+)/.exec(command)?.[1] ?? (command.includes('reaper') ? 'reaper' : readlinkSync(`/proc/${pid}/exe`))
-  );
-}

@@ -1,4 +1,5 @@
-import { type AgentReport, type Listed, type Mention, REPORTED_OUTCOMES } from '../../../../shared/api/report.ts';
+import type { AgentReport, Listed, Mention } from '../../../../shared/api/report.ts';
+import { REPORTED_OUTCOMES } from '../../../../shared/ledger.ts';
 import type { Totals } from '../../../../shared/api/spending.ts';
 import { type Entry, type Outcome, OUTCOMES } from '../../../../shared/ledger.ts';
 import type { Database } from '../database.ts';

@@ -2,7 +2,6 @@ import { editMcpText } from '../../../../shared/mcp/edit-file.ts';
 import { MCP_FILE } from '../../../../shared/mcp/parse-file.ts';
 import { fail, ok, type Result } from '../../../../shared/problem.ts';
 import type { ServerTest } from '../../../../shared/scope/overview.ts';
-import { testServer } from '../../scope/test-server.ts';
 import { serversIn } from '../../scope/trust/assess.ts';
 import { itemsIn } from '../../scope/trust/items.ts';
 import { loadAgentServers } from './load-agent-servers.ts';
@@ -15,6 +14,8 @@ export async function testAgentServer(
   draft: string | undefined,
 ): Promise<Result<ServerTest>> {
   const { context, trust, guard, tools } = tooling;
+  // The MCP client is a third of the core's code, and only Test uses it.
+  const { testServer } = await import('../../scope/test-server.ts');
   const base = await context.baseEnv();
   const { onDisk, record } = trust.look();
   const text = editMcpText(draft ?? onDisk[MCP_FILE] ?? null, { type: 'disable', name, disabled: false });

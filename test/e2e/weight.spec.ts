@@ -1,0 +1,75 @@
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { expect } from '@playwright/test';
+import { inRoot } from '../../scripts/lib/paths.js';
+import { runOnElectronNode } from '../../scripts/lib/runtime.js';
+import { test } from './window.ts';
+
+test('with twenty agents and a long history, the page stays small and lands where it should at once', async ({
+  box,
+  open,
+}) => {
+  mkdirSync(box.dataFolder, { mode: 0o700 });
+  const file = path.join(box.dataFolder, 'tickwork.db');
+  expect(await runOnElectronNode([inRoot('test/bench/window/write-history.ts'), file, '10000'])).toBe(0);
+  const { page, sidebar, timeline, button } = await open();
+
+  await test.step('All agents needs two scripts, and no element for each bar', async () => {
+    await expect(button(/^Tick \d+: worked/)).toHaveCount(20);
+    expect(await page.locator('script, link[rel=modulepreload]').count()).toBeLessThanOrEqual(2);
+    expect(await page.locator('body *').count()).toBeLessThan(1500);
+    await page.getByRole('toolbar').first().hover();
+    await expect(page.getByRole('toolbar').first().getByRole('button')).toHaveCount(60);
+  });
+
+  /** What the next list that is mounted shows in its first frame. */
+  async function firstFrameAfter(act) {
+    const watch = await page.evaluateHandle(() => {
+      const old = document.querySelector('#timeline-list');
+      const frame = new Promise((resolve) => {
+        requestAnimationFrame(function look() {
+          const list = document.querySelector('#timeline-list');
+          if (list === null || list === old) return requestAnimationFrame(look);
+          const { top, bottom } = list.getBoundingClientRect();
+          const rows = [...list.querySelectorAll('[data-row]')];
+          const inView = rows.filter((row) => row.getBoundingClientRect().bottom > top + 1);
+          resolve({
+            rows: rows.length,
+            topRow: inView[0].textContent,
+            isFull: inView.at(-1).getBoundingClientRect().bottom > bottom - 1,
+            isAtEnd: list.scrollHeight - list.clientHeight - list.scrollTop < 1,
+          });
+        });
+      });
+      return { frame };
+    });
+    await act();
+    return watch.evaluate(({ frame }) => frame);
+  }
+
+  await test.step('an agent opens at its end, and a jump at its tick, each with few rows', async () => {
+    const opened = await firstFrameAfter(() => sidebar.getByRole('button', { name: 'agent-01' }).click());
+    expect(opened).toMatchObject({ isAtEnd: true, isFull: true });
+    const jumped = await firstFrameAfter(() => button(/^Tick 114: worked/).click());
+    expect(jumped).toMatchObject({ isAtEnd: false, isFull: true, topRow: expect.stringContaining('Tick 114 ·') });
+    expect(Math.max(opened.rows, jumped.rows)).toBeLessThan(30);
+  });
+
+  await test.step('rows move only as far as they are scrolled, while earlier ones are fetched and measured', async () => {
+    const slipsPx = await timeline.evaluate(async (list) => {
+      const STEP_PX = 300;
+      const slips = [];
+      while (list.scrollTop > STEP_PX) {
+        const row = [...list.querySelectorAll('[data-row]')].find((each) => each.offsetTop >= list.scrollTop);
+        const before = row.getBoundingClientRect().top;
+        list.scrollTop -= STEP_PX;
+        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+        slips.push(Math.abs(row.getBoundingClientRect().top - before - STEP_PX));
+      }
+      return slips;
+    });
+    expect(slipsPx.length).toBeGreaterThan(30);
+    expect(Math.max(...slipsPx)).toBeLessThan(2);
+    expect(await timeline.locator('[data-row]').count()).toBeLessThan(60);
+  });
+});
