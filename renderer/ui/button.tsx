@@ -21,7 +21,9 @@ export function Button(props: ButtonProps): ReactElement {
   const [isBusy, setBusy] = useState(false);
 
   function click(event: MouseEvent<HTMLButtonElement>): void {
-    if (isBusy) {
+    // By its second click, a double click may be over another button: Resume after Pause, or the next request's Allow.
+    const isRepeat = event.detail > 1 && variant !== 'ghost';
+    if (isBusy || isRepeat) {
       event.preventDefault();
       return;
     }

@@ -36,7 +36,11 @@ test('a person sees an edit as a diff, saves a rule, answers a question and retr
       /-Exports are kept for 7 days\..*\+Exports are kept for 30 days\./,
     );
     await edit.getByRole('button', { name: 'Allow once' }).click();
-    await timeline.getByRole('group', { name: 'Run Bash?' }).getByRole('button', { name: 'Always allow' }).click();
+    const command = timeline.getByRole('group', { name: 'Run Bash?' });
+    // The second half of a double click, which lands on the request that has taken the first one's place.
+    await command.getByRole('button', { name: 'Allow once' }).dispatchEvent('click', { detail: 2 });
+    expect(await call('approvals.list')).toMatchObject([{ tool: 'Bash' }]);
+    await command.getByRole('button', { name: 'Always allow' }).click();
     await expect(timeline.getByRole('group', { name: 'A question for you' })).toBeVisible();
     expect(readFileSync(faq, 'utf8')).toContain('30 days');
     expect((await call('agents.get', { agentId })).definition.tools.allow).toContain('Bash(touch twice)');

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { _electron, expect } from '@playwright/test';
 import { readOwnerRecord } from '../../electron/core/app/owner-record.ts';
 
@@ -49,8 +50,10 @@ test('agents run on behind a closed window, and the tray and notifications lead 
 
   await test.step('a second launch brings the window back at its size', async () => {
     const reopening = app.waitForEvent('window');
-    const second = spawn(findRuntime().executable, APP_ARGS, { env: appEnvironment(box), stdio: 'ignore' });
+    const second = spawn(findRuntime().executable, APP_ARGS, { env: appEnvironment(box) });
+    const printed = text(second.stderr);
     expect(await once(second, 'exit')).toEqual([0, null]);
+    expect(await printed).not.toContain('ExperimentalWarning');
     await expect((await reopening).getByRole('heading', { name: 'quiet' })).toBeVisible();
     expect(await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds())).toMatchObject(SIZE);
   });

@@ -6,6 +6,7 @@ import { expect } from '@playwright/test';
 import { readProcessTable } from '../../electron/core/process/process-table.ts';
 import { usageWindowHeaders } from '../../electron/demo/model-reply.ts';
 import { CLI_BUNDLE } from '../../scripts/lib/launch.js';
+import { inRoot } from '../../scripts/lib/paths.js';
 import { findRuntime } from '../../scripts/lib/runtime.js';
 import { test } from './window.ts';
 
@@ -45,6 +46,19 @@ test('the page is shut in, comes back whole after a crash, and SIGTERM leaves no
     expect(reach).toEqual(['undefined', 'undefined', false, false, null, false, false]);
     await expect.poll(() => errors.length).toBeGreaterThanOrEqual(2);
     for (const error of errors.splice(0)) expect(error).toMatch(/Content Security Policy/);
+  });
+
+  await test.step('another window is not answered, though it has the same page and bridge', async () => {
+    const answers = await app.evaluate(
+      async ({ BrowserWindow }, [preload, url]) => {
+        const stranger = new BrowserWindow({ show: false, webPreferences: { preload } });
+        await stranger.loadURL(url);
+        const calls = `Promise.all([tickwork.call('agents.list', {}), tickwork.desktop('launch.get', {})])`;
+        return stranger.webContents.executeJavaScript(calls).finally(() => stranger.destroy());
+      },
+      [inRoot('dist/electron/preload.cjs'), page.url()],
+    );
+    expect(answers.map(({ problem }) => problem?.code)).toEqual(['bad-sender', 'bad-sender']);
   });
 
   await test.step('a fault in the main process is logged, and stops nothing', async () => {

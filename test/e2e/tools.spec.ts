@@ -48,6 +48,7 @@ test('while the agent runs, a person adds a server, switches a tool off and appr
     await button('Trust and start').click();
     await tab('Tools');
     await expect(card('inbox')).toContainText('Connected · required');
+    await expect(card('inbox')).toContainText('Test shows what each tool does');
   });
   const { pid } = await status('support');
 
@@ -130,7 +131,8 @@ test('while the agent runs, a person adds a server, switches a tool off and appr
     box.write('.mcp.json', JSON.stringify(file, null, 2));
     await expect(card('disk')).toContainText('This entry is not applied');
     await expect(card('extra')).toContainText('Waits for your review');
-    await button('Review').click();
+    await expect(card('extra').getByRole('button', { name: 'Test' })).toHaveCount(0);
+    await card('extra').getByRole('button', { name: 'Review' }).click();
     await expect(dialog.getByRole('figure')).toContainText('"extra"');
     expect(await page.content()).not.toContain(SECRET);
     await button('Accept change').click();

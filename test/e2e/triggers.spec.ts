@@ -80,6 +80,16 @@ test('a person sets up triggers, takes the suggested gate and retries an undeliv
     await queue.getByRole('button', { name: 'Retry' }).click();
     await expect(queue).toContainText('No event is waiting');
     expect(offers()).toBe(5);
+
+    await call('agents.update', { agentId, changes: { gate: { command: 'false' } } });
+    await button('Show token').click();
+    await post(await shown(1));
+    await expect(queue).toContainText('Wake delivers them now');
+    await expect
+      .poll(async () => (await call('ticks.list', { agentId })).map(({ outcome }) => outcome))
+      .toContain('skipped');
+    await act('Wake');
+    await expect(queue).toContainText('No event is waiting');
   });
 
   await test.step('notes and the opening prompt open the next conversation', async () => {
@@ -107,6 +117,7 @@ test('a person sets up triggers, takes the suggested gate and retries an undeliv
     await button('Set the active hours').click();
     await dialog.getByLabel('Sat').check();
     await save();
+    await expect(page.getByText('events wait, and only Wake runs a tick')).toBeVisible();
     await button('Edit when it parks').click();
     await dialog.getByLabel('Park after').fill('1h');
     await save();

@@ -99,6 +99,8 @@ test('only approved hooks and servers run in the terminal, whether they changed 
   const inbox = box.addInbox();
   const hooks = { UserPromptSubmit: hook('approved'), ConfigChange: hook('noticed') };
   box.write('.claude/settings.json', { hooks });
+  // Left to take effect, this would skip every hook, and with them the veto on changed settings.
+  box.write('.claude/settings.local.json', { env: { CLAUDE_CODE_SIMPLE: '1' } });
   const agent = await app.add();
   const terminal = terminalOf(app, agent.id);
 

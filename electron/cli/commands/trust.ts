@@ -39,8 +39,13 @@ async function trust(name: string, yes: boolean): Promise<void> {
   print('Accepted.');
 }
 
-function printReview({ summary, diffs }: TrustReview): void {
+function printReview({ summary, items, diffs }: TrustReview): void {
   print(visible(summary));
+  // A diff alone may not show it: a server that is switched on changes in one line.
+  for (const { file, kind, name, detail } of items) {
+    print(`\n${visible(`${file}: ${kind} ${name}`)}`, 'strong');
+    for (const line of detail.split('\n')) print(`  ${visible(line)}`);
+  }
   for (const { file, hunks } of diffs) {
     print(`\n${visible(file)}`, 'strong');
     for (const { newStart, lines } of hunks) {

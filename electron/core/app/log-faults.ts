@@ -9,4 +9,8 @@ export function logFaults(dataFolder: string): void {
     appendFile(path.join(dataFolder, 'tickwork.log'), line, { mode: 0o600 }).catch(() => console.error(error));
   };
   process.on('uncaughtException', log).on('unhandledRejection', log);
+  // Node calls its SQLite experimental at every start, and Electron's main process takes no flag against that.
+  process.removeAllListeners('warning').on('warning', (warning) => {
+    if (warning.name !== 'ExperimentalWarning') console.error(warning);
+  });
 }

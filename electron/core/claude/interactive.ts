@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isRecord } from '../../../shared/mcp/json-tree.ts';
+import { pinSettings } from './arguments.ts';
 
 export interface InteractiveOptions {
   resume: string | null;
@@ -54,7 +55,8 @@ export function interactiveLaunch(options: InteractiveOptions): InteractiveLaunc
     // Without the project's settings, its CLAUDE.md is read only as that of an added folder.
     ...(isFrozen && { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' }),
   };
-  return { args, variables, settings: withOwnHooks(JSON.parse(frozenSettings ?? '{}') as Record<string, unknown>) };
+  const settings = JSON.parse(pinSettings(frozenSettings ?? '{}')) as Record<string, unknown>;
+  return { args, variables, settings: withOwnHooks(settings) };
 }
 
 function withOwnHooks(settings: Record<string, unknown>): object {

@@ -6,6 +6,7 @@ import type { Problem } from '../../../shared/problem.ts';
 import type { ServerState, ServerTest, ServerView } from '../../../shared/scope/overview.ts';
 import { attempt } from '../../state/api.ts';
 import { signIn } from '../../state/take-over.ts';
+import { reviewTrust } from '../../state/trust.ts';
 import { Button } from '../../ui/button.tsx';
 import { type Tone, TONE_MARK, TONE_TEXT } from '../../ui/tone.ts';
 import { Countdown } from '../status/status-line.tsx';
@@ -83,9 +84,13 @@ export function ServerCard({ scope, mcp, name, entry, view, isUnsaved, mistake }
             <span className="text-muted"> · {scope.optionalServers.includes(name) ? 'optional' : 'required'}</span>
           )}
         </p>
-        <Button title="Starts a copy of it, and reads its tools and their descriptions" onClick={runTest}>
-          Test
-        </Button>
+        {state === 'unapproved' ? (
+          <Button onClick={() => reviewTrust(scope.agentId)}>Review</Button>
+        ) : (
+          <Button title="Starts a copy of it, and reads its tools and their descriptions" onClick={runTest}>
+            Test
+          </Button>
+        )}
         <Button
           disabled={!entry}
           onClick={() => {
@@ -113,6 +118,9 @@ export function ServerCard({ scope, mcp, name, entry, view, isUnsaved, mistake }
         </div>
       )}
       {!isOff && <ToolList scope={scope} tools={known.length === 0 || (isUnsaved && result) ? tested : known} />}
+      {!isOff && !result && known.length > 0 && known.every(({ description }) => description === null) && (
+        <p className="border-t px-3.5 py-2 text-sm text-muted">Test shows what each tool does.</p>
+      )}
       {isEditing && entry && (
         <ServerDialog
           mcp={mcp}

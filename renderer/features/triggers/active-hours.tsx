@@ -39,7 +39,11 @@ export function ActiveHoursRow({ agent: { id, definition } }: { agent: Agent }):
     <Row
       icon={Sun}
       title={activeHours ? `Active ${describeActiveHours(activeHours)}` : 'Active at all hours'}
-      detail={activeHours ? `No tick runs outside these hours. ${status}` : 'Set hours and days to let it rest.'}
+      detail={
+        activeHours
+          ? `At other times events wait, and only Wake runs a tick. ${status}`
+          : 'Set hours and days to let it rest.'
+      }
       actions={
         <>
           <EditButton verb={activeHours ? 'Edit' : 'Set'} subject={SUBJECT} dialog={dialog} />

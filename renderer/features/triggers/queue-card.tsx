@@ -23,11 +23,13 @@ const STATES = {
 interface QueueCardProps {
   agentId: number;
   counts: WakingStatus['queue'];
+  hasGate: boolean;
   version: string;
 }
 
 /** Events that no tick has dealt with yet. */
-export function QueueCard({ agentId, counts: { waiting, undelivered }, version }: QueueCardProps): ReactElement {
+export function QueueCard({ agentId, counts, hasGate, version }: QueueCardProps): ReactElement {
+  const { waiting, undelivered } = counts;
   const [shown, showMore] = useShownCount(FIRST_EVENTS);
   const { value: events = [] } = useQuery(
     'queue.list',
@@ -45,6 +47,11 @@ export function QueueCard({ agentId, counts: { waiting, undelivered }, version }
           : `${formatCount(waiting)} waiting, ${formatCount(undelivered)} undelivered. ${limit}`
       }
     >
+      {hasGate && waiting > 0 && (
+        <li className="px-3.5 py-2 text-muted">
+          Events go with the next tick that passes the gate. Wake delivers them now.
+        </li>
+      )}
       {events.map((event) => (
         <EventRow key={event.id} agentId={agentId} event={event} />
       ))}

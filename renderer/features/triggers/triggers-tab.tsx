@@ -54,7 +54,14 @@ export function TriggersTab({ agent }: TabProps): ReactElement {
         {waking?.suggestion && <GateSuggestionNotice agentId={agentId} suggestion={waking.suggestion} />}
         <TriggersCard agent={agent} version={version} />
         <GateCard agent={agent} avoided={waking?.avoided} />
-        {waking && <QueueCard agentId={agentId} counts={waking.queue} version={version} />}
+        {waking && (
+          <QueueCard
+            agentId={agentId}
+            counts={waking.queue}
+            hasGate={agent.definition.gate !== null}
+            version={version}
+          />
+        )}
         <WorkplaceCard agent={agent} worktree={waking?.worktree ?? null} />
       </div>
       <SidePanel label="Memory">

@@ -185,6 +185,7 @@ test('on the command line the first run trusts the folder, and a later change ne
   expect(await run()).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('tickwork trust') });
   const shown = await tickwork.run('trust', 'agent');
   expect(shown).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/^\+\s+"later": \{$/m) });
+  expect(shown.stdout).toContain(`.mcp.json: server later\n  ${later.entry.command}`);
   expect(shown.stdout).not.toContain('FAKE-SECRET');
   expect([first.pids().length, later.pids().length]).toEqual([2, 0]);
 
