@@ -47,6 +47,8 @@ export interface AgentStatus {
   holds: Hold[];
   /** A change in its folder that waits for a yes, while it carries on with the approved version. */
   review: Problem | null;
+  /** Requests that ran out, and can still be allowed or dismissed. */
+  unanswered: number;
   /** When the running turn began. */
   workingSince: number | null;
   /** What will follow the running turn: `tick`, `clear`, `message`, `restart`. */
@@ -73,4 +75,9 @@ export interface FleetStatus {
   usage: UsageWindow[];
   /** Something that stops every agent, such as a full disk. */
   problem: Problem | null;
+}
+
+/** One rule for the sidebar, the keyboard and the tray. An agent that carries on may still have left a question. */
+export function needsUser(agent: Pick<AgentStatus, 'state' | 'review' | 'unanswered'>): boolean {
+  return agent.state === 'needs-you' || agent.state === 'held' || Boolean(agent.review) || agent.unanswered > 0;
 }

@@ -1,5 +1,5 @@
 import { counted, formatCount } from '../../shared/format.ts';
-import type { AgentStatus } from '../../shared/status.ts';
+import { type AgentStatus, needsUser } from '../../shared/status.ts';
 
 export interface FleetSummary {
   /** The name of the tray's icon. */
@@ -9,10 +9,10 @@ export interface FleetSummary {
 }
 
 /** The fleet in one line, with what matters most first. */
-export function summariseFleet(agents: Pick<AgentStatus, 'state' | 'review'>[]): FleetSummary {
+export function summariseFleet(agents: Pick<AgentStatus, 'state' | 'review' | 'unanswered'>[]): FleetSummary {
   const count = (...states: AgentStatus['state'][]): number =>
-    agents.filter(({ state, review }) => states.includes(review ? 'needs-you' : state)).length;
-  const needingUser = count('needs-you', 'held');
+    agents.filter((agent) => !needsUser(agent) && states.includes(agent.state)).length;
+  const needingUser = agents.filter(needsUser).length;
   const groups = [
     { look: 'needs-you', size: needingUser, words: needingUser === 1 ? 'needs you' : 'need you' },
     { look: 'working', size: count('working'), words: 'working' },

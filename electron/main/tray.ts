@@ -1,7 +1,7 @@
 import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron';
 import type { ApiClient } from '../../shared/api/contract.ts';
 import { oneLine } from '../../shared/format.ts';
-import type { Action, AgentStatus } from '../../shared/status.ts';
+import { type Action, type AgentStatus, needsUser } from '../../shared/status.ts';
 import { type FleetSummary, summariseFleet } from './fleet-summary.ts';
 import type { FleetView } from './fleet-view.ts';
 import { commandPage } from './page-commands.ts';
@@ -45,9 +45,9 @@ function iconOf(look: FleetSummary['look']): string {
 }
 
 function menuOf(api: ApiClient, fleet: FleetView, summary: FleetSummary): MenuItemConstructorOptions[] {
-  const rank = ({ state }: AgentStatus): number => Number(state !== 'needs-you' && state !== 'held');
+  const rank = (agent: AgentStatus): number => Number(!needsUser(agent));
   const listed = fleet.agents
-    .filter(({ state }) => state !== 'stopped')
+    .filter((agent) => agent.state !== 'stopped' || needsUser(agent))
     .sort((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name))
     .slice(0, MAX_AGENTS_LISTED);
   const forAll = (label: string, want: AgentStatus['want'], action: Action): MenuItemConstructorOptions => ({

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { openAgent } from './navigation.ts';
 
 /** What a command asks of a part of the Timeline tab, which may not be on screen yet. */
-export type Intent = 'write-message' | 'edit-prompt' | 'filter' | 'jump-to-date' | 'export';
+export type Intent = 'answer' | 'write-message' | 'edit-prompt' | 'filter' | 'jump-to-date' | 'export';
 
 const usePending = create<{ intent: Intent | null }>(() => ({ intent: null }));
 

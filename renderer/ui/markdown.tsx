@@ -50,17 +50,22 @@ const Block = memo(function Block({ text }: { text: string }) {
 
 function Link({ url = '', children }: { url?: string; children: ReactNode }): ReactElement {
   if (!/^https?:\/\//i.test(url)) return <span>{children}</span>;
+  const host = URL.parse(url)?.host;
   return (
-    <a
-      href={url}
-      title={url}
-      className="text-accent underline underline-offset-2"
-      onClick={(event) => {
-        event.preventDefault();
-        void desktop('link.open', { url });
-      }}
-    >
-      {children}
-    </a>
+    <>
+      <a
+        href={url}
+        title={url}
+        className="text-accent underline underline-offset-2"
+        onClick={(event) => {
+          event.preventDefault();
+          void desktop('link.open', { url });
+        }}
+      >
+        {children}
+      </a>
+      {/* A link's words may be anything, another address included. */}
+      {children !== url && <span className="text-sm text-muted"> ({host})</span>}
+    </>
   );
 }

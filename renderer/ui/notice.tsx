@@ -19,8 +19,10 @@ export function Notice({ tone = 'warn', actions, children }: NoticeProps): React
   const { Icon, border } = LOOKS[tone];
   return (
     <div role={tone === 'plain' ? 'status' : 'alert'} className={`flex gap-2.5 card px-3.5 py-2.5 ${border}`}>
-      <Icon size={15} className={`mt-0.5 shrink-0 ${TONE_MARK[tone]}`} />
-      <div className="max-h-40 min-w-0 flex-1 overflow-y-auto wrap-anywhere whitespace-pre-line">{children}</div>
+      <div className="flex min-w-0 flex-1 gap-2.5 self-center">
+        <Icon size={15} className={`mt-0.5 shrink-0 ${TONE_MARK[tone]}`} />
+        <div className="max-h-40 min-w-0 flex-1 overflow-y-auto wrap-anywhere whitespace-pre-line">{children}</div>
+      </div>
       {actions !== undefined && <div className="flex items-center gap-2 self-center">{actions}</div>}
     </div>
   );

@@ -12,7 +12,7 @@ export function cutText(text: string, maxLines: number): { shown: string; linesL
   return { shown: shown.toWellFormed(), linesLeft: whole.slice(shown.length + 1).split('\n').length };
 }
 
-/** A summary is shown as one plain line, where Markdown's bold, code, bullets and tables would be noise. */
+/** A summary is shown as one plain line, where Markdown's headings, bold, code, bullets and tables would be noise. */
 export function withoutMarks(summary: string): string {
   return beforeTable(summary)
     .replaceAll(/(?<=[.:]) [-*] /g, ' ')
@@ -22,7 +22,7 @@ export function withoutMarks(summary: string): string {
 /** A table's head has as many bars as the rule under it, which tells them from a bar in the words before. */
 function beforeTable(summary: string): string {
   const rule = /\|(?: ?:?-{3,}:? ?\|)+/.exec(summary);
-  if (rule === null) return summary;
+  if (rule === null) return summary.replace(/^#{1,6} /, '').replaceAll(/ #{2,6} /g, ' ');
   const words = summary
     .slice(0, rule.index)
     .split('|')

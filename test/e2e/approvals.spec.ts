@@ -19,7 +19,7 @@ test('a person sees an edit as a diff, saves a rule, answers a question and retr
   open,
 }) => {
   const faq = box.write('faq.md', '# Exports\nExports are kept for 7 days.\n');
-  const { page, button, timeline, act, call, addAgent, sidebar } = await open();
+  const { page, button, timeline, act, call, status, addAgent, sidebar } = await open();
   box.model.script = calling([
     { name: 'Read', input: { file_path: faq } },
     { name: 'Edit', input: { file_path: faq, old_string: '7 days', new_string: '30 days' } },
@@ -63,5 +63,21 @@ test('a person sees an edit as a diff, saves a rule, answers a question and retr
     await button('Allow and retry').click();
     await expect.poll(() => existsSync(join(box.folder, 'late'))).toBe(true);
     await expect(button('Allow and retry')).toBeHidden();
+  });
+
+  await test.step('a night of unanswered requests is counted and folded, and the keyboard answers them', async () => {
+    await expect.poll(async () => (await status('support')).state).toBe('waiting');
+    const night = calling(['one', 'two', 'three'].map((file) => bash(`touch ${file}`)));
+    box.model.script = (request) => (request.prompt === 'Look.' ? night : calling([bash('touch three')]))(request);
+    await call('agents.act', { agentId, action: 'wake' });
+    await expect(sidebar).toContainText(/1 needs you.*Needs yousupport3 requests unanswered/);
+    await expect(page.getByRole('group', { name: 'Input' })).toHaveText([/three/, /two/]);
+    await page.keyboard.press('ControlOrMeta+j');
+    await expect(page.getByRole('alert')).toContainText('3 requests went unanswered');
+    await page.keyboard.press('ControlOrMeta+Shift+J');
+    const dialog = page.getByRole('dialog');
+    await expect(dialog.getByRole('group', { name: 'Input' }).first()).toBeFocused();
+    for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);
+    await expect.poll(() => existsSync(join(box.folder, 'three'))).toBe(true);
   });
 });

@@ -57,6 +57,9 @@ test('the keyboard reaches every action, panels keep their size, and fifty long 
       await press(keys);
       await expect(state).toHaveText(reached);
     }
+    await press('Shift+N');
+    const confirmation = await page.getByText('Cleared the conversation of support').boundingBox();
+    expect(confirmation.x + confirmation.width).toBeLessThan((await page.getByRole('main').boundingBox()).x);
     await press('k');
     await expect(page.getByRole('option').first()).toContainText('Wake');
     const keys = (await page.getByRole('option').allInnerTexts()).map((text) => text.split('\n').at(-1));

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { formatUsd } from '../../shared/format.ts';
 import { calling } from '../support/scripts.ts';
 import { runTickwork } from './run-tickwork.ts';
 import { test } from './window.ts';
@@ -79,7 +78,7 @@ test('work done while the window was closed is reported, can be searched, and ad
     await expect(page.getByRole('region', { name: 'Cost by hour' })).toContainText('estimate');
     await page.getByRole('radio', { name: 'Week' }).click();
     const row = page.getByRole('row', { name: 'support' });
-    await expect(row.getByRole('cell')).toHaveText([formatUsd(usd), /\d/, '1', '11', '0', '0', /Today/]);
+    await expect(row.getByRole('cell')).toHaveText([`$${usd.toFixed(2)}`, /\d/, '1', '11', '0', '0', '0', /Today/]);
     await expect(row.getByRole('meter')).toHaveAttribute(
       'aria-valuenow',
       String(Math.round((50 * spentTodayUsd) / usd)),

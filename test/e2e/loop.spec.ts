@@ -34,8 +34,15 @@ test('an agent is created, watched, edited, cleared, restarted and resumed, and 
     await expect(page.getByText('"soon" is not a duration')).toBeVisible();
     await expect(page.getByText('Empty; say what the agent should do.')).toBeVisible();
 
+    await expect(page.getByText('Choose the folder that the agent works in.')).toBeVisible();
+    await button('Start over').click();
+    await expect(page.getByLabel('Interval')).toHaveValue('60s');
+
     await page.getByLabel('Interval').fill('30m');
     await prompt.fill('first-prompt');
+    await page.keyboard.press('Escape');
+    await button('New agent').click();
+    await expect(prompt).toHaveValue('first-prompt');
     await page.getByLabel('Folder', { exact: true }).fill(`${box.folder}-missing`);
     await button('Create and start').click();
     await expect(page.getByRole('dialog').getByRole('alert')).toContainText(`${box.folder}-missing`);

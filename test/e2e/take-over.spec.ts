@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { readProcessTable } from '../../electron/core/process/process-table.ts';
 import { skipOnboarding } from '../../electron/demo/isolated-environment.ts';
+import { startOAuthServer } from '../support/oauth-server.ts';
 import { alive } from '../support/processes.ts';
 import { test } from './window.ts';
 
@@ -78,6 +80,21 @@ test('a person takes a conversation over, hands it back, and moves between conve
     await button('Compact').click();
     await tab('Timeline');
     await expect(timeline).toContainText(/compacted/i);
+  });
+
+  await test.step('a server’s Sign in opens the same terminal, and a missing command is named as the cause', async () => {
+    const { url } = await startOAuthServer((close) => app.once('close', close));
+    const base = readFileSync(`${box.folder}/.mcp.json`, 'utf8');
+    const text = JSON.stringify({ mcpServers: { guarded: { type: 'http', url }, lost: { command: 'nope' } } });
+    await call('mcp.save', { agentId: agent.id, text, base });
+    await tab('Tools');
+    await expect(page.getByRole('region', { name: 'Server lost' })).toContainText('its command was not found');
+    await button('Sign in').click();
+    await expect(terminal).toContainText(/guarded.*needs sign-in/);
+    await call('mcp.save', { agentId: agent.id, text: base, base: text });
+    await button('Hand back').click();
+    await expect(state).toHaveText('Waiting');
+    await tab('Timeline');
   });
 
   await test.step('a running tick can be cut short for it, and a killed app leaves nothing of it', async () => {

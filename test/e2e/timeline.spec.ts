@@ -40,7 +40,7 @@ test('a tick shows its steps richly, what the agent prints stays text, and a per
     if (isSubagent)
       return toolResults.length > 0
         ? 'No refunds here.'
-        : { toolCalls: [{ name: 'Grep', input: { pattern: 'refund' } }] };
+        : { toolCalls: [{ name: 'Grep', input: { pattern: 'refund\u202e' } }] };
     return prompt === 'Look.' ? (steps[toolResults.length] ?? reply) : `You said: ${prompt}`;
   };
   const { app, page, button, timeline, state, act, addAgent } = await open();
@@ -70,6 +70,7 @@ test('a tick shows its steps richly, what the agent prints stays text, and a per
     await expect(timeline).toContainText('<script>document.title="run"</script>');
     await expect(timeline.locator('.markdown').locator('img, script')).toHaveCount(0);
     await expect(timeline.getByRole('link')).toHaveText(['[image: pixel]', 'docs']);
+    await expect(timeline).toContainText(`docs (${new URL(box.model.url).host})`);
     await app.evaluate(({ shell }) => {
       globalThis.opened = [];
       shell.openExternal = (url) => Promise.resolve(void globalThis.opened.push(url));
@@ -87,7 +88,7 @@ test('a tick shows its steps richly, what the agent prints stays text, and a per
     await expect(timeline.getByAltText('Returned by the tool')).toHaveJSProperty('naturalWidth', 1);
     await expect(timeline).not.toContainText('No refunds here.');
     await timeline.getByRole('button', { name: 'Subagent Find refunds' }).click();
-    await expect(timeline.getByRole('button', { name: 'Grep refund' })).toBeVisible();
+    await expect(timeline.getByRole('button', { name: 'Grep refund\\u{202e}' })).toBeVisible();
     await expect(timeline.getByRole('button', { name: 'Thinking' })).toHaveAttribute('aria-expanded', 'false');
     await expect(timeline).not.toContainText('1039');
     await button('Show more (37 lines left)').click();

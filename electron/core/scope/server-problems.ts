@@ -4,14 +4,17 @@ export function needsSignIn(server: string): Problem {
   return {
     code: 'server-needs-sign-in',
     cause: `The server ${server} needs a sign-in.`,
-    remedy: `Run \`claude\` in the agent's folder, type /mcp and sign in to ${server} once. The agent then uses that sign-in, and lists the tools while it runs.`,
+    remedy: `Press Sign in on the Tools tab. Or run \`claude\` in the agent's folder, type /mcp and sign in to ${server} once.`,
   };
 }
 
 export function serverDown(server: string, detail: string): Problem {
+  // Claude Code's own words put "stdio" where the command's name would be.
+  const why = detail.includes('Executable not found') ? 'its command was not found' : detail.replace(/\.$/, '');
   return {
     code: 'server-down',
-    cause: `The server ${server} is down: ${detail.replace(/\.$/, '')}.`,
-    remedy: 'Test it in the Tools tab to see its output, or list it under "optionalServers" to carry on without it.',
+    cause: `The server ${server} is down: ${why}.`,
+    remedy:
+      'Test it in the Tools tab to see its output, or make it optional ("optionalServers") to carry on without it.',
   };
 }

@@ -32,6 +32,7 @@ export function agentStatus(
     reason: reason && hide(reason),
     holds: shown.holds.map((hold) => ({ ...hold, cause: hide(hold.cause) })),
     review: review && { code: review.code, cause: hide(review.cause), remedy: review.remedy },
+    unanswered: parts.tooling.requests.list().filter(({ expired }) => expired).length,
     pid: parts.keeper.child?.process.pid ?? null,
     sessionId: state.conversation.sessionId,
     spentTodayUsd: budget.spentUsd,

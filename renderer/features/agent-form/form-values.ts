@@ -54,6 +54,8 @@ export function readEdits(base: AgentDefinition, edits: Partial<FormValues>): Re
     else changes.env = read;
   }
 
+  if (edits.folder?.trim() === '') errors.folder = 'Choose the folder that the agent works in.';
+
   const parsed = definitionSchema.safeParse({ ...base, ...changes });
   for (const { path, message } of parsed.error ? explainIssues(definitionSchema, parsed.error.issues) : []) {
     const field = (path[0] === 'limits' ? path[1] : path[0] === 'triggers' ? 'every' : path[0]) as FieldName;

@@ -25,11 +25,16 @@ import { type NewAgent, useNewAgent } from './use-new-agent.ts';
 
 export function NewAgentDialog(): ReactElement {
   const agent = useNewAgent();
-  const { templateId, base, form, facts, problem, choose, create } = agent;
+  const { templateId, base, form, facts, problem, startOver, choose, create } = agent;
   const footer = (
     <div className="flex w-full flex-col gap-3">
       {problem && <ProblemNotice problem={problem} />}
       <div className="flex justify-end gap-2">
+        {startOver && (
+          <Button variant="ghost" className="mr-auto" onClick={startOver}>
+            Start over
+          </Button>
+        )}
         <Button onClick={() => create(false)}>Create</Button>
         <Button variant="primary" onClick={() => create(true)}>
           Create and start

@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { create as createStore } from 'zustand';
 import type { AgentDefinition } from '../../../shared/agent/definition.ts';
 import { fillTemplate, type Template, type TemplateId, TEMPLATES } from '../../../shared/agent/templates.ts';
 import type { FolderFacts } from '../../../shared/api/folder.ts';
@@ -28,16 +29,23 @@ export interface NewAgent extends Choices {
   form: Form;
   facts: FolderFacts | undefined;
   problem: Problem | null;
+  /** Null while nothing has been typed. */
+  startOver: (() => void) | null;
   choose: (choices: Partial<Choices>) => void;
   create: (thenStart: boolean) => Promise<void>;
 }
 
 const BASIC_FIELDS = new Set(['folder', 'name', 'every', 'prompt']);
 
+/** Outlasts the dialog, so that a stray Escape does not cost a prompt. */
+const useTyped = createStore<Partial<FormValues>>(() => ({}));
+
+const forgetTyped = (): void => useTyped.setState({}, true);
+
 /** What was typed stays when the template changes. */
 export function useNewAgent(): NewAgent {
   const templateId = useTemplateId();
-  const [typed, setTyped] = useState<Partial<FormValues>>({});
+  const typed = useTyped();
   const [errors, setErrors] = useState<FormErrors>({});
   const [problem, setProblem] = useState<Problem | null>(null);
   const [choices, setChoices] = useState<Choices>({ answers: {}, scope: 'template', sessionId: '', showsMore: false });
@@ -46,6 +54,7 @@ export function useNewAgent(): NewAgent {
   const filled = fillTemplate(TEMPLATES[templateId], choices.answers);
   const base = filled.ok ? filled.value : sampleOf(TEMPLATES[templateId]);
   const edits = {
+    folder: '',
     name: typed.folder?.split(/[\\/]/).findLast(Boolean) ?? '',
     ...(templateId === 'blank' && { prompt: '' }),
     ...typed,
@@ -59,7 +68,7 @@ export function useNewAgent(): NewAgent {
     values: { ...valuesOf(base), ...edits },
     errors,
     edit(name, value) {
-      setTyped((before) => ({ ...before, [name]: value }));
+      useTyped.setState({ [name]: value });
       setErrors((before) => ({ ...before, [name]: undefined, ...(name === 'folder' && { name: undefined }) }));
       if (name === 'folder') choose({ sessionId: '' });
     },
@@ -77,7 +86,8 @@ export function useNewAgent(): NewAgent {
     }
   }
 
-  return { ...choices, templateId, base, form, facts, problem, choose, create };
+  const startOver = Object.keys(typed).length > 0 ? forgetTyped : null;
+  return { ...choices, templateId, base, form, facts, problem, startOver, choose, create };
 }
 
 function sampleOf(template: Template): AgentDefinition {
@@ -93,6 +103,7 @@ async function submit(definition: AgentDefinition, sessionId: string, thenStart:
   if (!created.ok) return created.problem;
   const agentId = created.value.id;
   closeNewAgent();
+  forgetTyped();
   openAgent(agentId);
   if (thenStart && !(await asksBeforeFirstStart(agentId))) await attempt('agents.act', { agentId, action: 'resume' });
   return null;

@@ -30,12 +30,16 @@ export function AgentHeader({ status, agent }: { status: AgentStatus; agent: Age
           {name}
         </h1>
         <StateBadge state={state} />
-        <p className="flex min-w-0 whitespace-pre text-muted">
-          <span title={folder} className="min-w-8 shrink-100 truncate">
+        <p className="flex min-w-0 overflow-hidden whitespace-pre text-muted">
+          <span title={folder} className="min-w-16 shrink-100 truncate">
             {shortPath(folder)}
           </span>
-          <span className="overflow-hidden text-ellipsis">{schedule && ` · ${schedule}`}</span>
-          {payer && <span title="Who pays for this agent">{` · ${payer.label}`}</span>}
+          <span className="overflow-hidden text-ellipsis">
+            {schedule && ` · ${schedule}`}
+            {payer && (
+              <span title={`Who pays for this agent: ${payer.label}`}>{` · ${payer.label.split(' (')[0]}`}</span>
+            )}
+          </span>
         </p>
       </div>
       <div role="group" aria-label="Actions" className="flex gap-2">

@@ -8,6 +8,7 @@ import { Loading } from '../../ui/loading.tsx';
 import { HoldNotice } from '../status/holds.tsx';
 import { TakeOverButton } from '../terminal/take-over-button.tsx';
 import { AgentHeader } from './agent-header.tsx';
+import { LeftForYou } from './left-for-you.tsx';
 import { AGENT_TABS } from './tabs.ts';
 
 export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
@@ -44,6 +45,7 @@ export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
           ))}
         </section>
       )}
+      <LeftForYou status={status} />
       <Tabs.Content value={current} tabIndex={-1} className="flex min-h-0 flex-1 outline-none">
         <ErrorBoundary key={current}>
           {agent ? <Panel status={status} agent={agent} /> : <Loading what="the agent" />}

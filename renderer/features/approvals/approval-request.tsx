@@ -1,5 +1,6 @@
-import { Fragment, type ReactElement, type ReactNode } from 'react';
+import { Fragment, type ReactElement } from 'react';
 import type { Approval } from '../../../shared/approval.ts';
+import { withoutMarks } from '../../../shared/timeline/cut-text.ts';
 import { asText, describeCall, revealHidden } from '../../../shared/timeline/describe-call.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
@@ -9,22 +10,15 @@ import { FileDiff } from '../trust/file-diff.tsx';
 import { ApprovalButtons } from './approval-buttons.tsx';
 import { Questions } from './questions.tsx';
 
-interface ApprovalRequestProps {
-  approval: Approval;
-  /** Stands before the question, where the agent has to be named. */
-  asker?: ReactNode;
-}
-
 /** The input is shown whole, never cut: it is what the person answers for. */
-export function ApprovalRequest({ approval, asker }: ApprovalRequestProps): ReactElement {
+export function ApprovalRequest({ approval }: { approval: Approval }): ReactElement {
   const { tool, why, alwaysRules, questions } = approval;
   const title = questions ? 'A question for you' : `Run ${describeCall(approval, '').name}?`;
   return (
     <div role="group" aria-label={title} className="min-w-0 space-y-2 px-3.5 py-2.5">
       <div className="flex flex-wrap items-baseline gap-x-2 wrap-anywhere">
-        {asker}
         <span className="font-semibold">{title}</span>
-        {!questions && <span className="text-muted">{why}</span>}
+        {!questions && <span className="line-clamp-3 text-muted">{revealHidden(withoutMarks(why))}</span>}
       </div>
       {questions ? (
         <Questions key={approval.id} approval={approval} questions={questions} deadline={<Deadline {...approval} />} />

@@ -1,4 +1,4 @@
-import type { Action, AgentStatus } from '../../../shared/status.ts';
+import { type Action, type AgentStatus, needsUser } from '../../../shared/status.ts';
 import { act, ACTION_KEYS, ACTION_WORDS, actOnAll, isOffered } from '../../state/actions.ts';
 import { duplicateAgent, exportAgent, importAgent } from '../../state/agent-files.ts';
 import { attempt } from '../../state/api.ts';
@@ -11,7 +11,6 @@ import { cycleDensity } from '../../state/timeline-view.ts';
 import { AGENT_TABS } from '../agent/tabs.ts';
 import { SCREENS } from '../shell/screens.ts';
 import { groupAgents } from '../status/agent-groups.ts';
-import { needsUser } from '../status/state-mark.tsx';
 
 export interface Command {
   label: string;
@@ -52,6 +51,12 @@ function agentCommands(status: AgentStatus): Command[] {
       isDisabled: !isOffered(status, action),
       run: () => act(status, action),
     })),
+    {
+      label: 'Answer its requests…',
+      keys: 'Shift+J',
+      isDisabled: !useFleet.getState().approvals.some(({ agentId }) => agentId === id),
+      run: () => askTimeline(id, 'answer'),
+    },
     state === 'taken-over'
       ? { label: 'Hand back', keys: 'Shift+T', run: () => handBack(id) }
       : { label: 'Take over in a terminal', keys: 'Shift+T', run: () => takeOver(id) },

@@ -50,8 +50,8 @@ export function Figure({ label, value = '–', note }: { label: string; value?: 
   return (
     <div className="card px-3 py-3 lg:px-4">
       <dt className="truncate text-muted">{label}</dt>
-      <dd className="truncate text-muted">
-        <span className="mr-1 max-lg:block text-2xl font-semibold text-ink tabular-nums">{value}</span> {note}
+      <dd className="flex flex-wrap items-baseline gap-x-3 text-muted max-lg:flex-col">
+        <span className="text-2xl font-semibold text-ink tabular-nums">{value}</span> {note}
       </dd>
     </div>
   );

@@ -1,13 +1,19 @@
 import type { ReactElement } from 'react';
+import { counted } from '../../../shared/format.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { useFleet } from '../../state/fleet.ts';
+import { askTimeline } from '../../state/intents.ts';
 import { openAgent } from '../../state/navigation.ts';
 import { reviewTrust } from '../../state/trust.ts';
 import { Button } from '../../ui/button.tsx';
 import { Section } from '../../ui/layout.tsx';
 import { ApprovalRequest } from '../approvals/approval-request.tsx';
+import { byUrgency } from '../approvals/by-urgency.ts';
 import { HoldButtons, HoldText } from '../status/holds.tsx';
 import { StateMark } from '../status/state-mark.tsx';
+
+/** A night can leave dozens, which would push the report and the agents out of sight. */
+const MAX_UNANSWERED_SHOWN = 2;
 
 /** Every question and hold, each with its answer beside it. */
 export function NeedsYou({ agents }: { agents: AgentStatus[] }): ReactElement | null {
@@ -15,6 +21,8 @@ export function NeedsYou({ agents }: { agents: AgentStatus[] }): ReactElement | 
   const requests = agents.flatMap((status) => [
     ...approvals
       .filter(({ agentId }) => agentId === status.id)
+      .sort(byUrgency)
+      .filter(({ expired }, index) => !expired || index < MAX_UNANSWERED_SHOWN)
       .map((approval) => (
         <li key={approval.id} className="grid grid-cols-[auto_minmax(0,1fr)] items-start pl-3.5">
           <div className="pt-2.5 pr-0.5">
@@ -23,6 +31,13 @@ export function NeedsYou({ agents }: { agents: AgentStatus[] }): ReactElement | 
           <ApprovalRequest approval={approval} />
         </li>
       )),
+    ...(status.unanswered > MAX_UNANSWERED_SHOWN ? [status.unanswered] : []).map((count) => (
+      <li key={`${status.id} unanswered`} className="flex items-center gap-4 px-3.5 py-2.5">
+        <AgentLink status={status} />
+        <p className="flex-1 text-muted">{counted(count, 'request')} went unanswered in all.</p>
+        <Button onClick={() => askTimeline(status.id, 'answer')}>Show all</Button>
+      </li>
+    )),
     ...(status.state === 'held' ? status.holds : []).map((hold) => (
       <li
         key={`${status.id} ${hold.code}`}

@@ -1,5 +1,5 @@
 import { memo, type ReactElement } from 'react';
-import type { AgentStatus } from '../../../shared/status.ts';
+import { type AgentStatus, needsUser } from '../../../shared/status.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { useLaunch } from '../../state/launch.ts';
 import { openAgent, openScreen, useNavigation } from '../../state/navigation.ts';
@@ -9,7 +9,7 @@ import { ResizeHandle, usePanelSize } from '../../ui/resize-handle.tsx';
 import { formatKeys } from '../commands/keys.ts';
 import { PALETTE_KEYS } from '../commands/shortcuts.tsx';
 import { groupAgents } from '../status/agent-groups.ts';
-import { needsUser, StateMark } from '../status/state-mark.tsx';
+import { StateMark } from '../status/state-mark.tsx';
 import { StatusLine } from '../status/status-line.tsx';
 import { SCREENS } from './screens.ts';
 import { SidebarFooter } from './sidebar-footer.tsx';
@@ -23,11 +23,7 @@ export function Sidebar(): ReactElement {
   const { screen, agentId } = useNavigation();
   const isDemo = useLaunch((launch) => launch?.isDemo);
   const isOnAgent = agentId !== null && agents.has(agentId);
-  const approvals = useFleet((fleet) => fleet.approvals);
-  // A request that ran out in the night still waits for an answer, though its agent has moved on.
-  const waiting = [...agents.values()].filter(
-    (agent) => needsUser(agent) || approvals.some((approval) => approval.agentId === agent.id),
-  ).length;
+  const waiting = [...agents.values()].filter(needsUser).length;
   const width = usePanelSize('Sidebar');
   return (
     <nav

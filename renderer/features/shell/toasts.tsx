@@ -4,32 +4,29 @@ import { dismissToast, useToasts } from '../../state/toasts.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 
+/** Nothing here covers the screen: a confirmation floats over the sidebar, and a problem takes room of its own. */
 export function Toasts(): ReactElement {
   const toasts = useToasts((state) => state.toasts);
   return (
-    <section
-      aria-label="Notices"
-      aria-live="polite"
-      className="pointer-events-none absolute bottom-16 left-6 z-40 flex max-w-100 flex-col items-start gap-2"
-    >
-      {toasts.map(({ id, text, remedy }) => {
-        const dismiss = (): void => {
-          dismissToast(id);
-        };
-        return remedy === undefined ? (
-          <p key={id} className="flex gap-2 card px-3.5 py-2 wrap-anywhere shadow-float">
+    <section aria-label="Notices" aria-live="polite" className="max-h-[35%] shrink-0 overflow-y-auto">
+      {toasts.map(({ id, text, remedy }) =>
+        remedy === undefined ? (
+          <p
+            key={id}
+            className="pointer-events-none fixed bottom-14 left-2.5 z-40 flex w-47 gap-2 card px-2.5 py-2 shadow-float xl:w-56"
+          >
             <Check size={15} className="mt-0.5 shrink-0 text-good" />
-            {text}
+            <span className="line-clamp-5 wrap-anywhere">{text}</span>
           </p>
         ) : (
-          <div key={id} className="pointer-events-auto rounded-lg shadow-float">
+          <div key={id} className="pointer-events-auto relative z-40 px-6 pb-3">
             <ProblemNotice
               problem={{ cause: text, remedy }}
-              actions={<IconButton small icon={X} label="Dismiss" onClick={dismiss} />}
+              actions={<IconButton small icon={X} label="Dismiss" onClick={() => dismissToast(id)} />}
             />
           </div>
-        );
-      })}
+        ),
+      )}
     </section>
   );
 }

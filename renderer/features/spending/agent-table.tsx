@@ -1,16 +1,17 @@
 import type { ReactElement } from 'react';
 import type { Totals } from '../../../shared/api/spending.ts';
-import { formatCount, formatUsd } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/format.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { openAgent } from '../../state/navigation.ts';
-import { SpendMeter } from '../status/spend-meter.tsx';
+import { formatCents, SpendMeter } from '../status/spend-meter.tsx';
 import { formatCompact, sumOf, tokensOf, usdOf } from './sums.ts';
 
 const COLUMNS: [string, (rows: Totals[]) => string][] = [
-  ['Cost (est.)', (rows) => formatUsd(usdOf(rows))],
+  ['Cost (est.)', (rows) => formatCents(usdOf(rows))],
   ['Tokens', (rows) => formatCompact(tokensOf(rows))],
   ['Worked', (rows) => formatCount(sumOf(rows, ({ worked }) => worked))],
   ['Idle', (rows) => formatCount(sumOf(rows, ({ idle }) => idle))],
+  ['Blocked', (rows) => formatCount(sumOf(rows, ({ blocked }) => blocked))],
   ['Failed', (rows) => formatCount(sumOf(rows, ({ failed }) => failed))],
   ['Skipped', (rows) => formatCount(sumOf(rows, ({ skipped }) => skipped))],
 ];
@@ -26,7 +27,7 @@ export function AgentTable({ rows, agents }: { rows: Totals[]; agents: AgentStat
       <table aria-label="By agent" className="w-full text-right whitespace-nowrap tabular-nums">
         <thead className="text-sm text-muted">
           <tr className="*:py-2 *:font-normal">
-            <th className="w-1/4 text-left">Agent</th>
+            <th className="w-1/5 text-left xl:w-1/4">Agent</th>
             {COLUMNS.map(([head]) => (
               <th key={head} className="pl-3">
                 {head}

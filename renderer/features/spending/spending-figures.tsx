@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import type { Totals } from '../../../shared/api/spending.ts';
 import { formatCount, formatUsd } from '../../../shared/format.ts';
 import { Figure } from '../fleet/fleet-figures.tsx';
-import { formatLimit } from '../status/spend-meter.tsx';
+import { formatCents, formatLimit } from '../status/spend-meter.tsx';
 import { formatCompact, sumOf, tokensOf, usdOf } from './sums.ts';
 
 const percent = new Intl.NumberFormat('en', { style: 'percent' });
@@ -19,14 +19,15 @@ export function SpendingFigures({ rows: loaded, days, limitUsd }: SpendingFigure
   const rows = loaded ?? [];
   const [usd, tokens] = [usdOf(rows), tokensOf(rows)];
   const worked = sumOf(rows, (row) => row.worked);
+  const failed = sumOf(rows, (row) => row.failed);
   const cached = sumOf(rows, (row) => row.tokens.cacheRead);
   const ofLimit = limitUsd < Infinity ? `of ${formatLimit(limitUsd)} in limits` : 'with no limit';
   return (
-    <dl className="grid grid-cols-2 gap-3.5 lg:grid-cols-4">
+    <dl className="grid grid-cols-4 gap-2.5 lg:gap-3.5">
       <Figure
         label="Spent (estimate)"
-        value={loaded && formatUsd(usd)}
-        note={days === 1 ? ofLimit : `${formatUsd(usd / days)} a day`}
+        value={loaded && formatCents(usd)}
+        note={days === 1 ? ofLimit : `${formatCents(usd / days)} a day`}
       />
       <Figure
         label="Tokens"
@@ -36,7 +37,7 @@ export function SpendingFigures({ rows: loaded, days, limitUsd }: SpendingFigure
       <Figure
         label="Ticks that worked"
         value={loaded && formatCount(worked)}
-        note={`${formatCount(sumOf(rows, (row) => row.failed))} failed`}
+        note={`${failed === 0 ? 'none' : formatCount(failed)} failed`}
       />
       <Figure label="Per tick that worked" value={worked > 0 ? formatUsd(usd / worked) : undefined} note="estimate" />
     </dl>

@@ -1,5 +1,4 @@
-import type { AgentStatus } from '../../../shared/status.ts';
-import { needsUser } from './state-mark.tsx';
+import { type AgentStatus, needsUser } from '../../../shared/status.ts';
 
 const GROUPS = ['Needs you', 'Running', 'Paused', 'Stopped'] as const;
 const byName = new Intl.Collator(undefined, { numeric: true });

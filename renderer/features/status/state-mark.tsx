@@ -10,7 +10,7 @@ import {
   Triangle,
 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { AgentStateName, AgentStatus } from '../../../shared/status.ts';
+import type { AgentStateName } from '../../../shared/status.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { type Tone, TONE_MARK } from '../../ui/tone.ts';
 
@@ -48,8 +48,4 @@ export function StateBadge({ state }: { state: AgentStateName }): ReactElement {
       {label}
     </Badge>
   );
-}
-
-export function needsUser({ state, review }: AgentStatus): boolean {
-  return state === 'needs-you' || state === 'held' || review !== null;
 }

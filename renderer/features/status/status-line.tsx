@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatDuration, HOUR_MS, SECOND_MS } from '../../../shared/duration.ts';
+import { counted } from '../../../shared/format.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { formatCountdown, formatMoment } from '../../../shared/timeline/times.ts';
 import { useNow } from '../../state/clock.ts';
@@ -7,7 +8,7 @@ import { STATE_LOOKS } from './state-mark.tsx';
 
 /** What the agent is doing, or what it waits for. */
 export function StatusLine({ status }: { status: AgentStatus }): ReactNode {
-  const { state, reason, workingSince, nextTickAt } = status;
+  const { state, reason, workingSince, nextTickAt, unanswered, review } = status;
   const words = reason ?? STATE_LOOKS[state].label;
   if (state === 'working' && workingSince !== null) {
     return (
@@ -15,6 +16,10 @@ export function StatusLine({ status }: { status: AgentStatus }): ReactNode {
         {words} · <Elapsed since={workingSince} />
       </>
     );
+  }
+  if (state !== 'needs-you' && state !== 'held' && state !== 'taken-over') {
+    if (unanswered > 0) return `${counted(unanswered, 'request')} unanswered`;
+    if (review) return 'A change to review';
   }
   if ((state === 'waiting' || state === 'parked') && nextTickAt !== null) return <NextTick at={nextTickAt} />;
   return state === 'waiting' ? (reason ?? 'No tick is due') : words;

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { formatDuration } from '../../../shared/duration.ts';
 import type { Refuser } from '../../../shared/events.ts';
 import { counted } from '../../../shared/format.ts';
-import { describeCall } from '../../../shared/timeline/describe-call.ts';
+import { describeCall, revealHidden } from '../../../shared/timeline/describe-call.ts';
 import { diffSize } from '../../../shared/timeline/diff-lines.ts';
 import type { RowOf } from '../../../shared/timeline/rows.ts';
 import type { Task } from '../../../shared/timeline/tasks.ts';
@@ -38,7 +38,7 @@ export function CallRow({ row, folder }: { row: RowOf<'call'>; folder: string })
         {stepCount > 0 && progress === 'done' ? <Chevron isOpen={isOpen} /> : MARKS[progress]}
         <span className="max-w-1/2 shrink-0 truncate font-semibold">{name}</span>
         <span className="min-w-0 flex-1 truncate font-mono text-sm text-muted">
-          {gist}
+          {revealHidden(gist)}
           {result?.edit && ` ${diffSize(result.edit.hunks)}`}
           {stepCount > 0 && ` · ${counted(stepCount, 'step')}`}
         </span>

@@ -73,6 +73,7 @@ test('times are as short as they can be without doubt', () => {
 });
 
 test('a summary loses its marks for bold and code, and keeps its globs', () => {
+  expect(withoutMarks('# Done Closed # 4 and #5. ## Next Wait.')).toBe('Done Closed # 4 and #5. Next Wait.');
   expect(withoutMarks('Told **ana** of `npm test` in src/**/a/**')).toBe('Told ana of npm test in src/**/a/**');
   expect(withoutMarks('Done: - ran a | b, 3 - 1. | File | Sum | |---|---| | a | 1 |')).toBe('Done: ran a | b, 3 - 1.');
 });

@@ -1,0 +1,42 @@
+import { type ReactElement, useState } from 'react';
+import { counted } from '../../../shared/format.ts';
+import type { AgentStatus } from '../../../shared/status.ts';
+import { useFleet } from '../../state/fleet.ts';
+import { useIntent } from '../../state/intents.ts';
+import { useNavigation } from '../../state/navigation.ts';
+import { reviewTrust } from '../../state/trust.ts';
+import { Button } from '../../ui/button.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { ApprovalRequest } from '../approvals/approval-request.tsx';
+import { byUrgency } from '../approvals/by-urgency.ts';
+
+/** What the agent carried on past. By morning it lies far up the timeline. */
+export function LeftForYou({ status: { id, name, unanswered, review } }: { status: AgentStatus }): ReactElement {
+  const requests = useFleet((fleet) => fleet.approvals).filter(({ agentId }) => agentId === id);
+  const isOnTools = useNavigation(({ tab }) => tab === 'tools');
+  const [isOpen, setOpen] = useState(false);
+  useIntent('answer', () => setOpen(true));
+  if (isOpen && requests.length === 0) setOpen(false);
+  return (
+    <div className="shrink-0 space-y-2 border-b px-6 py-3 empty:hidden">
+      {unanswered > 0 && (
+        <Notice actions={<Button onClick={() => setOpen(true)}>Answer…</Button>}>
+          {counted(unanswered, 'request')} went unanswered, and can still be allowed.
+        </Notice>
+      )}
+      {review && !isOnTools && (
+        <Notice actions={<Button onClick={() => reviewTrust(id)}>Review</Button>}>{review.cause}</Notice>
+      )}
+      {isOpen && (
+        <Dialog wide title="Requests" description={`What ${name} has asked of you.`} onClose={() => setOpen(false)}>
+          <div className="divide-y card">
+            {requests.sort(byUrgency).map((approval) => (
+              <ApprovalRequest key={approval.id} approval={approval} />
+            ))}
+          </div>
+        </Dialog>
+      )}
+    </div>
+  );
+}
