@@ -7,6 +7,7 @@ import { desktopHandlers } from './desktop-handlers.ts';
 import { FleetView } from './fleet-view.ts';
 import { routeIpc } from './ipc-router.ts';
 import { keepAwake } from './keep-awake.ts';
+import { keepHeapsLean } from './lean-heaps.ts';
 import { logFaults } from '../core/app/log-faults.ts';
 import { installContextMenu, installMenu } from './menu.ts';
 import { notifyDesktop } from './notifications.ts';
@@ -17,6 +18,7 @@ import { wasStartedAtLogin } from './start-at-login.ts';
 import { showTray } from './tray.ts';
 import { showWindow } from './window.ts';
 
+keepHeapsLean();
 const dataFolder = dataFolderPath(process.env);
 // Chromium's files go with the rest, so that a second data folder, such as the demo's, shares nothing with the first.
 if (openDataFolder(process.env).ok) app.setPath('userData', path.join(dataFolder, 'window'));
