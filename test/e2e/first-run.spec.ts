@@ -73,8 +73,7 @@ test('the demo opens from the first run, with a data folder and a model of its o
   );
   const { pid } = readOwnerRecord(dataFolder);
   try {
-    const ls = async () =>
-      JSON.parse(await runTickwork({ ...box.env, TICKWORK_HOME: dataFolder }, 'ls', '--json'));
+    const ls = async () => JSON.parse(await runTickwork({ ...box.env, TICKWORK_HOME: dataFolder }, 'ls', '--json'));
     await until(async () => (await ls()).some(({ spentTodayUsd }) => spentTodayUsd > 0));
     expect(box.model.requests).toEqual([]);
     expect(await call('agents.list')).toEqual([]);

@@ -93,7 +93,6 @@ function hugeLine() {
 }
 
 async function childOfNewAgent(app) {
-  // eslint-disable-next-line @typescript-eslint/unbound-method -- it is called on its own instance below
   const { initialize } = ClaudeChild.prototype;
   const children = [];
   ClaudeChild.prototype.initialize = function () {

@@ -1,16 +1,16 @@
 import type { EventBody, EventOf } from '../../../../shared/events.ts';
-import { formatCount, oneLine } from '../../../../shared/format.ts';
-import { type Spend, totalTokens } from '../../../../shared/ledger.ts';
-import { MAX_LINE_BYTES } from '../../claude/lines.ts';
+import type { Spend } from '../../../../shared/ledger.ts';
 import type { ChildMessage, TurnResult, UsageReport } from '../../claude/messages.ts';
 import type { TurnFault } from '../../claude/turn-fault.ts';
 import type { AgentContext } from '../agent-context.ts';
-import { interrupted, judgeTurn } from '../lifecycle/verdict.ts';
+import { interrupted } from '../lifecycle/verdict.ts';
 import type { Progress } from '../lifecycle/world.ts';
 import { Activity } from './activity.ts';
 import type { CostMeter } from './cost-meter.ts';
 import { LiveBlock } from './live-block.ts';
 import type { OpenTurn } from './open-turn.ts';
+import { faultOfMissingResult, recordResult } from './record-result.ts';
+import { describeStray, skippedLineText } from './remarks.ts';
 import type { Turns } from './turns.ts';
 
 interface Listeners {
@@ -22,7 +22,6 @@ interface Listeners {
 
 /** From one result to the next. */
 const MAX_STDERR_LINES = 50;
-const MEGABYTE = 1024 * 1024;
 
 /** Writes what a child says into its agent's open turns, and tells the lifecycle what it must know of that. */
 export class Recorder {
@@ -36,7 +35,6 @@ export class Recorder {
   readonly #listeners: Listeners;
   #lastOutputAt = 0;
   #retryAt = 0;
-  #backgroundTasks = 0;
   #lastInit = '';
   #stderrLines = 0;
 
@@ -54,7 +52,7 @@ export class Recorder {
       costUsd: own?.entry.costUsd ?? 0,
       replies: own?.replies ?? 0,
       waitingForPerson,
-      backgroundBusy: this.#backgroundTasks > 0 || this.#turns.background !== null,
+      backgroundBusy: this.#turns.backgroundTasks > 0 || this.#turns.background !== null,
       background: this.#turns.backgroundUsage(),
     };
   }
@@ -76,7 +74,7 @@ export class Recorder {
         if (turns.own?.uuid === message.uuid) turns.own.started = true;
         return;
       case 'turn-closed':
-        if (turns.own?.uuid === message.uuid) this.#endWithoutResult(message.cancelled);
+        if (turns.own?.uuid === message.uuid) this.#listeners.turnEnded(faultOfMissingResult(message.cancelled));
         return;
       case 'reply-ended':
         this.meter?.read(this.#chargeTo(turns.current()));
@@ -98,7 +96,7 @@ export class Recorder {
         turns.current().contextTokens = message.contextTokens;
         break;
       case 'background-tasks':
-        this.#backgroundTasks = message.count;
+        this.#turns.backgroundTasks = message.count;
         this.meter?.poll(message.mayCallModel ? this.#chargeTo(null) : null);
         // A child that is being ended may yet report some cost, and its end closes the turn.
         if (message.count === 0 && turns.backgroundVerdict && this.#context.state().child.phase === 'ready') {
@@ -142,7 +140,7 @@ export class Recorder {
     this.live.end();
     this.activity.clear();
     this.meter = null;
-    this.#backgroundTasks = 0;
+    this.#turns.backgroundTasks = 0;
     this.#turns.closeBackground(interrupted('child-ended', 'Ended with the claude process'));
   }
 
@@ -158,7 +156,7 @@ export class Recorder {
 
   #event(event: EventBody): void {
     const turns = this.#turns;
-    const turn = this.#turnOf(event);
+    const turn = turns.ofEvent(event);
     if (turn === null) {
       this.#context.note('info', describeStray(event));
       return;
@@ -182,19 +180,6 @@ export class Recorder {
     }
   }
 
-  /** Null for a remark between turns, which opens none: nothing would ever close it. */
-  #turnOf(event: EventBody): OpenTurn | null {
-    const turns = this.#turns;
-    if (event.type === 'denied' || event.type === 'tool-result') return turns.ofCall(event.id);
-    if (event.type === 'task' && event.id !== null && turns.own?.turn?.has(event.id)) return turns.own.turn;
-    if (event.type === 'tool-call' || event.type === 'text' || event.type === 'thinking') {
-      const isLocalEcho = event.parentId === undefined && turns.own?.started === true && turns.own.turn === null;
-      return isLocalEcho ? null : turns.of(event.parentId);
-    }
-    if (event.type === 'task' && this.#backgroundTasks > 0) return turns.of(event.id ?? '');
-    return (turns.own?.started ? turns.own.turn : null) ?? turns.background ?? turns.own?.turn ?? null;
-  }
-
   #toolResult(turn: OpenTurn, result: EventOf<'tool-result'>): void {
     const call = this.activity.ended(result.id);
     const whyOff = call && turn.wasNeverVetted(result.id) ? this.#listeners.whyOff(call) : null;
@@ -215,61 +200,12 @@ export class Recorder {
   }
 
   #result(result: TurnResult): void {
-    const turns = this.#turns;
-    const { own } = turns;
-    const isOwn = own !== null && result.uuids.includes(own.uuid);
-    const hasSpent = totalTokens(result.spend.tokens) > 0;
-    const turn = isOwn ? own.turn : hasSpent || result.fault ? turns.of('') : turns.background;
     this.live.end();
     this.#stderrLines = 0;
     this.#retryAt = 0;
     this.contextWindowTokens = result.contextWindowTokens ?? this.contextWindowTokens;
-    this.meter?.settle(result, (spend: Spend) => {
-      turns.charge(turn ?? turns.of(''), spend);
-    });
-    if (turn) this.#closingEvents(turn, result);
-
-    // A background task that reported into our own turn brings no result of its own.
-    if (turns.background && (!isOwn || this.#backgroundTasks === 0)) {
-      turns.closeBackground(judgeTurn({ fault: isOwn ? null : result.fault, deeds: turns.background.deeds() }, null));
-    }
-    if (this.#backgroundTasks === 0) this.activity.clear();
-    if (isOwn) this.#listeners.turnEnded(result.fault ?? (turn ? faultOfEmptyTick(turn, result) : null));
+    const ownEnd = recordResult(result, this.#turns, this.meter);
+    if (this.#turns.backgroundTasks === 0) this.activity.clear();
+    if (ownEnd) this.#listeners.turnEnded(ownEnd.fault);
   }
-
-  #closingEvents(turn: OpenTurn, { fault, text, isLocal, exitReason }: TurnResult): void {
-    if (isLocal && text !== '' && !turn.hasText) this.#turns.append(turn, { type: 'text', text });
-    this.#turns.append(turn, {
-      type: 'result',
-      exitReason,
-      isError: fault !== null,
-      ...(fault && { error: fault.message }),
-    });
-    this.#turns.summarise(turn, text);
-  }
-
-  /** It was taken back before it began, or its result was a line too long to read. */
-  #endWithoutResult(cancelled: boolean): void {
-    this.#listeners.turnEnded(
-      cancelled
-        ? { code: 'aborted', message: 'Interrupted' }
-        : { code: 'error', message: 'claude gave no readable result' },
-    );
-  }
-}
-
-/** The CLI calls it a success when a hook blocks the prompt, or when the prompt is a command that it cannot run. */
-function faultOfEmptyTick({ entry, replies }: OpenTurn, { text, changesHistory }: TurnResult): TurnFault | null {
-  if (entry.kind !== 'tick' || changesHistory || replies > 0 || totalTokens(entry.tokens) > 0) return null;
-  return { code: 'no-model-call', message: oneLine(`The prompt never reached the model. ${text}`, 500) };
-}
-
-function skippedLineText(bytes: number): string {
-  const megabytes = (count: number): string => `${formatCount(Math.ceil(count / MEGABYTE))} MB`;
-  return `Skipped a line of ${megabytes(bytes)} in claude's output. Tickwork reads lines of up to ${megabytes(MAX_LINE_BYTES)}.`;
-}
-
-function describeStray(event: EventBody): string {
-  if (event.type === 'unknown') return `Unknown event ${event.name}: ${event.raw}`;
-  return 'text' in event ? event.text : JSON.stringify(event);
 }

@@ -16,6 +16,8 @@ export class Turns {
   background: OpenTurn | null = null;
   /** Set when Tickwork ends the background turn, which then brings no result of its own. */
   backgroundVerdict: Verdict | null = null;
+  /** How many commands and subagents the child is running in the background. */
+  backgroundTasks = 0;
   #lastTickUsd = 0;
   #backgroundCauseUsd = 0;
   readonly #context: AgentContext;
@@ -28,13 +30,26 @@ export class Turns {
 
   /** The turn of the main thread. A prompt that was sent may still be waiting behind a background turn. */
   current(): OpenTurn {
-    return this.own?.started && this.own.turn ? this.own.turn : this.#openBackground();
+    return this.own?.started && this.own.turn ? this.own.turn : this.openBackground();
   }
 
   /** A subagent stays with the turn that started it for as long as that is open. */
   of(parentId: string | undefined): OpenTurn {
     if (parentId === undefined) return this.current();
-    return this.own?.turn?.has(parentId) ? this.own.turn : this.#openBackground();
+    return this.own?.turn?.has(parentId) ? this.own.turn : this.openBackground();
+  }
+
+  /** Null for a remark between turns, which opens none: nothing would ever close it. */
+  ofEvent(event: EventBody): OpenTurn | null {
+    const { own } = this;
+    if (event.type === 'denied' || event.type === 'tool-result') return this.ofCall(event.id);
+    if (event.type === 'tool-call' || event.type === 'text' || event.type === 'thinking') {
+      const isEchoOfClear = event.parentId === undefined && own?.started === true && own.turn === null;
+      return isEchoOfClear ? null : this.of(event.parentId);
+    }
+    if (event.type === 'task' && event.id !== null && own?.turn?.has(event.id)) return own.turn;
+    if (event.type === 'task' && this.backgroundTasks > 0) return this.openBackground();
+    return (own?.started ? own.turn : null) ?? this.background ?? own?.turn ?? null;
   }
 
   ofCall(callId: string): OpenTurn {
@@ -92,7 +107,7 @@ export class Turns {
     return turn.entry;
   }
 
-  #openBackground(): OpenTurn {
+  openBackground(): OpenTurn {
     const { journal, agentId, state } = this.#context;
     if (this.background === null) this.#backgroundCauseUsd = this.#lastTickUsd;
     this.background ??= new OpenTurn(

@@ -1,0 +1,16 @@
+import type { EventBody } from '../../../../shared/events.ts';
+import { formatCount } from '../../../../shared/format.ts';
+import { MAX_LINE_BYTES } from '../../claude/lines.ts';
+
+const MEGABYTE = 1024 * 1024;
+
+export function skippedLineText(bytes: number): string {
+  const megabytes = (count: number): string => `${formatCount(Math.ceil(count / MEGABYTE))} MB`;
+  return `Skipped a line of ${megabytes(bytes)} in claude's output. Tickwork reads lines of up to ${megabytes(MAX_LINE_BYTES)}.`;
+}
+
+/** An event that came between turns, as the text of a note. */
+export function describeStray(event: EventBody): string {
+  if (event.type === 'unknown') return `Unknown event ${event.name}: ${event.raw}`;
+  return 'text' in event ? event.text : JSON.stringify(event);
+}

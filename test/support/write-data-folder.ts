@@ -1,0 +1,87 @@
+// `node scripts/node.js test/support/write-data-folder.ts` stores a database in the current format among the
+// fixtures, with what the API says of it. Run it once for each released format, and never replace an earlier one.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { createCore, DATABASE_FILE } from '../../electron/core/app/create-core.ts';
+import { REAPER_SCRIPT } from '../../electron/core/app/supervise-data-folder.ts';
+import { MIGRATIONS } from '../../electron/core/store/migrations.ts';
+import { createSandbox } from './create-sandbox.ts';
+import { bash, calling } from './scripts.ts';
+import { testClient } from './supervisor.ts';
+import { until } from './until.ts';
+
+const box = await createSandbox();
+mkdirSync(box.dataFolder);
+const options = {
+  dataFolder: box.dataFolder,
+  env: box.env,
+  reaperScript: REAPER_SCRIPT,
+  attended: false,
+  askLoginShell: false,
+};
+
+const core = (await createCore({ ...options, supervise: true })).value;
+await makeHistory(testClient(core.connect(), box));
+await core.close();
+const database = readFileSync(join(box.dataFolder, DATABASE_FILE));
+
+const reader = (await createCore({ ...options, supervise: false })).value;
+const answers = await ask(testClient(reader.connect(), box));
+await reader.close();
+await box.dispose();
+
+const folder = join(import.meta.dirname, '../fixtures/data-folders', `format-${MIGRATIONS.length}`);
+mkdirSync(folder, { recursive: true });
+writeFileSync(join(folder, `${DATABASE_FILE}.gz`), gzipSync(database), { flag: 'wx' });
+writeFileSync(join(folder, 'answers.json'), `${JSON.stringify(answers, null, 1)}\n`, { flag: 'wx' });
+
+async function makeHistory(app) {
+  await app.call('settings.set', { changes: { usdPerDay: 25, keepDays: null } });
+  const tools = { default: 'ask', allow: ['Write'] };
+  const agent = await app.start({ name: 'café', tools, limits: { approvalWait: 0 }, triggers: [{ webhook: true }] });
+  const write = { name: 'Write', input: { file_path: join(box.folder, 'faq.md'), content: 'Exports are kept.\n' } };
+  const notes = { name: 'mcp__tickwork__save_notes', input: { notes: 'Ticket 7 is open.' } };
+  box.model.script = calling([write, notes], { thinking: 'All there.', text: 'Wrote the FAQ. 完成' });
+  await agent.tick();
+  await agent.act('clear');
+  await agent.update({ prompt: 'Tidy up.' });
+  box.model.script = calling([bash('rm faq.md')]);
+  await agent.tick();
+  await agent.act('pause');
+  const { url, token } = await app.call('webhook.get', { agentId: agent.id });
+  await fetch(url, { method: 'POST', body: '{"number":418}', headers: { authorization: `Bearer ${token}` } });
+
+  const gated = await app.start({
+    name: 'gated',
+    folder: box.home,
+    triggers: [{ every: '100ms' }],
+    gate: { command: 'exit 1' },
+  });
+  await until(async () => (await gated.ticks()).length >= 3);
+  await gated.act('stop');
+}
+
+async function ask(app) {
+  const ofAgent = [
+    'agents.get',
+    'prompt.versions',
+    'conversations.list',
+    'timeline.page',
+    'ticks.list',
+    'notes.get',
+    'queue.list',
+  ];
+  const questions = [
+    ['settings.get', {}],
+    ['approvals.list', {}],
+    ['search.page', { text: 'faq.md' }],
+    ['spending.totals', { edges: [0, Date.now()] }],
+    ...[1, 2].flatMap((agentId) => ofAgent.map((method) => [method, { agentId }])),
+  ];
+  const answered = await Promise.all(
+    questions.map(async ([method, params]) => ({ method, params, answer: await app.call(method, params) })),
+  );
+  const statuses = (await app.call('agents.list', {})).map(({ id, want, sessionId }) => ({ id, want, sessionId }));
+  return [...answered, { method: 'agents.list', params: {}, answer: statuses }];
+}
