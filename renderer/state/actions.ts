@@ -31,6 +31,7 @@ export const ACTION_KEYS: Record<Action, string> = {
 
 export function isOffered({ state, workingSince }: AgentStatus, action: Action): boolean {
   if (action === 'interrupt') return workingSince !== null;
+  if (action === 'wake' && state === 'taken-over') return false;
   return state !== 'stopped' || action === 'resume' || action === 'clear';
 }
 

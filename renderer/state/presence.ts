@@ -8,7 +8,7 @@ const SIGNS_OF_A_PERSON = ['pointermove', 'pointerdown', 'keydown', 'wheel'] as 
 const TELL_EVERY_MS = 5 * SECOND_MS;
 
 /** `looks` counts the times that the core has been told of the user, each of which may have opened a report. */
-export const usePresence = create(() => ({ looks: 0, isReportOnScreen: false }));
+export const usePresence = create(() => ({ looks: 0, isReportOnScreen: false, hasUnread: false }));
 
 /** Tells the core when the user is at the window, so that it knows what they have missed. */
 export function useTellPresence(): void {
@@ -28,6 +28,6 @@ export function useTellPresence(): void {
 }
 
 async function tell(look: { wasClosed?: boolean; sawReport?: boolean }): Promise<void> {
-  await call('report.looked', look);
-  usePresence.setState(({ looks }) => ({ looks: looks + 1 }));
+  const told = await call('report.looked', look);
+  usePresence.setState(({ looks, isReportOnScreen }) => ({ looks: looks + 1, hasUnread: told.ok && told.value.hasUnread && !isReportOnScreen }));
 }

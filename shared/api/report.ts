@@ -56,7 +56,7 @@ export const reportMethods = {
     z.strictObject({ since: z.number().optional(), limit: z.int().min(1).max(1000).default(20) }),
   ),
   /** The user is at the window. `wasClosed` makes the time before count as an absence, however short it was. */
-  'report.looked': answering<null>()(
+  'report.looked': answering<{ hasUnread: boolean }>()(
     z.strictObject({ wasClosed: z.boolean().default(false), sawReport: z.boolean().default(false) }),
   ),
   'report.dismiss': answering<null>()(noParams),

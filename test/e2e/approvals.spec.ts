@@ -79,5 +79,8 @@ test('a person sees an edit as a diff, saves a rule, answers a question and retr
     await expect(dialog.getByRole('group', { name: 'Input' }).first()).toBeFocused();
     for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);
     await expect.poll(() => existsSync(join(box.folder, 'three'))).toBe(true);
+    await button('Dismiss all unanswered').click();
+    await expect(dialog).toBeHidden();
+    await expect(sidebar).not.toContainText(/needs you/i);
   });
 });

@@ -69,6 +69,7 @@ async function tour(window: AppWindow, folders: DemoFolders, see) {
   await expect(main).toContainText(/\d MB/);
   await see('timeline', button('Allow once'));
   await seeDialog('palette', button(/^Commands/));
+  await seeDialog('requests', { click: () => page.keyboard.press('ControlOrMeta+Shift+J') });
   await seeDialog('prompt-version', button('v2 · in use'));
   await seeDialog('prompt-file', button('Keep the prompt in a file'));
   await seeDialog('jump-to-date', button('Jump to a date'));

@@ -68,6 +68,8 @@ test('the page is shut in, comes back whole after a crash, and SIGTERM leaves no
 
   await page.getByRole('button', { name: 'App settings' }).click();
   await page.getByLabel('stay awake').uncheck();
+  // An unsaved change outlasts another screen.
+  for (const name of ['Search', 'App settings']) await page.getByRole('button', { name }).click();
   await page.getByRole('button', { name: 'Save changes' }).click();
   await expect(page.getByText('Saved the settings')).toBeVisible();
   await addAgent({ name: 'steady' });
@@ -131,6 +133,9 @@ test.describe(() => {
     await expect(page.getByTitle('Who pays')).toContainText('subscription');
     await expect(page.getByRole('meter', { name: '5-hour usage' })).toHaveAttribute('aria-valuetext', '38%');
     await expect(page.getByRole('meter', { name: 'Spent today (estimate)' })).toHaveAttribute('aria-valuenow', '100');
+    await page.reload();
+    await button('While you were away').click();
+    await page.getByRole('region', { name: 'While you were away' }).getByRole('button', { name: /^Held for/ }).click();
     await button('Raise for today').click();
     await expect(state).toHaveText('Waiting');
 

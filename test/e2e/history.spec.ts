@@ -87,4 +87,15 @@ test('work done while the window was closed is reported, can be searched, and ad
     await expect(page.getByRole('region', { name: 'Outcomes' }).getByRole('img', { name: /Worked 1/ })).toBeVisible();
     await expect(page.getByRole('region', { name: 'Tokens' })).toContainText('Output');
   });
+
+  await test.step('a window that comes back on another screen points to the report', async () => {
+    const { id: agentId } = await status('support');
+    await call('agents.update', { agentId, changes: { triggers: [] } });
+    await call('report.dismiss');
+    for (const action of ['resume', 'wake']) await call('agents.act', { agentId, action });
+    await expect.poll(async () => (await call('ticks.list', { agentId })).length).toBeGreaterThan(12);
+    await page.reload();
+    await button('While you were away').click();
+    await expect(away).toContainText('idle');
+  });
 });

@@ -37,7 +37,7 @@ test('a person takes a conversation over, hands it back, and moves between conve
     await tick();
     await expect(page.getByRole('complementary')).toContainText(/Memory, 2 processes[1-9]\d+ MB/);
     await sidebar.getByRole('button', { name: 'All agents' }).click();
-    await expect(page.getByRole('main')).toContainText(/Memory[1-9]\d+ MB 1 warm, 0 parked/);
+    await expect(page.getByRole('main')).toContainText(/Memory[1-9]\d+ MB 1 warm/);
     await sidebar.getByRole('button', { name: 'scout' }).click();
     await expect(page.getByRole('complementary')).toContainText('Memory, 2 processes');
   });
@@ -45,6 +45,7 @@ test('a person takes a conversation over, hands it back, and moves between conve
   await test.step('one click opens the conversation, and a reloaded window finds it again', async () => {
     await button('Take over').click();
     await expect(state).toHaveText('Taken over');
+    await expect(button('Wake')).toBeDisabled();
     await expect(page.getByText('scope and limits do not apply here')).toBeVisible();
     await expect(terminal).toContainText('Nothing new.');
     await page.reload();

@@ -9,8 +9,12 @@ import { Button } from '../../ui/button.tsx';
 import { formatKeys } from '../commands/keys.ts';
 import { StateBadge } from '../status/state-mark.tsx';
 
+/** A longer path gives way to the schedule, down to about this many characters. */
+const SHORT_PATH_LENGTH = 10;
+
 export function AgentHeader({ status, agent }: { status: AgentStatus; agent: Agent | undefined }): ReactElement {
   const { name, folder, state, want, payer } = status;
+  const place = shortPath(folder);
   const schedule = agent && (agent.definition.triggers.map(describeTrigger).join(', ') || 'only when woken');
   const button = (action: Action): ReactElement => (
     <Button
@@ -31,8 +35,8 @@ export function AgentHeader({ status, agent }: { status: AgentStatus; agent: Age
         </h1>
         <StateBadge state={state} />
         <p className="flex min-w-0 overflow-hidden whitespace-pre text-muted">
-          <span title={folder} className="min-w-16 shrink-100 truncate">
-            {shortPath(folder)}
+          <span title={folder} className={`truncate ${place.length > SHORT_PATH_LENGTH ? 'min-w-16 shrink-100' : 'shrink-0'}`}>
+            {place}
           </span>
           <span className="overflow-hidden text-ellipsis">
             {schedule && ` · ${schedule}`}

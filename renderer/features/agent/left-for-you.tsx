@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import { counted } from '../../../shared/format.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
+import { attempt } from '../../state/api.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { useIntent } from '../../state/intents.ts';
 import { useNavigation } from '../../state/navigation.ts';
@@ -18,6 +19,8 @@ export function LeftForYou({ status: { id, name, unanswered, review } }: { statu
   const [isOpen, setOpen] = useState(false);
   useIntent('answer', () => setOpen(true));
   if (isOpen && requests.length === 0) setOpen(false);
+  const dismissAll = (): Promise<unknown> =>
+    Promise.all(requests.filter(({ expired }) => expired).map((request) => attempt('approvals.answer', { id: request.id, allow: false })));
   return (
     <div className="shrink-0 space-y-2 border-b px-6 py-3 empty:hidden">
       {unanswered > 0 && (
@@ -29,7 +32,7 @@ export function LeftForYou({ status: { id, name, unanswered, review } }: { statu
         <Notice actions={<Button onClick={() => reviewTrust(id)}>Review</Button>}>{review.cause}</Notice>
       )}
       {isOpen && (
-        <Dialog wide title="Requests" description={`What ${name} has asked of you.`} onClose={() => setOpen(false)}>
+        <Dialog wide title="Requests" description={`What ${name} has asked of you.`} onClose={() => setOpen(false)} footer={unanswered > 1 ? <Button onClick={dismissAll}>Dismiss all unanswered</Button> : undefined}>
           <div className="divide-y card">
             {requests.sort(byUrgency).map((approval) => (
               <ApprovalRequest key={approval.id} approval={approval} />

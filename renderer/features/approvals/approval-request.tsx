@@ -1,6 +1,5 @@
 import { Fragment, type ReactElement } from 'react';
 import type { Approval } from '../../../shared/approval.ts';
-import { withoutMarks } from '../../../shared/timeline/cut-text.ts';
 import { asText, describeCall, revealHidden } from '../../../shared/timeline/describe-call.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
@@ -18,7 +17,7 @@ export function ApprovalRequest({ approval }: { approval: Approval }): ReactElem
     <div role="group" aria-label={title} className="min-w-0 space-y-2 px-3.5 py-2.5">
       <div className="flex flex-wrap items-baseline gap-x-2 wrap-anywhere">
         <span className="font-semibold">{title}</span>
-        {!questions && <span className="line-clamp-3 text-muted">{revealHidden(withoutMarks(why))}</span>}
+        {!questions && <span className="line-clamp-3 text-muted">{revealHidden(why.replace(/^`(.*)`/s, '“$1”'))}</span>}
       </div>
       {questions ? (
         <Questions key={approval.id} approval={approval} questions={questions} deadline={<Deadline {...approval} />} />

@@ -20,7 +20,7 @@ export function AwayReport(): ReactElement | null {
   const [showsAll, setShowsAll] = useState(false);
   const isShown = report !== undefined && report.isOpen && report.agents.length > 0;
   useEffect(() => {
-    usePresence.setState({ isReportOnScreen: isShown });
+    usePresence.setState({ isReportOnScreen: isShown, ...(isShown && { hasUnread: false }) });
     return () => usePresence.setState({ isReportOnScreen: false });
   }, [isShown]);
 

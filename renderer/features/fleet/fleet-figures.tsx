@@ -24,6 +24,7 @@ export function FleetFigures({ overview, agents, isToday }: FleetFiguresProps): 
   const ticks = overview?.ticks;
   const memory = useMemory();
   const count = (fits: (agent: AgentStatus) => boolean): string => formatCount(agents.filter(fits).length);
+  const parked = count(({ state }) => state === 'parked');
   return (
     <dl className="grid grid-cols-4 gap-2.5 lg:gap-3.5">
       <Figure
@@ -40,7 +41,7 @@ export function FleetFigures({ overview, agents, isToday }: FleetFiguresProps): 
       <Figure
         label="Memory"
         value={memory && formatMemory(memory.reduce((sum, { bytes }) => sum + bytes, 0))}
-        note={`${count(({ pid }) => pid !== null)} warm, ${count(({ state }) => state === 'parked')} parked`}
+        note={`${count(({ pid }) => pid !== null)} warm${parked === '0' ? '' : `, ${parked} parked`}`}
       />
     </dl>
   );

@@ -1,4 +1,5 @@
 import { type ReactElement, useState } from 'react';
+import { create } from 'zustand';
 import { explainIssues } from '../../../shared/explain-issues.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import { type SettingKey, type Settings, settingsSchema } from '../../../shared/settings.ts';
@@ -14,6 +15,9 @@ import { asSentence, readNumber } from '../agent-form/form-values.ts';
 import { StartAtLogin } from '../desktop/start-at-login.tsx';
 import { Diagnosis } from './diagnosis.tsx';
 
+/** Outside the screen, so that they outlast a look at another one. */
+const useEdits = create<Partial<Record<SettingKey, string | boolean>>>(() => ({}));
+
 export function SettingsScreen(): ReactElement {
   const { value, problem } = useQuery('settings.get', {});
   if (value) return <SettingsForm initial={value} />;
@@ -22,17 +26,17 @@ export function SettingsScreen(): ReactElement {
 
 function SettingsForm({ initial }: { initial: Settings }): ReactElement {
   const [saved, setSaved] = useState(initial);
-  const [edits, setEdits] = useState<Partial<Record<SettingKey, string | boolean>>>({});
+  const edits = useEdits();
   const [errors, setErrors] = useState<Partial<Record<SettingKey, string>>>({});
   const [problem, setProblem] = useState<Problem | null>(null);
 
   function edit(key: SettingKey, value: string | boolean): void {
-    setEdits({ ...edits, [key]: value });
+    useEdits.setState({ [key]: value });
     setErrors({ ...errors, [key]: undefined });
   }
 
   function discard(): void {
-    setEdits({});
+    useEdits.setState({}, true);
     setErrors({});
     setProblem(null);
   }

@@ -1,9 +1,10 @@
+import { Sunrise } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import { type AgentStatus, needsUser } from '../../../shared/status.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { useLaunch } from '../../state/launch.ts';
 import { openAgent, openScreen, useNavigation } from '../../state/navigation.ts';
-import { useTellPresence } from '../../state/presence.ts';
+import { usePresence, useTellPresence } from '../../state/presence.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { ResizeHandle, usePanelSize } from '../../ui/resize-handle.tsx';
 import { formatKeys } from '../commands/keys.ts';
@@ -24,6 +25,7 @@ export function Sidebar(): ReactElement {
   const isDemo = useLaunch((launch) => launch?.isDemo);
   const isOnAgent = agentId !== null && agents.has(agentId);
   const waiting = [...agents.values()].filter(needsUser).length;
+  const hasUnread = usePresence((presence) => presence.hasUnread) && (isOnAgent || screen !== 'fleet');
   const width = usePanelSize('Sidebar');
   return (
     <nav
@@ -60,6 +62,12 @@ export function Sidebar(): ReactElement {
             )}
           </button>
         ))}
+        {hasUnread && (
+          <button className={`${ROW} flex items-center gap-2 text-accent`} onClick={() => openScreen('fleet')}>
+            <Sunrise size={14} className="-ml-px shrink-0" />
+            While you were away
+          </button>
+        )}
       </div>
       {/* One flat list, so that a row keeps the keyboard's focus when it moves to another group. */}
       <div className="min-h-0 flex-1 overflow-y-auto px-2.5 pb-2">

@@ -19,7 +19,7 @@ export function Toasts(): ReactElement {
             <span className="line-clamp-5 wrap-anywhere">{text}</span>
           </p>
         ) : (
-          <div key={id} className="pointer-events-auto relative z-40 px-6 pb-3">
+          <div key={id} className="pointer-events-auto relative z-40 px-6 py-2">
             <ProblemNotice
               problem={{ cause: text, remedy }}
               actions={<IconButton small icon={X} label="Dismiss" onClick={() => dismissToast(id)} />}

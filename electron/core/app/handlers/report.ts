@@ -24,7 +24,9 @@ export const reportHandlers: Handlers<`report.${'read' | 'looked' | 'dismiss'}`>
     const { since, isRead } = absenceAt(before, now, wasClosed);
     // Otherwise what happens from now on, before the user's eyes, would be reported as missed.
     const isEmpty = since !== null && since !== before.since && reportOn(app, since, 1).length === 0;
-    return store(app, { lookedAt: now, since: isEmpty ? null : since, isRead: isRead || sawReport });
+    const absence = { lookedAt: now, since: isEmpty ? null : since, isRead: isRead || sawReport };
+    store(app, absence);
+    return ok({ hasUnread: absence.since !== null && !absence.isRead });
   },
 
   'report.dismiss': (app) => store(app, { lookedAt: Date.now(), since: null, isRead: false }),
