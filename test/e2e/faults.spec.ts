@@ -132,10 +132,13 @@ test.describe(() => {
     await expect(holds).toContainText('$0.01');
     await expect(page.getByTitle('Who pays')).toContainText('subscription');
     await expect(page.getByRole('meter', { name: '5-hour usage' })).toHaveAttribute('aria-valuetext', '38%');
-    await expect(page.getByRole('meter', { name: 'Spent today (estimate)' })).toHaveAttribute('aria-valuenow', '100');
+    await expect(page.getByRole('meter', { name: 'Spent today' })).toHaveAttribute('aria-valuenow', '100');
     await page.reload();
     await button('While you were away').click();
-    await page.getByRole('region', { name: 'While you were away' }).getByRole('button', { name: /^Held for/ }).click();
+    await page
+      .getByRole('region', { name: 'While you were away' })
+      .getByRole('button', { name: /^Held for/ })
+      .click();
     await button('Raise for today').click();
     await expect(state).toHaveText('Waiting');
 
