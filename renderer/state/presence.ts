@@ -29,5 +29,8 @@ export function useTellPresence(): void {
 
 async function tell(look: { wasClosed?: boolean; sawReport?: boolean }): Promise<void> {
   const told = await call('report.looked', look);
-  usePresence.setState(({ looks, isReportOnScreen }) => ({ looks: looks + 1, hasUnread: told.ok && told.value.hasUnread && !isReportOnScreen }));
+  usePresence.setState(({ looks, isReportOnScreen }) => ({
+    looks: looks + 1,
+    hasUnread: told.ok && told.value.hasUnread && !isReportOnScreen,
+  }));
 }

@@ -35,13 +35,16 @@ export function AgentHeader({ status, agent }: { status: AgentStatus; agent: Age
         </h1>
         <StateBadge state={state} />
         <p className="flex min-w-0 overflow-hidden whitespace-pre text-muted">
-          <span title={folder} className={`truncate ${place.length > SHORT_PATH_LENGTH ? 'min-w-16 shrink-100' : 'shrink-0'}`}>
+          <span
+            title={folder}
+            className={`truncate ${place.length > SHORT_PATH_LENGTH ? 'min-w-16 shrink-100' : 'shrink-0'}`}
+          >
             {place}
           </span>
           <span className="overflow-hidden text-ellipsis">
             {schedule && ` · ${schedule}`}
             {payer && (
-              <span title={`Who pays for this agent: ${payer.label}`}>{` · ${payer.label.split(' (')[0]}`}</span>
+              <span title={`Who pays for this agent: ${payer.label}`}>{` · ${payer.label.replace(/ \(.*/, '')}`}</span>
             )}
           </span>
         </p>

@@ -20,7 +20,11 @@ export function LeftForYou({ status: { id, name, unanswered, review } }: { statu
   useIntent('answer', () => setOpen(true));
   if (isOpen && requests.length === 0) setOpen(false);
   const dismissAll = (): Promise<unknown> =>
-    Promise.all(requests.filter(({ expired }) => expired).map((request) => attempt('approvals.answer', { id: request.id, allow: false })));
+    Promise.all(
+      requests
+        .filter(({ expired }) => expired)
+        .map((request) => attempt('approvals.answer', { id: request.id, allow: false })),
+    );
   return (
     <div className="shrink-0 space-y-2 border-b px-6 py-3 empty:hidden">
       {unanswered > 0 && (
@@ -32,7 +36,13 @@ export function LeftForYou({ status: { id, name, unanswered, review } }: { statu
         <Notice actions={<Button onClick={() => reviewTrust(id)}>Review</Button>}>{review.cause}</Notice>
       )}
       {isOpen && (
-        <Dialog wide title="Requests" description={`What ${name} has asked of you.`} onClose={() => setOpen(false)} footer={unanswered > 1 ? <Button onClick={dismissAll}>Dismiss all unanswered</Button> : undefined}>
+        <Dialog
+          wide
+          title="Requests"
+          description={`What ${name} has asked of you.`}
+          onClose={() => setOpen(false)}
+          footer={unanswered > 1 ? <Button onClick={dismissAll}>Dismiss all unanswered</Button> : undefined}
+        >
           <div className="divide-y card">
             {requests.sort(byUrgency).map((approval) => (
               <ApprovalRequest key={approval.id} approval={approval} />
