@@ -37,7 +37,7 @@ const electron: UserConfig = {
     reportCompressedSize: false,
     rolldownOptions: {
       input: {
-        main: 'electron/main/index.ts',
+        main: 'electron/main/entry.ts',
         cli: 'electron/cli/index.ts',
         reaper: 'electron/core/process/reaper-main.ts',
         'inbox-server': 'electron/demo/inbox-server.ts',

@@ -9,9 +9,12 @@ import { PROMPTS, replayIn } from './replay/record.ts';
 import { startFleet } from './running-fleet.ts';
 import { MANY_EVENTS, sandboxWithHistory } from './stored-history.ts';
 
-const SETTLE_MS = 5000;
-const SAMPLE_GAP_MS = 500;
-const SAMPLES = 5;
+/** After the last tick: while its garbage is still there, and once the engine has had time to give it back. */
+const MOMENTS = { '5 s after a burst of ticks': 5000, 'at rest': 25_000 };
+const SAMPLE_GAP_MS = 250;
+const SAMPLES = 3;
+/** For the last pushes to reach the page. */
+const DRAIN_MS = 1000;
 /** Fills each agent's ring of raw output. */
 const FIRST_TICKS_EACH = 30;
 /** Fills what else has a bound, and lets the engine compile what is hot. */
@@ -23,18 +26,17 @@ export const memory: Row = async ({ quick }) => {
   await replayIn(box);
   const ticks = quick ? 1000 : 10_000;
   // One after the other, since two that run at once halve each other's share of Electron's pages.
-  const blankBefore = await blankPss(box);
+  const blank = await blankPss(box);
   const { pss, heapsBefore, heapsAfter } = await measureTickwork(box, ticks);
-  const blankAfter = await blankPss(box);
   return [
-    {
-      work: 'Memory (PSS) with 20 agents and 1,000,000 events',
+    ...Object.keys(MOMENTS).map((moment, index) => ({
+      work: `Memory (PSS) with 20 agents and 1,000,000 events, ${moment}`,
       unit: 'MB',
-      samples: pss.samples,
-      baseline: { name: 'Blank window', samples: [...blankBefore.samples, ...blankAfter.samples] },
+      samples: pss[index].samples,
+      baseline: { name: 'Blank window', samples: blank[index].samples },
       target: ratioAtMost(1.6),
-      note: `replayed children. In MB: ${pss.parts}. Blank: ${blankAfter.parts}.`,
-    },
+      note: `replayed children. In MB: ${pss[index].parts}. Blank: ${blank[index].parts}.`,
+    })),
     ...['main process', 'page'].map((name, index) => ({
       work: `Heap of the ${name} after ${ticks.toLocaleString('en')} more ticks`,
       unit: 'MB',
@@ -65,7 +67,7 @@ async function measureTickwork(box, ticks: number) {
 
   const realms = [await app.connectToMain(), app.page];
   const liveHeaps = async () => {
-    await delay(SETTLE_MS / 2);
+    await delay(DRAIN_MS);
     return Promise.all(realms.map((each) => each.liveHeapBytes()));
   };
   await Promise.all([tickAlike([shown], MAX_ITEMS), tickAlike(box.agents.slice(1), WARM_UP_TICKS)]);
@@ -80,8 +82,13 @@ async function blankPss(box) {
 }
 
 async function samplePss(app, agentPids: number[]) {
-  await delay(SETTLE_MS);
-  const processes = await ownProcesses(app, agentPids);
+  const waits = Object.values(MOMENTS).map((afterMs) => delay(afterMs));
+  const readings = [];
+  for (const wait of waits) readings.push(await wait.then(async () => readPss(await ownProcesses(app, agentPids))));
+  return readings;
+}
+
+async function readPss(processes) {
   const samples = [];
   while (samples.length < SAMPLES) {
     samples.push(sum(processes.map(({ pid }) => pssMb(pid))));

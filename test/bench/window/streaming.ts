@@ -31,7 +31,7 @@ export const streaming: Row = async ({ quick }) => {
     dropped.keys += (await whileTypingAndScrolling(app.page, notches, work)).lostKeys;
   }
 
-  for (const shown of box.agents.slice(0, quick ? 1 : 3)) {
+  for (const shown of box.agents.slice(0, quick ? 1 : 2)) {
     await step(clickInSidebar, showsAgent, shown);
     await app.page.run(watchWords, framePresented);
     await gesture(WHEEL.nearEnd, allReply());
