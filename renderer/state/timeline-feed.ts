@@ -1,4 +1,5 @@
 import type { TimelineFilter } from '../../shared/api/browse.ts';
+import type { Params } from '../../shared/api/contract.ts';
 import type { Push } from '../../shared/api/push.ts';
 import type { TimelinePage } from '../../shared/api/timeline.ts';
 import { ok, type Result } from '../../shared/problem.ts';
@@ -20,6 +21,8 @@ import { changeTimeline, changeView, type Timeline, useTimeline } from './timeli
 
 export const NO_FILTER: TimelineFilter = { outcome: null, tool: null };
 
+/** A screenful at the usual density. The list asks for more as it needs them. */
+const LANDING_ENTRIES = 12;
 /** The most that the core gives at once. */
 const EVENTS_PER_FETCH = 2000;
 
@@ -51,7 +54,7 @@ export function feedTimeline(agentId: number): () => void {
 
 export function showLatest(): Promise<void> {
   return load(async (agentId) => {
-    const page = await fetchPage({ agentId });
+    const page = await fetchPage({ agentId, limit: LANDING_ENTRIES });
     return page.ok ? ok({ stretch: page.value, live: page.value.live, ...landingAt(null) }) : page;
   });
 }
@@ -65,8 +68,8 @@ export function setFilter(filter: TimelineFilter): Promise<void> {
 export function showEntry(entryId: number, seq?: number): Promise<void> {
   return load(async (agentId) => {
     const [earlier, later] = await Promise.all([
-      call('timeline.page', { agentId, beforeId: entryId }),
-      call('timeline.page', { agentId, afterId: entryId - 1 }),
+      call('timeline.page', { agentId, beforeId: entryId, limit: LANDING_ENTRIES }),
+      call('timeline.page', { agentId, afterId: entryId - 1, limit: LANDING_ENTRIES }),
     ]);
     if (!earlier.ok) return earlier;
     if (!later.ok) return later;
@@ -131,9 +134,10 @@ async function load(fetchChanges: (agentId: number) => Promise<Result<Partial<Ti
   receive({ ...useTimeline.getState(), ...changes }, pushes);
 }
 
-function fetchPage(query: { agentId: number; beforeId?: number; afterId?: number }): Promise<Result<TimelinePage>> {
+function fetchPage(query: Params<'timeline.page'>): Promise<Result<TimelinePage>> {
   const { filter } = useTimeline.getState();
-  return filter ? call('timeline.filtered', { ...query, filter }) : call('timeline.page', query);
+  const { agentId, beforeId, afterId } = query;
+  return filter ? call('timeline.filtered', { agentId, beforeId, afterId, filter }) : call('timeline.page', query);
 }
 
 function receive(timeline: Timeline, pushes: Push[]): void {

@@ -59,11 +59,14 @@ test('with twenty agents and a long history, the page stays small and lands wher
     const slipsPx = await timeline.evaluate(async (list) => {
       const STEP_PX = 300;
       const slips = [];
-      while (list.scrollTop > STEP_PX) {
+      const nextFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      while (list.querySelector('[data-entry="1"]') === null) {
+        await nextFrame();
+        if (list.scrollTop < STEP_PX) continue;
         const row = [...list.querySelectorAll('[data-row]')].find((each) => each.offsetTop >= list.scrollTop);
         const before = row.getBoundingClientRect().top;
         list.scrollTop -= STEP_PX;
-        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+        await nextFrame();
         slips.push(Math.abs(row.getBoundingClientRect().top - before - STEP_PX));
       }
       return slips;

@@ -79,18 +79,19 @@ export class RowWindow {
     if (this.#wantsCentre) this.#centre(rows, firstIndex);
 
     // The browser also moves the position when the content has become too short for it. That is not the reader.
-    const isAtEnd = scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop < 1;
-    const movedPx = isAtEnd && scroller.scrollTop < scrollTopPx ? 0 : scroller.scrollTop - scrollTopPx;
+    const leftPx = scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
+    const movedPx = leftPx < 1 && scroller.scrollTop < scrollTopPx ? 0 : scroller.scrollTop - scrollTopPx;
     const topPx = this.#clamp(rows, this.#wantedTopPx(rows, firstIndex) + movedPx);
     if (movedPx !== 0 || useTimeline.getState().isFollowing) this.#holdTo(rows, firstIndex, topPx);
+    const isLatest = useTimeline.getState().stretch?.hasLater === false;
     if (movedPx < 0) setFollowing(false);
+    else if (movedPx > 0 && isLatest && leftPx < NEAR_END_PX) setFollowing(true);
     if (Math.abs(scroller.scrollTop - topPx) >= 1) scroller.scrollTop = topPx;
     this.#drawn.scrollTopPx = scroller.scrollTop;
 
     const { from, to } = this.slice(rows, firstIndex);
     if (from !== slice.from || to !== slice.to) return true;
-    const isNearEnd = this.#clamp(rows, Infinity) - topPx < (movedPx > 0 ? NEAR_END_PX : 1);
-    if (isNearEnd && movedPx >= 0 && useTimeline.getState().stretch?.hasLater === false) setFollowing(true);
+    if (isLatest && movedPx === 0 && this.#clamp(rows, Infinity) - topPx < 1) setFollowing(true);
     return false;
   }
 
