@@ -23,6 +23,9 @@ const CHECKS = {
     ),
 };
 
+/** These run side by side: the suites spend much of their time waiting for a child or a window. */
+const LANES = [['format', 'types', 'lint', 'e2e'], ['vitest']];
+
 await main(async () => {
   const [only, ...args] = process.argv.slice(2);
   if (only !== undefined && !Object.hasOwn(CHECKS, only)) {
@@ -31,13 +34,20 @@ await main(async () => {
   prepare();
 
   const results = [];
-  for (const name of only === undefined ? Object.keys(CHECKS) : [only]) {
-    announce(`Checking: ${name}`);
-    const startedAtMs = performance.now();
-    const code = await CHECKS[name](args);
-    if (INTERRUPTED.includes(code)) return code;
-    results.push({ name, passed: code === 0, seconds: Math.round((performance.now() - startedAtMs) / 1000) });
+  let interruption = null;
+  async function runInTurn(names) {
+    for (const name of names) {
+      if (interruption !== null) return;
+      announce(`Checking: ${name}`);
+      const startedAtMs = performance.now();
+      const code = await CHECKS[name](args);
+      if (INTERRUPTED.includes(code)) interruption = code;
+      results.push({ name, passed: code === 0, seconds: Math.round((performance.now() - startedAtMs) / 1000) });
+    }
   }
+
+  await Promise.all((only === undefined ? LANES : [[only]]).map(runInTurn));
+  if (interruption !== null) return interruption;
   for (const { name, passed, seconds } of results) announce(`${name}: ${passed ? 'passed' : 'FAILED'} (${seconds} s)`);
   return results.every(({ passed }) => passed) ? 0 : 1;
 });
