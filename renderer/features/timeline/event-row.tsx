@@ -1,5 +1,5 @@
 import { Ban, Check, Cpu, Flag, FoldVertical, Hourglass, Info, type LucideIcon, RefreshCw } from 'lucide-react';
-import { type ReactElement, type ReactNode, useDeferredValue } from 'react';
+import { type ReactElement, type ReactNode, useSyncExternalStore } from 'react';
 import { formatDuration } from '../../../shared/duration.ts';
 import { counted, formatCount, oneLine } from '../../../shared/format.ts';
 import type { RowOf } from '../../../shared/timeline/rows.ts';
@@ -70,7 +70,7 @@ export function EventRow({ row }: { row: RowOf<'event'> }): ReactElement {
 /** The only row that subscribes to the deltas, so that they render nothing else. */
 export function LiveRow(): ReactElement {
   const isThinking = useTimeline(({ live }) => live?.kind === 'thinking');
-  const text = useDeferredValue(useTimeline(({ live }) => live?.text ?? ''));
+  const text = useSyncExternalStore(onceAFrame, () => useTimeline.getState().live?.text ?? '');
   if (!isThinking) return <Reply text={text} isGrowing />;
   return (
     <p className="flex h-9 items-center gap-2 px-3.5 whitespace-nowrap text-muted">
@@ -79,6 +79,21 @@ export function LiveRow(): ReactElement {
       <span className="truncate">{text.slice(-GIST_LENGTH / 2)}</span>
     </p>
   );
+}
+
+/** A deferred render would start over at each delta, and on a busy machine show nothing for seconds. */
+function onceAFrame(listener: () => void): () => void {
+  let frame = 0;
+  const stop = useTimeline.subscribe(() => {
+    frame ||= requestAnimationFrame(() => {
+      frame = 0;
+      listener();
+    });
+  });
+  return () => {
+    stop();
+    cancelAnimationFrame(frame);
+  };
 }
 
 function Reply({ text, isGrowing }: { text: string; isGrowing?: boolean }): ReactElement {
