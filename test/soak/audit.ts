@@ -87,10 +87,9 @@ function auditTokens({ ticks, exchanges, kills }: AgentRun) {
     const own = byTick.get(tick) ?? [];
     const sent = sum(own.map(({ tokens }) => tokens));
     const surplus = totalTokens(tick.tokens) - sent;
-    const lastReply = own.findLast(({ tokens }) => tokens > 0)?.tokens ?? 0;
     if (surplus >= 0 && surplus <= sum(own.map(({ unfinishedTokens }) => unfinishedTokens))) {
       ofUnfinishedReplies += surplus;
-    } else if (surplus < 0 && killOf(tick) && -surplus <= lastReply) {
+    } else if (surplus < 0 && -surplus <= cutOffBy(killOf(tick), own)) {
       lostToKills -= surplus;
     } else {
       faults.push(`tick ${tick.number} (${tick.reasonCode}) has ${sent + surplus} tokens, and the model sent ${sent}`);
@@ -98,4 +97,14 @@ function auditTokens({ ticks, exchanges, kills }: AgentRun) {
   }
   const ledgerTokens = sum(ticks.map(({ tokens }) => totalTokens(tokens)));
   return { ledgerTokens, lostToKills, ofUnfinishedReplies, requestsWithNoRow, faults };
+}
+
+/**
+ * The reply that a kill met on its way to the ledger, and any that came after it: a child whose supervisor is dead
+ * goes on asking the model until the reaper has ended it.
+ */
+function cutOffBy(kill: Kill | undefined, exchanges: Exchange[]) {
+  if (kill === undefined) return 0;
+  const lastBefore = exchanges.findLast(({ at, tokens }) => at < kill.at && tokens > 0)?.tokens ?? 0;
+  return lastBefore + sum(exchanges.filter(({ at }) => at >= kill.at).map(({ tokens }) => tokens));
 }

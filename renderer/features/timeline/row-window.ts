@@ -82,7 +82,7 @@ export class RowWindow {
     const leftPx = scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
     const movedPx = leftPx < 1 && scroller.scrollTop < scrollTopPx ? 0 : scroller.scrollTop - scrollTopPx;
     const topPx = this.#clamp(rows, this.#wantedTopPx(rows, firstIndex) + movedPx);
-    if (movedPx !== 0 || useTimeline.getState().isFollowing) this.#holdTo(rows, firstIndex, topPx);
+    if (movedPx !== 0 || useTimeline.getState().isFollowing) this.#holdTo(rows, firstIndex, topPx, slice);
     const isLatest = useTimeline.getState().stretch?.hasLater === false;
     if (movedPx < 0) setFollowing(false);
     else if (movedPx > 0 && isLatest && leftPx < NEAR_END_PX) setFollowing(true);
@@ -109,8 +109,11 @@ export class RowWindow {
     return index === -1 ? Math.max(0, this.#anchor.place - firstIndex) : index;
   }
 
-  #holdTo(rows: Row[], firstIndex: number, topPx: number): void {
-    const index = this.#heights.indexAt(rows, topPx);
+  #holdTo(rows: Row[], firstIndex: number, topPx: number, drawn: Slice): void {
+    const top = this.#heights.indexAt(rows, topPx);
+    const bottom = this.#heights.indexAt(rows, topPx + this.#viewPx);
+    // Where scrolling has outrun the drawing, the top rows' heights are guesses, and would move all below once known.
+    const index = drawn.from > top && drawn.from <= bottom ? drawn.from : top;
     this.#anchor = {
       key: rows[index]?.key,
       place: firstIndex + index,
