@@ -23,6 +23,9 @@ test('a kill excuses the last reply before it and those after it, and no earlier
   const cut = [tick(1, 0, { outcome: 'interrupted' })];
   const kills = [{ at: 900 }];
   expect(audit(cut, [exchange(500), exchange(600, 70)], kills)).toMatchObject({ lostToKills: 70, faults: [] });
-  expect(audit(cut, [exchange(500), exchange(600, 70), exchange(950, 5)], kills)).toMatchObject({ lostToKills: 75, faults: [] });
+  expect(audit(cut, [exchange(500), exchange(600, 70), exchange(950, 5)], kills)).toMatchObject({
+    lostToKills: 75,
+    faults: [],
+  });
   expect(audit(cut, [exchange(400), exchange(500), exchange(600, 70)], kills).faults).toHaveLength(1);
 });
