@@ -5,6 +5,8 @@ export const SECOND_MS = 1000;
 export const MINUTE_MS = 60 * SECOND_MS;
 export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
+/** A timer set for longer than this fires at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const UNITS: [RegExp, number][] = [
   [/^(ms|msecs?|milliseconds?)$/, 1],

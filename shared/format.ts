@@ -1,3 +1,5 @@
+export const MEGABYTE = 1024 * 1024;
+
 const wholeNumber = new Intl.NumberFormat('en');
 const usd = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
 const smallUsd = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumFractionDigits: 4 });

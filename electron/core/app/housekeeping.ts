@@ -1,9 +1,9 @@
+import { MEGABYTE } from '../../../shared/format.ts';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../../shared/duration.ts';
 import { pruneStep } from '../store/retention.ts';
 import type { Services } from '../supervisor/services.ts';
 import { startSearchIndexer } from './search-indexer.ts';
 
-const MEGABYTE = 1024 * 1024;
 /** Launch has better things to do. */
 const FIRST_RUN_MS = 5 * SECOND_MS;
 const RUN_EVERY_MS = 10 * MINUTE_MS;

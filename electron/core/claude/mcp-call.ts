@@ -1,6 +1,6 @@
 import { readFile, rm, stat } from 'node:fs/promises';
 import { z } from 'zod';
-import { formatDuration } from '../../../shared/duration.ts';
+import { formatDuration, LONGEST_TIMER_MS } from '../../../shared/duration.ts';
 import { oneLine } from '../../../shared/format.ts';
 import { fail, type Failure, messageOf, ok, type Result } from '../../../shared/problem.ts';
 import type { ControlChannel } from './control-channel.ts';
@@ -8,7 +8,6 @@ import type { ControlChannel } from './control-channel.ts';
 const blockSchema = z.looseObject({ text: z.string().optional() });
 const answerSchema = z.object({ content: z.union([z.string(), z.array(blockSchema)]).default([]) });
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const MAX_ERROR_LENGTH = 300;
 /** The CLI saves a result of more than about 25,000 tokens in a file with a new name, and answers with a notice. */
 const SAVED_RESULT = /^Error: result .* Output has been saved to (.+[/\\]tool-results[/\\]mcp-[\w-]+\.\w+)\.\n/;

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Readable } from 'node:stream';
+import { LONGEST_TIMER_MS } from '../../../shared/duration.ts';
 import type { Command, Spawned } from './spawned.ts';
 import type { Exit } from './tend.ts';
 
@@ -23,8 +24,6 @@ export interface RunResult extends Exit {
 }
 
 export const MAX_OUTPUT_BYTES = 1024 * 1024;
-/** A timer set for longer than this fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Waits for a short-lived process, and then ends whatever it left running. */
 export async function runToEnd(spawned: Spawned, { timeoutMs, signal, input }: RunCommand): Promise<RunResult> {

@@ -1,11 +1,10 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { CONTROL_FILES, CONTROL_FOLDER } from '../../../shared/control-files.ts';
 
 /** The kernel's own limit on links in one path. */
 const MAX_LINKS = 40;
-const CONTROL_FOLDER = '.orchestrator';
-const CONTROL_FILES = ['clear-session', 'reset-session', 'did-work'];
 
 /** Where a write to this absolute path would land, also when the file is new or a link dangles. */
 export function realPath(path: string): string {
@@ -43,7 +42,7 @@ export function isInside(folder: string, path: string): boolean {
 }
 
 export function isControlFile(realFolder: string, real: string): boolean {
-  return isControlFolder(realFolder, dirname(real)) && CONTROL_FILES.includes(basename(real));
+  return isControlFolder(realFolder, dirname(real)) && CONTROL_FILES.some((name) => name === basename(real));
 }
 
 export function isControlFolder(realFolder: string, real: string): boolean {

@@ -1,8 +1,7 @@
 import { lstatSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { CONTROL_FOLDER, type ControlFile } from '../../../shared/control-files.ts';
 import type { AgentRequests } from './lifecycle/inputs.ts';
-
-type Name = 'clear-session' | 'reset-session' | 'did-work';
 
 /** The files under `.orchestrator` through which an agent speaks to its supervisor. */
 export class ControlFiles {
@@ -34,15 +33,15 @@ export class ControlFiles {
     return this.#remove('did-work')[0]?.writtenAt ?? null;
   }
 
-  #find(name: Name): { path: string; writtenAt: number }[] {
+  #find(name: ControlFile): { path: string; writtenAt: number }[] {
     return this.#folders.flatMap((folder) => {
-      const path = join(folder, '.orchestrator', name);
+      const path = join(folder, CONTROL_FOLDER, name);
       const writtenAt = modifiedAt(path);
       return writtenAt === null || this.#stuck.get(path) === writtenAt ? [] : [{ path, writtenAt }];
     });
   }
 
-  #remove(name: Name): { writtenAt: number }[] {
+  #remove(name: ControlFile): { writtenAt: number }[] {
     const files = this.#find(name);
     for (const { path, writtenAt } of files) {
       try {

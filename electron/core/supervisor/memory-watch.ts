@@ -1,9 +1,8 @@
 import { MINUTE_MS } from '../../../shared/duration.ts';
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount, MEGABYTE } from '../../../shared/format.ts';
 import type { AgentContext } from './agent-context.ts';
 import type { Parts } from './parts.ts';
 
-const MEGABYTE = 1024 * 1024;
 /** Reading the process table costs more than a quick tick does. */
 const CHECK_EVERY_MS = MINUTE_MS;
 

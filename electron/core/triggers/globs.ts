@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
+import { CONTROL_FOLDER } from '../../../shared/control-files.ts';
 
 /** Each function takes an absolute path. */
 export interface GlobMatcher {
@@ -11,7 +12,7 @@ export interface GlobMatcher {
   name: (path: string) => string;
 }
 
-const IGNORED_FOLDERS = new Set(['.git', 'node_modules', '.orchestrator']);
+const IGNORED_FOLDERS = new Set(['.git', 'node_modules', CONTROL_FOLDER]);
 /** What editors, browsers and file managers leave beside a file while it is open or on its way. */
 const SCRATCH_FILE = /(^|\/)(\.DS_Store|\.#[^/]*|\.[^/]*\.sw[a-p]|[^/]*(~|\.crdownload|\.part))$/;
 

@@ -5,7 +5,7 @@ import { attempt } from '../../state/api.ts';
 import { openScreen } from '../../state/navigation.ts';
 import { toastProblem } from '../../state/toasts.ts';
 import { Button } from '../../ui/button.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
+import { ConfirmDialog } from '../../ui/confirm-dialog.tsx';
 
 export function DeleteAgent({ status: { id, name } }: { status: AgentStatus }): ReactElement {
   const [isAsking, setAsking] = useState(false);
@@ -34,18 +34,12 @@ export function DeleteAgent({ status: { id, name } }: { status: AgentStatus }): 
         Delete agent…
       </Button>
       {isAsking && (
-        <Dialog
+        <ConfirmDialog
           title={`Delete ${name}?`}
           description="This stops the agent and deletes its timeline and prompt versions for good. Its folder is left as it is."
           onClose={cancel}
-          footer={
-            <>
-              <Button onClick={cancel}>Cancel</Button>
-              <Button variant="danger" onClick={remove}>
-                Delete
-              </Button>
-            </>
-          }
+          verb="Delete"
+          onConfirm={remove}
         />
       )}
     </div>

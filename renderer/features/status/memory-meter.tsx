@@ -1,9 +1,8 @@
 import type { ReactElement } from 'react';
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount, MEGABYTE } from '../../../shared/format.ts';
 import { useMemory } from '../../state/memory.ts';
 import { Meter } from '../../ui/meter.tsx';
 
-const MEGABYTE = 1024 * 1024;
 const GIGABYTE = 1024 * MEGABYTE;
 
 /** `212 MB`, `1.4 GB`. */

@@ -5,7 +5,7 @@ import { attempt } from '../../state/api.ts';
 import { useQuery } from '../../state/query.ts';
 import { Button } from '../../ui/button.tsx';
 import { CopyButton } from '../../ui/copy-button.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
+import { ConfirmDialog } from '../../ui/confirm-dialog.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 
 /** The token is hidden on screen, and whole in what is copied. */
@@ -63,18 +63,12 @@ export function WebhookDetails({ agentId, version }: { agentId: number; version:
         </Button>
       </div>
       {isRotating && (
-        <Dialog
+        <ConfirmDialog
           title="Rotate the token?"
           description="The old token stops working at once, so give the new one to each sender. The URL stays."
           onClose={toggleRotating}
-          footer={
-            <>
-              <Button onClick={toggleRotating}>Cancel</Button>
-              <Button variant="danger" onClick={rotate}>
-                Rotate
-              </Button>
-            </>
-          }
+          verb="Rotate"
+          onConfirm={rotate}
         />
       )}
     </div>

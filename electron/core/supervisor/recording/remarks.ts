@@ -1,8 +1,6 @@
 import type { EventBody } from '../../../../shared/events.ts';
-import { formatCount } from '../../../../shared/format.ts';
+import { formatCount, MEGABYTE } from '../../../../shared/format.ts';
 import { MAX_LINE_BYTES } from '../../claude/lines.ts';
-
-const MEGABYTE = 1024 * 1024;
 
 export function skippedLineText(bytes: number): string {
   const megabytes = (count: number): string => `${formatCount(Math.ceil(count / MEGABYTE))} MB`;

@@ -1,6 +1,6 @@
 import type { CheckedParams } from '../../../../shared/api/contract.ts';
 import type { Approval } from '../../../../shared/approval.ts';
-import { HOUR_MS } from '../../../../shared/duration.ts';
+import { HOUR_MS, LONGEST_TIMER_MS } from '../../../../shared/duration.ts';
 import { fail, ok, type Result } from '../../../../shared/problem.ts';
 import { withRule } from '../../../../shared/scope/edit-rules.ts';
 import { shortToolName } from '../../../../shared/short-tool-name.ts';
@@ -25,7 +25,6 @@ interface Waiting extends StoredRequest {
   settle: (settlement: Settlement) => void;
 }
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** More than anyone works through in a morning. */
 const MAX_UNANSWERED = 50;
 /** Time for the running tick to end and the retry to be made. An unused yes must not linger. */
