@@ -72,7 +72,6 @@ export const agentFileSchema = definitionSchema
 export type AgentDefinition = z.output<typeof definitionSchema>;
 export type AgentInput = z.input<typeof definitionSchema>;
 export type AgentFile = z.output<typeof agentFileSchema>;
-export type Limits = AgentDefinition['limits'];
 
 export interface Agent {
   id: number;

@@ -89,7 +89,6 @@ export const gateSchema = z.union(
 );
 
 export type Trigger = z.output<typeof triggerSchema>;
-export type EveryTrigger = z.output<typeof TRIGGER_SCHEMAS.every>;
 export type CronTrigger = z.output<typeof TRIGGER_SCHEMAS.cron>;
 export type ActiveHours = z.output<typeof activeHoursSchema>;
 export type Gate = z.output<typeof gateSchema>;

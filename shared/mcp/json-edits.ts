@@ -6,7 +6,7 @@ import { isRecord, memberOf, membersOf, nodeAt, parseJsonTree, valueOf, type Jso
  * Gives an existing place a new value, and touches only the bytes of what differs.
  * jsonc-parser's own `modify` reformats neighbouring lines and drops comments.
  */
-export function updateValue(text: string, path: JsonPath, wanted: unknown): string {
+function updateValue(text: string, path: JsonPath, wanted: unknown): string {
   const node = requireNode(text, path);
   const current = valueOf(node);
   if (JSON.stringify(current) === JSON.stringify(wanted)) return text;

@@ -10,7 +10,6 @@ import type { Sandbox } from './create-sandbox.ts';
 import { until } from './until.ts';
 
 export type Supervisor = Awaited<ReturnType<typeof supervisor>>;
-export type TestAgent = ReturnType<typeof testAgent>;
 
 /** The real core in this process, on a sandbox's data folder. It is closed when the test ends. */
 export async function supervisor(box: Sandbox, { attended = false, supervise = true } = {}) {

@@ -31,7 +31,7 @@ export function checkMcpText(text: string, context: VariableContext & { envFile:
 }
 
 /** Only a warning: the program may be built or installed before the agent starts. */
-export function checkLaunch(entry: ServerEntry, text: string, context: VariableContext): Diagnostic | null {
+function checkLaunch(entry: ServerEntry, text: string, context: VariableContext): Diagnostic | null {
   const { type = 'stdio', command = '', cwd = '.', env } = expandServer(entry.config, context).config;
   if (type !== 'stdio') return null;
   const warn = (field: string, code: string, cause: string, remedy: string): Diagnostic =>

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { fail, messageOf, ok, type Result } from '../../../shared/problem.ts';
 
 /** Configuration is small. The limit keeps a stray large file from stalling every agent. */
-export const MAX_CONFIG_BYTES = 1024 * 1024;
+const MAX_CONFIG_BYTES = 1024 * 1024;
 
 /** The exact text, byte-order mark included, or null where there is no file. */
 export function readTextFile(path: string): Result<string | null> {
