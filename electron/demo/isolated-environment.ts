@@ -9,7 +9,7 @@ export interface Isolation {
   payer?: 'api-key' | 'subscription';
 }
 
-export const DUMMY_KEY = 'sk-ant-scripted-model-not-a-real-key';
+const DUMMY_KEY = 'sk-ant-scripted-model-not-a-real-key';
 /** The CLI remembers an approved key by its end. */
 const APPROVED_KEY_LENGTH = 20;
 

@@ -6,6 +6,7 @@ export interface Root {
   pid: number;
   notBeforeMs: number;
   notAfterMs: number;
+  diedAtMs?: number;
 }
 
 /** Everything that descends from some spawns. Membership never depends on a process's name. */
@@ -19,12 +20,13 @@ export interface Family {
 /** Windows stamps a process with a coarser clock than `Date.now()`. */
 const CLOCK_SLACK_MS = 50;
 
-export function createFamily(marker: Marker): Family {
+/** No member has a `startedAt` before `startedSince`. */
+export function createFamily(marker: Marker, startedSince = 0): Family {
   const roots = new Set<Root>();
   // A descendant that dropped its environment is known by ancestry alone, which its parent's death erases.
   const remembered = new Set<string>();
 
-  async function members(reading = readProcessTable()): Promise<ProcessEntry[]> {
+  async function members(reading = readProcessTable(startedSince)): Promise<ProcessEntry[]> {
     const rootsNow = [...roots];
     const rememberedBefore = [...remembered];
     const table = (await reading).filter(({ pid }) => pid !== process.pid);
@@ -44,14 +46,17 @@ export function identity({ pid, startedAt }: ProcessEntry): string {
 }
 
 function groupOf(root: Root, table: ProcessEntry[]): ProcessEntry[] {
-  if (process.platform !== 'win32') return table.filter(({ groupId }) => groupId === root.pid);
+  if (table.some(({ groupId }) => groupId !== null)) return table.filter(({ groupId }) => groupId === root.pid);
 
-  // Windows reuses pids at once, but an orphan there keeps its parent's pid.
+  // Windows has no groups. An orphan there keeps its parent's pid, which a stranger may be given at once.
   const holder = table.find(({ pid }) => pid === root.pid);
-  if (holder && holder.startedAt > root.notAfterMs + CLOCK_SLACK_MS) return [];
+  const strangerSince = holder && holder.startedAt > root.notAfterMs + CLOCK_SLACK_MS ? holder.startedAt : Infinity;
+  const until = Math.min(strangerSince, (root.diedAtMs ?? Infinity) + CLOCK_SLACK_MS);
   return table.filter(
     ({ pid, parentPid, startedAt }) =>
-      (pid === root.pid || parentPid === root.pid) && startedAt >= root.notBeforeMs - CLOCK_SLACK_MS,
+      (pid === root.pid || parentPid === root.pid) &&
+      startedAt >= root.notBeforeMs - CLOCK_SLACK_MS &&
+      startedAt < until,
   );
 }
 

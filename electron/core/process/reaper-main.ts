@@ -1,5 +1,6 @@
 // The reaper: a detached process that outlives its supervisor just long enough to end what that one started.
 // Its argument is the spawner's id. Each line on stdin is the list of live roots, and stdin closes when the supervisor dies.
+// After an upgrade, an earlier release's shell starts this file, so neither the argument nor the lines may change.
 import { createInterface } from 'node:readline';
 import { createFamily, type Root } from './family.ts';
 import { sweep } from './sweep.ts';

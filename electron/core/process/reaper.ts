@@ -1,7 +1,9 @@
 import { spawn, type ChildProcessByStdio } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import type { Writable } from 'node:stream';
 import type { Root } from './family.ts';
+import { reaperCommand } from './reaper-command.ts';
 
 export interface Reaper {
   /** Starts the reaper if none is running, and tells it which spawns are alive. */
@@ -37,7 +39,9 @@ export function createReaper({ script, spawnerId, warn }: ReaperOptions): Reaper
 
   function start(): NonNullable<typeof running> {
     const startedAtMs = performance.now();
-    const child = spawn(process.execPath, [script, spawnerId], {
+    if (!existsSync(script)) warn(`The reaper's script, ${script}, is missing.`);
+    const { file, args } = reaperCommand(script, spawnerId);
+    const child = spawn(file, args, {
       cwd: tmpdir(),
       env: { ...process.env, NODE_OPTIONS: '', ELECTRON_RUN_AS_NODE: '1' },
       stdio: ['pipe', 'ignore', 'ignore'],

@@ -10,7 +10,6 @@ import type { SpawnContext, Tended } from './tend.ts';
 
 export type { RunCommand, RunResult } from './run.ts';
 export type { Command, Spawned } from './spawned.ts';
-export type { Exit, ProcessInfo } from './tend.ts';
 
 export interface Spawner {
   /** Store it before the first spawn, so that the next supervisor can pass it to `sweepAbandoned`. */

@@ -1,5 +1,6 @@
 import { messageOf } from '../../../shared/problem.ts';
 import { createFamily, type Root } from './family.ts';
+import { startOf } from './proc-folder.ts';
 import type { ProcessDetails, ProcessEntry } from './process-table.ts';
 import { sweep } from './sweep.ts';
 
@@ -50,7 +51,7 @@ const KILL_GRACE_MS = 3000;
 /** Keeps track of all that a process starts, so that all of it can be listed and ended. */
 export function tend({ root, died, kill, drain }: Started, context: SpawnContext): Tended {
   const { spawnerId, serial, warn, onRoot, onEnded } = context;
-  const family = createFamily({ spawnerId, serial });
+  const family = createFamily({ spawnerId, serial }, startOf(root.pid));
   family.roots.add(root);
   onRoot?.(root);
 
@@ -59,11 +60,12 @@ export function tend({ root, died, kill, drain }: Started, context: SpawnContext
     return [];
   };
   const groupRecorded = died.then(async () => {
+    root.diedAtMs = Date.now();
     // The last moment at which the group's id is sure to be ours.
     const lastLook = family.members().catch(complain);
     family.roots.delete(root);
     onRoot?.(null);
-    await lastLook;
+    return lastLook;
   });
   const exited = died.then(async (exit) => {
     await drain?.();
@@ -79,8 +81,9 @@ export function tend({ root, died, kill, drain }: Started, context: SpawnContext
       await died;
       clearTimeout(killTimer);
     }
-    await groupRecorded;
-    const survivors = await sweep(family).catch(complain);
+    // A second look finds what was forked during the first. On Windows it costs a PowerShell, and cannot find that.
+    const isOver = (await groupRecorded).length === 0 && process.platform === 'win32';
+    const survivors = isOver ? [] : await sweep(family).catch(complain);
     if (survivors.length > 0) warn(`Could not end these processes: ${survivors.join(', ')}`);
     await exited;
     onEnded?.();

@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { carriesMarker } from '../../../electron/core/process/marker.ts';
-import { readProcessTable, readPsTable } from '../../../electron/core/process/process-table.ts';
+import { readPsTable } from '../../../electron/core/process/process-listings.ts';
+import { readProcessTable } from '../../../electron/core/process/process-table.ts';
 import { MAX_OUTPUT_BYTES } from '../../../electron/core/process/run.ts';
 import { createSpawner } from '../../../electron/core/process/spawner.ts';
 
@@ -163,8 +164,19 @@ describe('a supervisor', () => {
     await eventually(() => alive([...pids, reaper, other.pid])).toEqual([other.pid]);
   });
 
+  test('leaves nothing after its SIGKILL when its own files have gone, and spares another', async () => {
+    const other = newSpawner().spawn(sh('exec sleep 600'));
+    const { supervisor, pids, id } = await startSupervisor(ESCAPES.join('\n'), ESCAPES.length, '/no/such/reaper.js');
+    const reaper = await reaperOf(id);
+    process.kill(reaper, 'SIGHUP');
+    supervisor.kill('SIGKILL');
+    await eventually(() => alive([...pids, reaper, other.pid])).toEqual([other.pid]);
+  });
+
   test('sweeps what an earlier one left when its reaper failed too', async () => {
-    const { supervisor, pids, id } = await startSupervisor(`(nohup ${stay()} &); ${stay()}`, 2, '/no/such/reaper.js');
+    const { supervisor, pids, id } = await startSupervisor(`(nohup ${stay()} &); ${stay()}`, 2);
+    supervisor.kill('SIGSTOP');
+    process.kill(await reaperOf(id), 'SIGKILL');
     supervisor.kill('SIGKILL');
     await eventually(() => alive([supervisor.pid])).toEqual([]);
     expect(await alive(pids)).toHaveLength(2);
@@ -182,9 +194,9 @@ describe('a supervisor', () => {
     expect((await spawner.spawn(sh('true')).exited).error).toMatch(/shutting down/);
   });
 
-  test('warns when its reaper cannot run', async () => {
+  test('warns when its reaper is missing', async () => {
     const warnings = [];
     newSpawner({ reaperScript: '/no/such/reaper.js', warn: (text) => warnings.push(text) }).spawn(sh('true'));
-    await eventually(() => warnings[0]).toMatch(/no\/such\/reaper\.js.*exit code 1/);
+    await eventually(() => warnings[0]).toMatch(/no\/such\/reaper\.js.*missing/);
   });
 });
