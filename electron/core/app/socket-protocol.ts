@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { z } from 'zod';
 import type { Push } from '../../../shared/api/push.ts';
+import { parseJson } from '../../../shared/parse-json.ts';
 import type { Result } from '../../../shared/problem.ts';
 
 /** Far above the largest agent definition. */
@@ -38,12 +39,4 @@ export function readMessages(socket: Socket, maxLength: number, onMessage: (mess
 
 export function toLine(message: ClientMessage | ServerMessage): string {
   return `${JSON.stringify(message)}\n`;
-}
-
-function parseJson(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }

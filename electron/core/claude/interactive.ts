@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isRecord } from '../../../shared/mcp/json-tree.ts';
+import { parseJson } from '../../../shared/parse-json.ts';
 import { pinSettings } from './arguments.ts';
 
 export interface InteractiveOptions {
@@ -72,17 +73,9 @@ const reportSchema = z.object({ session_id: z.uuid(), source: z.string().optiona
 /** The last conversation in `paths.sessions` that can be resumed. Only a `/clear` or a message saves a new one. */
 export function lastSessionIn(reports: string): string | null {
   for (const line of reports.split('\n').reverse()) {
-    const report = reportSchema.safeParse(parseWholeLine(line)).data;
+    // A hook may be in the middle of writing its line.
+    const report = reportSchema.safeParse(parseJson(line)).data;
     if (report && (report.source === undefined || report.source === 'clear')) return report.session_id;
   }
   return null;
-}
-
-/** A hook may be in the middle of writing its line. */
-function parseWholeLine(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return null;
-  }
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Transcript } from '../../../shared/api/folder.ts';
 import { oneLine } from '../../../shared/format.ts';
+import { parseJson } from '../../../shared/parse-json.ts';
 
 interface TranscriptFile extends Omit<Transcript, 'title'> {
   path: string;
@@ -88,13 +89,9 @@ async function readEnds(path: string, bytes: number): Promise<Line[]> {
   }
 }
 
-function parseLine(text: string): Line[] {
-  try {
-    return [lineSchema.parse(JSON.parse(text))];
-  } catch {
-    // It was cut by the read, or is of a kind that says nothing of the title.
-    return [];
-  }
+/** Nothing for a line that the read cut, or of a kind that says nothing of the title. */
+function parseLine(text: string): Line | [] {
+  return lineSchema.safeParse(parseJson(text)).data ?? [];
 }
 
 function titleOf(lines: Line[]): string | undefined {
