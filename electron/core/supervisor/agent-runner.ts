@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Agent, AgentDefinition } from '../../../shared/agent/definition.ts';
-import { HOUR_MS } from '../../../shared/duration.ts';
 import type { NoteCode } from '../../../shared/ledger.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { readMemory, writeMemory } from '../store/agents.ts';
@@ -8,6 +7,7 @@ import { admit } from './admission/admit.ts';
 import { admissionFacts } from './admission/facts.ts';
 import type { AgentContext } from './agent-context.ts';
 import { agentStatus } from './agent-status.ts';
+import { Alarm } from './alarm.ts';
 import type { FleetParts } from './fleet-parts.ts';
 import type { Input } from './lifecycle/inputs.ts';
 import { memoryOf, recall } from './lifecycle/memory.ts';
@@ -19,8 +19,6 @@ import { Parts } from './parts.ts';
 import { perform } from './perform.ts';
 import { Secrets } from './recording/secrets.ts';
 
-/** A timer cannot wait longer than 24 days, and a spare poke does no harm. */
-const LONGEST_TIMER_MS = HOUR_MS;
 const NOTE_LENGTH = 4000;
 const FIXED_AT_SPAWN = ['folder', 'worktree', 'model', 'envFile', 'env'] as const;
 
@@ -34,9 +32,11 @@ export class AgentRunner {
   readonly #context: AgentContext;
   readonly #inbox: Input[] = [];
   readonly #waiters = new Set<() => void>();
+  readonly #alarm = new Alarm(() => {
+    this.dispatch({ type: 'poke' });
+  });
   #policy: Policy;
   #stepping = false;
-  #timer: { at: number; handle: NodeJS.Timeout } | null = null;
   #stored: string;
   #published = '';
   #publishing: NodeJS.Immediate | null = null;
@@ -137,7 +137,7 @@ export class AgentRunner {
   async dispose(): Promise<void> {
     this.#publish();
     this.#isDisposed = true;
-    this.#setTimer(Infinity);
+    this.#alarm.clear();
     await Promise.all([this.parts.tooling.close(), this.parts.waking.close()]);
   }
 
@@ -157,7 +157,8 @@ export class AgentRunner {
     if (effects.length > 0 && this.#inbox.length === 0) this.#inbox.push({ type: 'poke' });
     if (holdsSlot(before) && !holdsSlot(state)) this.#fleet.slotFreed();
     else if (isAtModel(before) && !isAtModel(state)) this.#fleet.slotFreed();
-    this.#setTimer(wakeAt);
+    if (input.type === 'time-jumped') this.#alarm.clear();
+    this.#alarm.set(wakeAt);
   }
 
   #remember(): void {
@@ -168,18 +169,6 @@ export class AgentRunner {
     writes.add(() => {
       writeMemory(database, agentId, memory);
     });
-  }
-
-  #setTimer(at: number): void {
-    if (this.#timer?.at === at) return;
-    if (this.#timer) clearTimeout(this.#timer.handle);
-    this.#timer = null;
-    if (at === Infinity) return;
-    const wake = (): void => {
-      this.#timer = null;
-      this.dispatch({ type: 'poke' });
-    };
-    this.#timer = { at, handle: setTimeout(wake, Math.min(Math.max(at - Date.now(), 0), LONGEST_TIMER_MS)) };
   }
 
   #note(code: NoteCode, text: string): void {

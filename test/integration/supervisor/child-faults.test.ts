@@ -140,6 +140,15 @@ test('a 20 MB line is read, one past the cap is skipped with a note, and an unkn
   ]);
 });
 
+test('a tick that falls due just after a sleep is not put off by the length of the sleep', async () => {
+  const clock = movableClock();
+  const agent = await (await supervisor(await sandbox())).start({ triggers: [{ every: '20m' }] });
+  await agent.tickNumber(1);
+
+  clock.moveTo((await agent.status()).nextTickAt - 2000);
+  expect(await agent.tickNumber(2)).toMatchObject({ trigger: 'every', outcome: 'idle' });
+});
+
 test('a night asleep kills no running tick, and leaves one missed row and one staggered catch-up for each agent', async () => {
   const clock = movableClock();
   const reply = Promise.withResolvers();
