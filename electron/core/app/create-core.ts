@@ -83,6 +83,10 @@ function createApp(options: CoreOptions, database: Database, batches: Set<PushBa
     publish: (push) => {
       for (const batch of batches) batch.add(push);
     },
+    isRawWatched: (agentId) => {
+      for (const { watched } of batches) if (watched.raw.has(agentId)) return true;
+      return false;
+    },
   };
   const fleet = new Fleet(services);
   return { ...services, fleet, settingsKeeper, supervision: null, isClosing: false };

@@ -7,14 +7,14 @@ import { ControlChannel } from './control-channel.ts';
 import { splitLines } from './lines.ts';
 import type { ChildMessage } from './messages.ts';
 import { accountSchema } from './payer.ts';
-import { Translator } from './translator.ts';
+import { Translator, typeOf } from './translator.ts';
 import { modelUsageSchema, spendOf } from './wire-result.ts';
 
 export interface ChildHost extends Callbacks {
   onMessage: (message: ChildMessage) => void;
   onStderr: (text: string) => void;
-  /** Each line as it came. A fragment is part of a text that other lines continue. */
-  onStdout: (text: string, isFragment: boolean) => void;
+  /** Each line as it came. */
+  onStdout: (text: string) => void;
 }
 
 export interface Prompt {
@@ -100,9 +100,8 @@ export class ClaudeChild {
 
   #read(text: string): void {
     const line = parseJson(text);
-    const type = typeof line === 'object' && line !== null && 'type' in line ? String(line.type) : '';
-    this.#host.onStdout(text, type === 'stream_event' && text.includes('"content_block_delta"'));
-    if (type.startsWith('control_') && this.control.receive(line)) return;
+    this.#host.onStdout(text);
+    if (typeOf(line)?.startsWith('control_') && this.control.receive(line)) return;
     for (const message of this.#translator.translate(line, text)) this.#host.onMessage(message);
   }
 

@@ -4,7 +4,6 @@ import { assistantEvents, assistantSchema, usageSchema, userEvents } from './wir
 import { readResult } from './wire-result.ts';
 import { systemMessages, usageReport } from './wire-system.ts';
 
-const envelopeSchema = z.object({ type: z.string(), subtype: z.unknown().optional() });
 const lifecycleSchema = z.object({ command_uuid: z.string(), state: z.string() });
 const streamSchema = z.object({
   parent_tool_use_id: z.string().nullish(),
@@ -26,14 +25,15 @@ export class Translator {
   #model = '';
 
   translate(line: unknown, text: string): ChildMessage[] {
-    const envelope = envelopeSchema.safeParse(line).data;
+    const type = typeOf(line);
+    const subtype = type === null ? null : (line as { subtype?: unknown }).subtype;
     try {
-      const known = envelope && this.#known(envelope.type, envelope.subtype, line);
+      const known = type !== null && this.#known(type, subtype, line);
       if (known) return known;
     } catch (error) {
       if (!(error instanceof z.ZodError)) throw error;
     }
-    const name = [envelope?.type ?? 'stdout', envelope?.subtype].filter((part) => typeof part === 'string').join('/');
+    const name = [type ?? 'stdout', subtype].filter((part) => typeof part === 'string').join('/');
     return [{ type: 'event', event: { type: 'unknown', name, raw: text } }];
   }
 
@@ -99,6 +99,13 @@ export class Translator {
     this.#replyId = id;
     return [{ type: 'reply-started', contextTokens: usage }];
   }
+}
+
+/** Read without a schema, since every line needs it. */
+export function typeOf(line: unknown): string | null {
+  return typeof line === 'object' && line !== null && 'type' in line && typeof line.type === 'string'
+    ? line.type
+    : null;
 }
 
 function lifecycleMessages({ command_uuid: uuid, state }: z.output<typeof lifecycleSchema>): ChildMessage[] {

@@ -157,19 +157,25 @@ export class ChildKeeper {
   }
 
   #host(life: Life): ChildHost {
-    const { secrets, publish, agentId } = this.#context;
+    const { secrets, publish, isRawWatched, agentId } = this.#context;
     const { recorder, raw, tooling, waking } = this.#parts;
+    const publishLastLine = (): string => {
+      const line = raw.last();
+      if (line) publish({ type: 'raw', agentId, line });
+      return line?.text ?? '';
+    };
     return {
       ...tooling.callbacks(),
       serveMcp: (_server, message) => Promise.resolve(waking.serve(message)),
-      onStdout: (text, isFragment) => {
-        publish({ type: 'raw', agentId, line: raw.add('stdout', text, isFragment) });
+      onStdout: (text) => {
+        raw.add('stdout', text);
+        if (isRawWatched(agentId)) publishLastLine();
       },
       onStderr: (text) => {
-        const line = raw.add('stderr', text);
-        publish({ type: 'raw', agentId, line });
-        life.stderr = `${life.stderr}\n${line.text}`.slice(-STDERR_KEPT);
-        if (life.isReady) recorder.stderr(line.text);
+        raw.add('stderr', text);
+        const shown = publishLastLine();
+        life.stderr = `${life.stderr}\n${shown}`.slice(-STDERR_KEPT);
+        if (life.isReady) recorder.stderr(shown);
       },
       onMessage: (message) => {
         if (life.isReady) recorder.receive(message);

@@ -17,5 +17,7 @@ export interface Services {
   attended: boolean;
   /** For what is not stored. What is stored goes through the journal. */
   publish: (push: Push) => void;
+  /** Whether any client is being sent this agent's raw output. */
+  isRawWatched: (agentId: number) => boolean;
   log: (message: string) => void;
 }

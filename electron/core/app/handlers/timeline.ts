@@ -11,5 +11,5 @@ export const timelineHandlers: Handlers<`timeline.${'page' | 'events' | 'strip'}
   'timeline.events': ({ database }, query) => ok(listEvents(database, query)),
   'timeline.strip': ({ database }, { agentId, limit }) => ok(listStripBars(database, agentId, limit)),
   'ticks.list': ({ database }, query) => ok(listEndedTicks(database, query)),
-  'raw.read': withAgent(({ parts }) => ok([...parts.raw.lines])),
+  'raw.read': withAgent(({ parts }) => ok(parts.raw.all())),
 };

@@ -44,7 +44,7 @@ export function park(draft: Draft): void {
 export function endChild(draft: Draft, fault: string | null = null): void {
   const { state } = draft;
   if (state.child.phase === 'none' || state.child.phase === 'ending') return;
-  if (draft.world.policy.gate === 'tool') cancelGate(draft);
+  cancelToolGate(draft);
   state.child = { phase: 'ending', fault };
   draft.effects.push({ type: 'end-child' });
 }
@@ -84,7 +84,7 @@ export function childGone(draft: Draft, end: ChildEnd): void {
   const { child } = state;
   const death = child.phase === 'ending' ? child.fault : end.how;
   state.child = { phase: 'none' };
-  if (draft.world.policy.gate === 'tool') cancelGate(draft);
+  cancelToolGate(draft);
   turnCut(draft, end.how);
   const { sessionId, forkOf, opened } = state.conversation;
   if (end.resumeFailed && forkOf !== undefined && sessionId !== null && !opened) {
@@ -100,6 +100,11 @@ export function childGone(draft: Draft, end: ChildEnd): void {
   } else if (death !== null) {
     recordDeath(draft, death, end.stderr);
   }
+}
+
+/** A tool gate is answered by the child, so it goes with it. */
+function cancelToolGate(draft: Draft): void {
+  if (draft.world.policy.gate === 'tool') cancelGate(draft);
 }
 
 function wantsChild(draft: Draft): boolean {

@@ -1,31 +1,52 @@
 import type { LiveText } from '../../../../shared/events.ts';
 import type { AgentContext } from '../agent-context.ts';
 
+interface Block extends LiveText {
+  /** What has come since it was last shown, and the end that may yet turn out to start a secret. */
+  unshown: string;
+  isQueued: boolean;
+}
+
 /** The block that the model is writing. It is shown as it grows; the stored event then takes its place. */
 export class LiveBlock {
-  shown: LiveText | null = null;
   readonly #context: AgentContext;
-  /** The end of the text, kept back until it is clear that it starts no secret. */
-  #withheld = '';
+  #block: Block | null = null;
 
   constructor(context: AgentContext) {
     this.#context = context;
   }
 
+  get shown(): LiveText | null {
+    return this.#block && { entryId: this.#block.entryId, kind: this.#block.kind, text: this.#block.text };
+  }
+
+  /** The deltas of one turn of the event loop are shown as one, in order with what was stored before them. */
   add(entryId: number, kind: LiveText['kind'], delta: string): void {
-    const { secrets, journal, agentId } = this.#context;
-    const unsent = secrets.hide(this.#withheld + delta);
-    const text = unsent.slice(0, unsent.length - secrets.unfinishedLength(unsent));
-    this.#withheld = unsent.slice(text.length);
-    const before = this.shown?.text ?? '';
-    this.shown = { entryId, kind, text: before + text };
-    journal.announce({ type: 'live', agentId, live: { entryId, kind, text, offset: before.length } });
+    const block = (this.#block ??= { entryId, kind, text: '', unshown: '', isQueued: false });
+    block.entryId = entryId;
+    block.kind = kind;
+    block.unshown += delta;
+    if (block.isQueued) return;
+    block.isQueued = true;
+    this.#context.writes.add(null, () => {
+      this.#show(block);
+    });
   }
 
   end(): void {
-    if (this.shown === null) return;
-    this.shown = null;
-    this.#withheld = '';
+    if (this.#block === null) return;
+    this.#block = null;
     this.#context.journal.announce({ type: 'live', agentId: this.#context.agentId, live: null });
+  }
+
+  #show(block: Block): void {
+    const { secrets, publish, agentId } = this.#context;
+    const { entryId, kind } = block;
+    const hidden = secrets.hide(block.unshown);
+    const text = hidden.slice(0, hidden.length - secrets.unfinishedLength(hidden));
+    publish({ type: 'live', agentId, live: { entryId, kind, text, offset: block.text.length } });
+    block.text += text;
+    block.unshown = hidden.slice(text.length);
+    block.isQueued = false;
   }
 }
