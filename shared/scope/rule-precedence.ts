@@ -1,6 +1,6 @@
 import { isMcpTool } from '../mcp/tool-name.ts';
 import { TASK_LIST_TOOLS } from './built-in-catalogue.ts';
-import { parseRule, type Rule } from './rule.ts';
+import { parseRules, type Rule } from './rule.ts';
 import { VERDICTS, type ToolRules, type Verdict } from './tool-rules.ts';
 import { matchesWildcard } from './wildcard.ts';
 
@@ -23,7 +23,7 @@ export function rulingByName(rules: ToolRules, tool: string): Ruling {
   let bestRank = -1;
   // VERDICTS runs from lenient to strict, so of two equal rules the stricter comes last and stays.
   for (const verdict of VERDICTS) {
-    for (const rule of rules[verdict].map(parseRule)) {
+    for (const rule of parseRules(rules[verdict])) {
       const rank = rule.pattern === null ? nameRank(rule.name, tool) : null;
       if (rank === null || rank < bestRank) continue;
       best = { verdict, rule: rule.text };
@@ -48,11 +48,11 @@ export function patternRules(rules: ToolRules): PatternRule[] {
 }
 
 export function withPatterns(list: string[], verdict: Verdict): PatternRule[] {
-  return list.map(parseRule).flatMap(({ pattern, ...rule }) => (pattern === null ? [] : { ...rule, pattern, verdict }));
+  return parseRules(list).flatMap(({ pattern, ...rule }) => (pattern === null ? [] : { ...rule, pattern, verdict }));
 }
 
 export function isMarkedReadOnly(rules: ToolRules, tool: string): boolean {
-  return rules.readOnly.map(parseRule).some((rule) => rule.pattern === null && nameRank(rule.name, tool) !== null);
+  return parseRules(rules.readOnly).some((rule) => rule.pattern === null && nameRank(rule.name, tool) !== null);
 }
 
 /** Whether no call of this tool could run, so that the model need not see it. */

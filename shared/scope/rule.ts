@@ -15,6 +15,15 @@ const EXAMPLES = 'Write a rule such as "Read", "Bash(git diff *)" or "mcp__inbox
 /** A name this close to a built-in's is a typing slip; one further off may be a tool of another release. */
 const SLIP_DISTANCE = 2;
 
+const parsedLists = new WeakMap<readonly string[], readonly Rule[]>();
+
+/** Every call reads each list several times. An edit of the rules makes new lists, so a list is parsed once. */
+export function parseRules(list: readonly string[]): readonly Rule[] {
+  const rules = parsedLists.get(list) ?? list.map(parseRule);
+  parsedLists.set(list, rules);
+  return rules;
+}
+
 /** For a rule that `ruleMistake` has passed. */
 export function parseRule(text: string): Rule {
   const [, written = '', pattern] = RULE_SHAPE.exec(text.trim()) ?? [];

@@ -30,3 +30,14 @@ test('a lost server holds nothing before it has been tried, unless it keeps dyin
   });
   expect(holds).toEqual([0, 0, 0, 1, 1, 0]);
 });
+
+test('the read-only hints follow what the servers last said', () => {
+  const health = started();
+  const hintsAfter = (readOnly) => {
+    health.observe([{ name: 's', status: 'connected', tools: [{ name: 'a.b', annotations: { readOnly } }] }], [], 0);
+    return [...health.readOnlyTools];
+  };
+  expect([true, false, true].map(hintsAfter)).toEqual([['mcp__s__a_b'], [], ['mcp__s__a_b']]);
+  health.expect({ servers: {}, unusable: {} });
+  expect(health.readOnlyTools.size).toBe(0);
+});

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, statSync, type Dirent } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, type Dirent } from 'node:fs';
 import { join, posix } from 'node:path';
 import { MCP_FILE } from '../../../../shared/mcp/parse-file.ts';
 import { readTextFile } from '../read-text-file.ts';
@@ -37,7 +37,8 @@ export function takeSnapshot(folder: string, workplace = folder): Snapshot {
   const places = [own, ...placesAround(workplace)];
 
   for (const path of [MCP_FILE, SHARED_SETTINGS, LOCAL_SETTINGS]) add(own, path);
-  for (const place of places) {
+  // This runs before every tick, and to list a folder that is not there costs an exception.
+  for (const place of places.filter(({ path }) => existsSync(join(path, '.claude')))) {
     if (place.isRepositoryRoot) add(place, LOCAL_SETTINGS);
     const found = place.kinds.flatMap((kind) => pathsUnder(place.path, `.claude/${kind}`, SEARCHED[kind] ?? 0));
     for (const path of found.filter((path) => PROMPT_FILE.test(path))) add(place, path, runsSomething);

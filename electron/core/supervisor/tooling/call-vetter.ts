@@ -1,5 +1,4 @@
 import type { Refuser } from '../../../../shared/events.ts';
-import { mcpToolName } from '../../../../shared/mcp/tool-name.ts';
 import { canonicalToolName } from '../../../../shared/scope/built-in-catalogue.ts';
 import type { CallAnswer, PendingCall } from '../../claude/callbacks.ts';
 import type { Decision } from '../../scope/call.ts';
@@ -30,8 +29,7 @@ export class CallVetter {
   decide({ tool, input, cwd }: Pick<PendingCall, 'tool' | 'input' | 'cwd'>): Decision {
     const { tools: rules, envFile, promptFile, folder: origin } = this.#context.agent().definition;
     const folder = this.#parts.workplace.cwd ?? origin;
-    const hinted = this.#tooling.servers?.health.tools().filter(({ annotations }) => annotations?.readOnly) ?? [];
-    const readOnlyMcpTools = new Set(hinted.map(({ server, name }) => mcpToolName(server, name)));
+    const readOnlyMcpTools = this.#tooling.servers?.health.readOnlyTools ?? new Set<string>();
     const decision = decideCall(
       { tool, input },
       { rules, folder, cwd: cwd ?? folder, envFile, promptFile, readOnlyMcpTools },

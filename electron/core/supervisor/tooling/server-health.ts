@@ -1,4 +1,5 @@
 import { MINUTE_MS, SECOND_MS } from '../../../../shared/duration.ts';
+import { mcpToolName } from '../../../../shared/mcp/tool-name.ts';
 import type { Problem } from '../../../../shared/problem.ts';
 import type { ServerView } from '../../../../shared/scope/overview.ts';
 import type { ServerStatus } from '../../claude/mcp-control.ts';
@@ -37,14 +38,17 @@ export class ServerHealth {
   readonly #servers = new Map<string, Tracked>();
   readonly #told = new Set<string>();
   #unusable = new Map<string, Problem>();
+  #readOnlyTools: Set<string> | null = null;
 
   expect({ servers, unusable }: LoadedServers): void {
     for (const name of this.#servers.keys()) if (!Object.hasOwn(servers, name)) this.#servers.delete(name);
     this.#unusable = new Map(Object.entries(unusable));
+    this.#readOnlyTools = null;
   }
 
   starting(names: string[]): void {
     for (const name of names) this.#servers.set(name, { ...STARTING });
+    this.#readOnlyTools = null;
   }
 
   tried(name: string, error: string | undefined): void {
@@ -54,6 +58,7 @@ export class ServerHealth {
 
   /** `dead` are those whose process has gone, which the child goes on calling connected. */
   observe(statuses: ServerStatus[], dead: string[], now: number): void {
+    this.#readOnlyTools = null;
     for (const [name, known] of this.#servers) {
       const status = statuses.find((reported) => reported.name === name);
       if (status?.status === 'connected' && !dead.includes(name)) {
@@ -95,8 +100,18 @@ export class ServerHealth {
     return news.map(([, problem]) => problem);
   }
 
-  tools(): (ServerStatus['tools'][number] & { server: string })[] {
-    return [...this.#servers].flatMap(([server, { tools }]) => tools.map((tool) => ({ ...tool, server })));
+  /** Named as rules name them. */
+  tools(): ServerStatus['tools'] {
+    return [...this.#servers].flatMap(([server, { tools }]) =>
+      tools.map((tool) => ({ ...tool, name: mcpToolName(server, tool.name) })),
+    );
+  }
+
+  /** By their servers' own hints. Every call asks, so it is kept until a server changes. */
+  get readOnlyTools(): ReadonlySet<string> {
+    return (this.#readOnlyTools ??= new Set(
+      this.tools().flatMap(({ name, annotations }) => (annotations?.readOnly ? name : [])),
+    ));
   }
 
   /** Ends the back-off of one server, or of all. */

@@ -1,5 +1,5 @@
 import { SECOND_MS } from '../../../../shared/duration.ts';
-import { mcpToolName, OWN_SERVER } from '../../../../shared/mcp/tool-name.ts';
+import { OWN_SERVER } from '../../../../shared/mcp/tool-name.ts';
 import { fail, messageOf, ok, type Problem, type Result } from '../../../../shared/problem.ts';
 import { isWhollyOff } from '../../../../shared/scope/rule-precedence.ts';
 import type { Hold } from '../../../../shared/status.ts';
@@ -168,7 +168,7 @@ export class ServerKeeper {
   /** Only to save tokens: the callback refuses these tools in any case. */
   async #hideOffTools(): Promise<void> {
     const { context, guard } = this.#tooling;
-    const offered = this.health.tools().map(({ server, name }) => mcpToolName(server, name));
+    const offered = this.health.tools().map(({ name }) => name);
     const off = offered.filter((tool) => isWhollyOff(context.agent().definition.tools, tool));
     // This request also makes the child read its settings files again.
     if (off.join() === this.#hidden || !guard.mayReload()) return;
@@ -198,13 +198,16 @@ export class ServerKeeper {
     clearTimeout(this.#timer);
     const isBlocked = this.#fileProblem !== null || this.health.hasUnusable();
     if (this.#isClosed || (!isBlocked && Object.keys(this.#sent ?? {}).length === 0)) return;
-    const untilRetryMs = this.health.nextRetryAt() - Date.now();
+    const now = Date.now();
+    const untilRetryMs = this.health.nextRetryAt() - now;
+    // On the clock's own beat, so that the app wakes once for all agents.
+    const untilBeatMs = HEARTBEAT_MS - (now % HEARTBEAT_MS);
     this.#timer = setTimeout(
       () => {
         if (isBlocked || this.#isWorthChecking(REMOTE_CHECK_MS, ({ type }) => type !== 'stdio')) void this.sync();
         else this.#scheduleCheck();
       },
-      untilRetryMs > 0 ? Math.min(untilRetryMs, HEARTBEAT_MS) : HEARTBEAT_MS,
+      untilRetryMs > 0 ? Math.min(untilRetryMs, untilBeatMs) : untilBeatMs,
     );
   }
 
