@@ -31,14 +31,22 @@ const globsSchema = z
 /** Keyed by the property that tells the kinds apart. */
 export const TRIGGER_SCHEMAS = {
   every: z.strictObject({
-    every: durationSchema(MIN_INTERVAL_MS),
-    /** While ticks find no work, the interval doubles up to this. */
-    slowTo: durationSchema(MIN_INTERVAL_MS).optional(),
+    every: durationSchema(MIN_INTERVAL_MS).describe('Due at the start, then this long after each tick ends.'),
+    slowTo: durationSchema(MIN_INTERVAL_MS)
+      .optional()
+      .describe('While ticks find no work, the interval doubles up to this.'),
   }),
-  cron: z.strictObject({ cron: cronSchema, timezone: timezoneSchema.optional() }),
-  watch: z.strictObject({ watch: globsSchema }),
-  webhook: z.strictObject({ webhook: z.boolean() }),
-  after: z.strictObject({ after: nameSchema }),
+  cron: z.strictObject({
+    cron: cronSchema.describe('Due on this schedule, such as "0 9 * * 1-5".'),
+    timezone: timezoneSchema.optional().describe('Such as "Europe/Lisbon". By default, that of the computer.'),
+  }),
+  watch: z.strictObject({
+    watch: globsSchema.describe('Due when a matching file is made or changed, as with ["queue/**", "!queue/done"].'),
+  }),
+  webhook: z.strictObject({
+    webhook: z.boolean().describe('Due when a delivery arrives. `tickwork webhook AGENT` prints the address.'),
+  }),
+  after: z.strictObject({ after: nameSchema.describe('Due when a tick of the agent with this name has worked.') }),
 };
 
 export const triggerSchema = z.union(
@@ -51,12 +59,13 @@ export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as con
 const clockTimeSchema = z.string().regex(/^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/, 'write a time such as "08:00"');
 
 export const activeHoursSchema = z.strictObject({
-  from: clockTimeSchema.default('00:00'),
-  to: clockTimeSchema.default('24:00'),
+  from: clockTimeSchema.default('00:00').describe('When the hours begin.'),
+  to: clockTimeSchema.default('24:00').describe('When they end, which may be past midnight.'),
   days: z
     .array(z.enum(WEEKDAYS))
     .min(1, 'empty; list a day such as "mon"')
-    .default([...WEEKDAYS]),
+    .default([...WEEKDAYS])
+    .describe('The days on which they begin.'),
 });
 
 const patternSchema = z.string().superRefine((pattern, context) => {
@@ -75,15 +84,25 @@ const gateToolSchema = z
   );
 
 const gateOptions = {
-  pattern: patternSchema.optional(),
-  changed: z.boolean().optional(),
-  timeout: durationSchema(1).optional(),
+  pattern: patternSchema.optional().describe('Work means that this regular expression matches the output.'),
+  changed: z.boolean().optional().describe('Work means that the result differs from the last one that was dealt with.'),
+  timeout: durationSchema(1).optional().describe('After this long the tick fails. By default, 60 s.'),
 };
 
 export const gateSchema = z.union(
   [
-    z.strictObject({ tool: gateToolSchema, arguments: z.record(z.string(), z.json()).default({}), ...gateOptions }),
-    z.strictObject({ command: filledTextSchema, when: z.enum(['succeeds', 'fails']).optional(), ...gateOptions }),
+    z.strictObject({
+      tool: gateToolSchema.describe(
+        'An MCP tool, such as "mcp__inbox__list_dms". Any result but nothing, [], {} or null means work.',
+      ),
+      arguments: z.record(z.string(), z.json()).default({}).describe('What the tool is called with.'),
+      ...gateOptions,
+    }),
+    z.strictObject({
+      command: filledTextSchema.describe('A shell command. Exit code 0 means work, and 1 means none.'),
+      when: z.enum(['succeeds', 'fails']).optional().describe('With "fails", exit code 1 means work and 0 none.'),
+      ...gateOptions,
+    }),
   ],
   { error: 'a gate has exactly one of "tool" and "command"' },
 );

@@ -6,19 +6,26 @@ export type Verdict = (typeof VERDICTS)[number];
 
 const ruleListSchema = z
   .array(
-    z.string().superRefine((rule, context) => {
-      const mistake = ruleMistake(rule);
-      if (mistake !== null) context.addIssue({ code: 'custom', message: mistake });
-    }),
+    z
+      .string()
+      .superRefine((rule, context) => {
+        const mistake = ruleMistake(rule);
+        if (mistake !== null) context.addIssue({ code: 'custom', message: mistake });
+      })
+      .meta({
+        examples: ['Read', 'Edit(docs/**)', 'Bash(git diff *)', 'WebFetch(domain:example.com)', 'mcp__SERVER__*'],
+      }),
   )
   .default(() => []);
 
 export const toolRulesSchema = z.strictObject({
-  default: z.enum(VERDICTS).default('ask'),
-  allow: ruleListSchema,
-  ask: ruleListSchema,
-  off: ruleListSchema,
-  readOnly: ruleListSchema,
+  default: z.enum(VERDICTS).default('ask').describe('For a call that no rule matches.'),
+  allow: ruleListSchema.describe('Calls that run unasked.'),
+  ask: ruleListSchema.describe('Calls that wait for your answer.'),
+  off: ruleListSchema.describe('Calls that are refused.'),
+  readOnly: ruleListSchema.describe(
+    'Calls that do not count as work, so that a tick with only these is idle. This allows nothing.',
+  ),
 });
 
 export type ToolRules = z.infer<typeof toolRulesSchema>;
