@@ -15,6 +15,7 @@ export interface EnvironmentOptions {
 /** Profiles that load a version manager take a second or two. One that waits for input must not hold up the start. */
 const LOGIN_SHELL_TIMEOUT_MS = 5000;
 const ELECTRON_VARIABLE = /^(ELECTRON_.*|CHROME_DESKTOP|ORIGINAL_XDG_CURRENT_DESKTOP)$/;
+const SYSTEM_FOLDER = /^(\/usr(\/local)?)?\/(s?bin|games)$|^\/snap\/bin$/;
 const FENCE = '__TICKWORK_PATH__';
 
 /** What children inherit: the supervisor's environment, less Electron's own variables, with PATH repaired. */
@@ -32,14 +33,21 @@ export async function childEnvironment(
   if (base.ORIGINAL_XDG_CURRENT_DESKTOP) env.XDG_CURRENT_DESKTOP = base.ORIGINAL_XDG_CURRENT_DESKTOP;
 
   const fromShell = askLoginShell && process.platform !== 'win32' ? await loginShellPath(env, loginShellTimeoutMs) : '';
-  const entries = [env.PATH ?? '', fromShell].flatMap((path) => path.split(delimiter)).filter(Boolean);
+  const inherited = foldersOf(env.PATH ?? '');
+  // A launcher's bare PATH goes last, or the system's `python3` and `git` would hide those that a terminal finds.
+  const isBare = inherited.every((folder) => SYSTEM_FOLDER.test(folder));
+  const entries = isBare ? [...foldersOf(fromShell), ...inherited] : [...inherited, ...foldersOf(fromShell)];
   const places = usualInstallPlaces(env).filter((place) => existsSync(place));
   return { ...env, PATH: [...new Set([...entries, ...places])].join(delimiter) };
 }
 
+function foldersOf(searchPath: string): string[] {
+  return searchPath.split(delimiter).filter(Boolean);
+}
+
 async function loginShellPath(env: Record<string, string>, timeoutMs: number): Promise<string> {
   const command = {
-    file: env.SHELL ?? userInfo().shell ?? '/bin/sh',
+    file: env.SHELL || userInfo().shell || '/bin/sh',
     // Interactive too, since version managers hook into the rc file. `printenv` reads the same in fish as in sh.
     args: ['-i', '-l', '-c', `echo ${FENCE}; /usr/bin/printenv PATH; echo ${FENCE}`],
     cwd: tmpdir(),

@@ -1,18 +1,16 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { childEnvironment } from '../../../electron/core/process/environment.ts';
+import { temporaryFolder } from '../../support/temporary-folder.ts';
+
+/** Windows has no login shell. */
+const posixTest = test.skipIf(process.platform === 'win32');
 
 function homeWithProfile(profile) {
-  const home = mkdtempSync(join(tmpdir(), 'tickwork-home-'));
-  onTestFinished(() => rmSync(home, { recursive: true }));
-  mkdirSync(join(home, '.local/bin'), { recursive: true });
-  writeFileSync(join(home, '.bash_profile'), profile);
-  return { HOME: home, SHELL: '/bin/bash', PATH: '/inherited:/bin' };
+  const { folder } = temporaryFolder({ '.local/bin/claude': '', '.bash_profile': profile });
+  return { HOME: folder, SHELL: '/bin/bash', PATH: '/inherited:/bin' };
 }
 
-test("PATH has the inherited entries, then the login shell's, then the usual places, each once", async () => {
+posixTest("PATH has the inherited entries, then the login shell's, then the usual places, each once", async () => {
   const base = homeWithProfile('echo Welcome; export PATH="/from a profile:/bin" FROM_PROFILE=1');
   const env = await childEnvironment(base, { askLoginShell: true, loginShellTimeoutMs: 60_000 });
   expect(env.PATH.split(':').slice(0, 4)).toEqual(['/inherited', '/bin', '/from a profile', `${base.HOME}/.local/bin`]);
@@ -20,7 +18,13 @@ test("PATH has the inherited entries, then the login shell's, then the usual pla
   expect((await childEnvironment(base, { askLoginShell: false })).PATH).not.toContain('profile');
 });
 
-test('a profile that hangs, or a shell that is missing, costs only its entries', async () => {
+posixTest("the login shell's order counts when a launcher gave only the system's folders", async () => {
+  const base = { ...homeWithProfile('export PATH=/brew/bin:/usr/bin'), PATH: '/usr/bin:/bin:/usr/sbin:/sbin' };
+  const env = await childEnvironment(base, { askLoginShell: true, loginShellTimeoutMs: 60_000 });
+  expect(env.PATH.split(':').slice(0, 3)).toEqual(['/brew/bin', '/usr/bin', '/bin']);
+});
+
+posixTest('a profile that hangs, or a shell that is missing, costs only its entries', async () => {
   const base = homeWithProfile('/bin/sleep 600');
   for (const SHELL of ['/bin/bash', '/no/such/shell']) {
     const env = await childEnvironment({ ...base, SHELL }, { askLoginShell: true, loginShellTimeoutMs: 200 });
