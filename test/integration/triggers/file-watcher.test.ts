@@ -1,10 +1,13 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { watchFiles } from '../../../electron/core/triggers/file-watcher.ts';
 import { compileGlobs } from '../../../electron/core/triggers/globs.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 import { until } from '../../support/until.ts';
+
+/** Windows makes links only for an administrator, cannot delete a watched folder, and has other rules for times. */
+const posixTest = test.skipIf(process.platform === 'win32');
 
 async function watching(folder, globs, { since = Infinity, accept = () => true } = {}) {
   const bursts = [];
@@ -47,10 +50,10 @@ test('a watched folder may be outside, or deleted and made again', async () => {
   expect(await nextBurst()).toEqual(['queue/newer']);
   mkdirSync(join(root, 'drop'));
   writeFileSync(join(root, 'drop/scan.pdf'), '');
-  expect(await nextBurst()).toEqual([join(root, 'drop/scan.pdf')]);
+  expect(await nextBurst()).toEqual([join(root, 'drop/scan.pdf').replaceAll(sep, '/')]);
 });
 
-test("watching goes on when the agent's folder comes back, and through a link to it", async () => {
+posixTest("watching goes on when the agent's folder comes back, and through a link to it", async () => {
   const { root, folder, write } = temporaryFolder({ 'queue/old': '' });
   symlinkSync(folder, join(root, 'link'));
   const [direct, linked] = [await watching(folder, ['queue/*']), await watching(join(root, 'link'), ['queue/*'])];
@@ -65,7 +68,7 @@ test("watching goes on when the agent's folder comes back, and through a link to
   expect(await direct()).toEqual(['queue/back']);
 });
 
-test('a link to a file reports every change of its target', async () => {
+posixTest('a link to a file reports every change of its target', async () => {
   const { root, folder } = temporaryFolder();
   const target = join(root, 'todo.md');
   writeFileSync(target, '');
@@ -86,7 +89,7 @@ test('what changed while nobody watched is reported, and again if it could not b
   expect(await nextBurst()).toEqual(['after']);
 });
 
-test('a folder that was moved in while nobody watched brings its old files, and only those', async () => {
+posixTest('a folder that was moved in while nobody watched brings its old files, and only those', async () => {
   const { folder, write } = temporaryFolder({ 'in/seen/old': '', 'in/old': '', 'elsewhere/batch/deep/scan': '' });
   write('clock', '');
   const since = statSync(join(folder, 'clock')).ctimeMs;
@@ -105,12 +108,24 @@ test.each([
     ['a.ts', 'src/deep/a.ts'],
     ['dist/a.ts', 'node_modules/x/a.ts', '../a.ts'],
   ],
+  [['caf\u00e9/*\u00e9.md'], ['cafe\u0301/the\u0301.md', 'caf\u00e9/th\u00e9.md'], ['cafe/the.md']],
   [['todo.txt', 'inbox/'], ['todo.txt', 'inbox/a/b'], ['todo.txt.bak']],
   [['Scans (new)/* (1).pdf'], ['Scans (new)/a (1).pdf'], ['Scans (new)/a 1.pdf']],
 ])('%j matches what a person would expect, in a folder with an odd name', (globs, yes, no) => {
-  const folder = '/home/node_modules/[work] *';
+  const folder = resolve('/home/node_modules/[work] *');
   const { matches, isPruned } = compileGlobs(folder, globs);
   expect([...yes, ...no].filter((path) => matches(join(folder, path)))).toEqual(yes);
   expect(yes.filter((path) => isPruned(join(folder, path)) || isPruned(join(folder, path, '..')))).toEqual([]);
   expect(isPruned(join(folder, 'node_modules/x'))).toBe(true);
+});
+
+test('a pattern ignores case where the system does', () => {
+  const folder = resolve('/work');
+  const seenOn = (platform) => {
+    const { matches, isPruned } = compileGlobs(folder, ['Scans/*.pdf', '!scans/OLD*'], platform);
+    const paths = ['Scans/a.PDF', 'scans/b.pdf', 'Scans/old.pdf'];
+    return paths.filter((path) => matches(join(folder, path)) && !isPruned(join(folder, path, '..')));
+  };
+  for (const platform of ['darwin', 'win32']) expect(seenOn(platform)).toEqual(['Scans/a.PDF', 'scans/b.pdf']);
+  expect(seenOn('linux')).toEqual(['Scans/old.pdf']);
 });
