@@ -1,8 +1,8 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import which from 'which';
 import { fail, ok, type Result } from '../../shared/problem.ts';
+import { findProgram } from '../core/process/find-program.ts';
 import { usualInstallPlaces } from '../core/process/install-places.ts';
 import { createDemoFolders, type DemoFolders } from './demo-agents.ts';
 import { demoReply } from './demo-script.ts';
@@ -27,7 +27,7 @@ export async function setDemoStage(userEnv: NodeJS.ProcessEnv, wordDelayMs?: num
       'Install Claude Code (npm install -g @anthropic-ai/claude-code), or give its path in TICKWORK_CLAUDE.',
     );
   }
-  const home = realpathSync(mkdtempSync(path.join(tmpdir(), 'tickwork-demo-')));
+  const home = realpathSync.native(mkdtempSync(path.join(tmpdir(), 'tickwork-demo-')));
   // At exit, which also comes when the launcher is killed.
   process.once('exit', () => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
 
@@ -46,5 +46,5 @@ export async function setDemoStage(userEnv: NodeJS.ProcessEnv, wordDelayMs?: num
 }
 
 function findInstalledClaude(env: NodeJS.ProcessEnv): string | null {
-  return which.sync('claude', { path: [env.PATH, ...usualInstallPlaces(env)].join(path.delimiter), nothrow: true });
+  return findProgram('claude', [env.PATH, ...usualInstallPlaces(env)].join(path.delimiter));
 }

@@ -1,5 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { findProgram } from '../core/process/find-program.ts';
 
 export interface Isolation {
   /** A temporary folder that stands in for the user's home. */
@@ -35,10 +37,12 @@ export function findPinnedClaude(): string | null {
 
 /** An interactive `claude` with a fresh configuration would otherwise contact Anthropic, and ask three questions. */
 export function skipOnboarding(home: string, agentFolders: string[]): void {
+  // On Windows the CLI writes these with forward slashes.
+  const spellings = agentFolders.flatMap((folder) => [folder, folder.replaceAll(path.sep, '/')]);
   const configuration = {
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: [DUMMY_KEY.slice(-APPROVED_KEY_LENGTH)] },
-    projects: Object.fromEntries(agentFolders.map((folder) => [folder, { hasTrustDialogAccepted: true }])),
+    projects: Object.fromEntries(spellings.map((folder) => [folder, { hasTrustDialogAccepted: true }])),
   };
   mkdirSync(path.join(home, '.claude'), { recursive: true });
   writeFileSync(path.join(home, '.claude', '.claude.json'), JSON.stringify(configuration));
@@ -48,5 +52,18 @@ function systemVariables(home: string): Record<string, string> {
   if (process.platform !== 'win32') return { PATH: '/usr/bin:/bin' };
   // No Windows program opens a socket without SystemRoot.
   const systemRoot = process.env.SystemRoot ?? 'C:\\Windows';
-  return { PATH: path.join(systemRoot, 'System32'), SystemRoot: systemRoot, USERPROFILE: home };
+  const system = path.join(systemRoot, 'System32');
+  // The CLI's shell is the Bash that comes with git, or else PowerShell.
+  const git = findProgram('git', process.env.PATH ?? '');
+  const folders = [system, path.join(system, 'WindowsPowerShell/v1.0'), ...(git === null ? [] : [path.dirname(git)])];
+  return {
+    PATH: folders.join(path.delimiter),
+    PATHEXT: '.COM;.EXE;.BAT;.CMD',
+    SystemRoot: systemRoot,
+    ComSpec: path.join(system, 'cmd.exe'),
+    TEMP: tmpdir(),
+    USERPROFILE: home,
+    APPDATA: path.join(home, 'AppData/Roaming'),
+    LOCALAPPDATA: path.join(home, 'AppData/Local'),
+  };
 }

@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openDataFolder } from '../../electron/core/app/data-folder.ts';
-import { readOwnerRecord } from '../../electron/core/app/owner-record.ts';
+import { newOwnerRecord, readOwnerRecord } from '../../electron/core/app/owner-record.ts';
 import { claimDataFolder } from '../../electron/core/app/ownership.ts';
 import { MAX_REQUEST_LENGTH } from '../../electron/core/app/socket-protocol.ts';
 import { serveSocket } from '../../electron/core/app/socket-server.ts';
@@ -31,7 +31,7 @@ async function isAnswered(address, text) {
 
 test('of several that start at once, one owns a data folder with a long path and serves the others', async () => {
   const box = await sandbox();
-  const dataFolder = openDataFolder({ TICKWORK_HOME: path.join(box.root, 'ação longa '.repeat(15)) }).value;
+  const dataFolder = openDataFolder({ TICKWORK_HOME: path.join(box.root, ' ação longa'.repeat(15)) }).value;
   const knocked = Promise.withResolvers();
 
   const all = await Promise.all([1, 2, 3].map(() => supervise(box, dataFolder, knocked.resolve)));
@@ -42,14 +42,16 @@ test('of several that start at once, one owns a data folder with a long path and
   expect(await remote.call('agents.list', {})).toEqual({ ok: true, value: [] });
   expect((await remote.call('agents.get', { agentId: 'one' })).problem.code).toBe('bad-input');
   const { socket } = readOwnerRecord(dataFolder);
-  expect([dataFolder, path.dirname(socket), socket].map(modeOf)).toEqual([0o700, 0o700, 0o600]);
+  // Windows has no modes, and its pipe is in no folder.
+  const hasFile = process.platform !== 'win32';
+  if (hasFile) expect([dataFolder, path.dirname(socket), socket].map(modeOf)).toEqual([0o700, 0o700, 0o600]);
 
   remote.knock();
   await knocked.promise;
   await all.find(({ role }) => role === 'owner').close();
   await remote.closed;
   expect((await remote.call('agents.list', {})).problem.code).toBe('supervisor-gone');
-  expect(existsSync(path.dirname(socket))).toBe(false);
+  if (hasFile) expect(existsSync(path.dirname(socket))).toBe(false);
   expect((await supervise(box, dataFolder)).role).toBe('owner');
 });
 
@@ -74,7 +76,7 @@ test('a client with no token, with nonsense or with an endless line is dropped, 
 
 test('a client that reads nothing is dropped instead of filling memory', async () => {
   const box = await sandbox();
-  const record = { socket: path.join(box.root, 'api.sock'), token: 'token' };
+  const record = { ...newOwnerRecord(box.root, 'run'), token: 'token' };
   // No real agent would push this much in a test's time.
   const session = { onPushes: (listener) => (session.push = listener), close: () => (session.isClosed = true) };
   const server = await serveSocket({ core: { connect: () => session }, record });

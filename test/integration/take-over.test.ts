@@ -11,6 +11,8 @@ import { terminalOf } from '../support/terminal.ts';
 import { converse } from '../support/transcripts.ts';
 import { until } from '../support/until.ts';
 
+const posixTest = test.skipIf(process.platform === 'win32');
+
 async function setUp() {
   const box = await sandbox(({ prompt }) => `Heard ${prompt.length} letters.`);
   skipOnboarding(box.home, [box.folder]);
@@ -68,30 +70,34 @@ test('the terminal waits for the tick and the child, and the agent carries on fr
   expect(box.model.requests.at(-1).text).not.toContain('The first tick.');
 });
 
-test('a stopped agent with no conversation gets one from the terminal, and Stop and quitting end all of it', async () => {
-  const { box, app } = await setUp();
-  const inbox = box.addInbox();
-  const agent = await app.add();
-  const terminal = terminalOf(app, agent.id);
+// Windows shows no environment, by which this test finds the processes.
+posixTest(
+  'a stopped agent with no conversation gets one from the terminal, and Stop and quitting end all of it',
+  async () => {
+    const { box, app } = await setUp();
+    const inbox = box.addInbox();
+    const agent = await app.add();
+    const terminal = terminalOf(app, agent.id);
 
-  await terminal.open();
-  await until(() => inbox.serverPids().length > 0);
-  await agent.act('stop');
-  expect(await processesOf(box)).toEqual([]);
-  expect(await agent.status()).toMatchObject({ state: 'stopped', sessionId: null });
+    await terminal.open();
+    await until(() => inbox.serverPids().length > 0);
+    await agent.act('stop');
+    expect(await processesOf(box)).toEqual([]);
+    expect(await agent.status()).toMatchObject({ state: 'stopped', sessionId: null });
 
-  await terminal.open();
-  await terminal.send('Remember the quince');
-  await terminal.shows('Heard');
-  await app.call('terminal.close', { agentId: agent.id });
-  await agent.act('resume');
-  await agent.tick();
-  expect(box.model.requests.at(-1).text).toContain('Remember the quince');
+    await terminal.open();
+    await terminal.send('Remember the quince');
+    await terminal.shows('Heard');
+    await app.call('terminal.close', { agentId: agent.id });
+    await agent.act('resume');
+    await agent.tick();
+    expect(box.model.requests.at(-1).text).toContain('Remember the quince');
 
-  await terminal.open();
-  await app.core.close();
-  expect(await processesOf(box)).toEqual([]);
-});
+    await terminal.open();
+    await app.core.close();
+    expect(await processesOf(box)).toEqual([]);
+  },
+);
 
 test('only approved hooks and servers run in the terminal, whether they changed before it opened or after', async () => {
   const { box, app } = await setUp();
@@ -146,7 +152,8 @@ test('a folder that nobody has trusted opens no terminal, and a lost conversatio
   expect((await terminal.status()).problem.cause).toContain('No conversation found');
 });
 
-test('signing in to a server in the terminal lets the agent use it', async () => {
+// Windows has no `true` to stand in for the browser.
+posixTest('signing in to a server in the terminal lets the agent use it', async () => {
   const { box, app } = await setUp();
   const server = await startOAuthServer();
   box.write('.mcp.json', { mcpServers: { guarded: { type: 'http', url: server.url } } });

@@ -11,7 +11,8 @@ export function openDataFolder(env: NodeJS.ProcessEnv): Result<string> {
   try {
     mkdirSync(folder, { recursive: true, mode: USER_ONLY });
     chmodSync(folder, USER_ONLY);
-    return ok(realpathSync(folder));
+    // The native call also settles the letters' case, and spells out Windows' short names, which break a watcher.
+    return ok(realpathSync.native(folder));
   } catch (error) {
     return fail(
       'data-folder-unusable',

@@ -25,18 +25,11 @@ export interface InteractiveLaunch {
 }
 
 const SESSIONS_VARIABLE = 'TICKWORK_SESSION_LOG';
-const REPORT_SESSION = `{ cat; echo; } >> "$${SESSIONS_VARIABLE}"`;
-
-/** A hook's input holds the session's id, and nothing else tells of a `/clear` in a terminal. */
-const OWN_HOOKS = {
-  SessionStart: REPORT_SESSION,
-  UserPromptSubmit: REPORT_SESSION,
-  // A veto. The CLI would reload the folder's settings as they change, and run hooks that nobody has approved.
-  ConfigChange: 'exit 2',
-};
+const REPORT_SESSION_IN_SH = `{ cat; echo; } >> "$${SESSIONS_VARIABLE}"`;
+const REPORT_SESSION_IN_POWERSHELL = `[IO.File]::AppendAllText($env:${SESSIONS_VARIABLE}, [Console]::In.ReadToEnd() + [char]10)`;
 
 /** The real `claude`, for a person, in an agent's conversation. */
-export function interactiveLaunch(options: InteractiveOptions): InteractiveLaunch {
+export function interactiveLaunch(options: InteractiveOptions, platform = process.platform): InteractiveLaunch {
   const { resume, fork, model, folder, frozenSettings, showServers, paths } = options;
   const isFrozen = frozenSettings !== null;
   const args = [
@@ -57,13 +50,25 @@ export function interactiveLaunch(options: InteractiveOptions): InteractiveLaunc
     ...(isFrozen && { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' }),
   };
   const settings = JSON.parse(pinSettings(frozenSettings ?? '{}')) as Record<string, unknown>;
-  return { args, variables, settings: withOwnHooks(settings) };
+  return { args, variables, settings: withOwnHooks(settings, platform) };
 }
 
-function withOwnHooks(settings: Record<string, unknown>): object {
+function withOwnHooks(settings: Record<string, unknown>, platform: NodeJS.Platform): object {
+  // Left to itself, the CLI picks a hook's shell on Windows by whether Git Bash is installed.
+  const reportSession =
+    platform === 'win32'
+      ? { command: REPORT_SESSION_IN_POWERSHELL, shell: 'powershell' }
+      : { command: REPORT_SESSION_IN_SH };
+  const ownHooks = {
+    // A hook's input holds the session's id, and nothing else tells of a `/clear` in a terminal.
+    SessionStart: reportSession,
+    UserPromptSubmit: reportSession,
+    // A veto, in any shell. The CLI would reload the folder's settings as they change, and run unapproved hooks.
+    ConfigChange: { command: 'exit 2' },
+  };
   const hooks = isRecord(settings.hooks) ? { ...settings.hooks } : {};
-  for (const [event, command] of Object.entries(OWN_HOOKS)) {
-    hooks[event] = [hooks[event] ?? [], { hooks: [{ type: 'command', command }] }].flat();
+  for (const [event, hook] of Object.entries(ownHooks)) {
+    hooks[event] = [hooks[event] ?? [], { hooks: [{ type: 'command', ...hook }] }].flat();
   }
   return { ...settings, hooks };
 }

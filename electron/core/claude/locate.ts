@@ -1,9 +1,9 @@
-import { realpath, stat } from 'node:fs/promises';
-import { homedir, tmpdir } from 'node:os';
-import { delimiter, join, resolve } from 'node:path';
-import which from 'which';
+import { readFile, realpath, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
 import { fail, ok, type Result } from '../../../shared/problem.ts';
-import { usualInstallPlaces } from '../process/install-places.ts';
+import { findProgram } from '../process/find-program.ts';
+import { homeOf, usualInstallPlaces } from '../process/install-places.ts';
 import type { Spawner } from '../process/spawner.ts';
 import { isSupportedVersion, MINIMUM_CLAUDE_VERSION, parseVersion } from './version.ts';
 
@@ -25,6 +25,8 @@ export interface LocateOptions {
 const VERSION_TIMEOUT_MS = 30_000;
 const INSTALL_REMEDY =
   'Install Claude Code (npm install -g @anthropic-ai/claude-code), or give its path in Settings or in TICKWORK_CLAUDE.';
+/** A line that only passes its arguments on to a program, named from the shim's own folder. */
+const SHIM_TARGET = /^@?"%~?dp0%?\\([^"]+\.exe)" +%\*\s*$/im;
 
 /** By real path. The promise is kept, so that a fleet starting at once asks once. */
 const versions = new Map<string, { stamp: string; version: Promise<Result<string>> }>();
@@ -45,13 +47,10 @@ export async function locateClaude(options: LocateOptions): Promise<Result<Locat
 }
 
 async function findExecutable({ env, manualPath, usualPlaces }: LocateOptions): Promise<Result<string>> {
-  const folders = [...(env.PATH?.split(delimiter) ?? []), ...(usualPlaces ?? usualInstallPlaces(env))].filter(Boolean);
   const [named, source] = env.TICKWORK_CLAUDE ? [env.TICKWORK_CLAUDE, 'TICKWORK_CLAUDE'] : [manualPath, 'Settings'];
-  const name = named ? named.replace(/^~(?=[/\\])/, () => env.HOME ?? homedir()) : 'claude';
-
-  // `which` tries the extensions of Windows' shims. Given an empty list, it would search this process's own PATH.
-  const path = await which(name, { path: folders.join(delimiter) || delimiter, nothrow: true });
-  if (path !== null) return ok(await behindShim(resolve(path)));
+  const name = named ? named.replace(/^~(?=[/\\])/, () => homeOf(env)) : 'claude';
+  const path = findProgram(name, [env.PATH, ...(usualPlaces ?? usualInstallPlaces(env))].join(delimiter));
+  if (path !== null) return ok(await behindShim(path));
   if (!named) {
     return fail('claude-missing', '`claude` was not found on the PATH or in the usual install places.', INSTALL_REMEDY);
   }
@@ -62,11 +61,11 @@ async function findExecutable({ env, manualPath, usualPlaces }: LocateOptions): 
   );
 }
 
-/** npm's `claude.cmd` goes through cmd.exe, which would own the pid, and does not change with an upgrade. */
+/** The `claude.cmd` of npm or pnpm goes through cmd.exe, which would own the pid, and does not change with an upgrade. */
 async function behindShim(path: string): Promise<string> {
   if (!/\.cmd$/i.test(path)) return path;
-  const program = join(path, '../node_modules/@anthropic-ai/claude-code/bin/claude.exe');
-  return realpath(program).catch(() => path);
+  const target = SHIM_TARGET.exec(await readFile(path, 'utf8').catch(() => ''))?.[1];
+  return target === undefined ? path : realpath(join(dirname(path), ...target.split('\\'))).catch(() => path);
 }
 
 async function cachedVersion(path: string, options: LocateOptions): Promise<Result<string>> {

@@ -1,10 +1,10 @@
 import { open, readdir, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { z } from 'zod';
 import type { Transcript } from '../../../shared/api/folder.ts';
 import { oneLine } from '../../../shared/format.ts';
 import { parseJson } from '../../../shared/parse-json.ts';
+import { homeOf } from '../process/install-places.ts';
 
 interface TranscriptFile extends Omit<Transcript, 'title'> {
   path: string;
@@ -43,7 +43,8 @@ export async function listTranscripts(
     const lines = await readEnds(path, bytes).catch(() => []);
     // `a-b` and `a/b` have the same project name.
     const cwd = lines.find((line) => line.cwd !== undefined)?.cwd;
-    const title = cwd?.normalize() === realFolder.normalize() ? titleOf(lines) : undefined;
+    const isHere = cwd !== undefined && relative(cwd.normalize(), realFolder.normalize()) === '';
+    const title = isHere ? titleOf(lines) : undefined;
     if (title !== undefined) transcripts.push({ ...file, title: oneLine(title, TITLE_LENGTH) });
     if (transcripts.length === MAX_LISTED) break;
   }
@@ -56,8 +57,9 @@ async function findFiles(
   env: Record<string, string>,
   isWanted: (sessionId: string) => boolean,
 ): Promise<TranscriptFile[]> {
-  const projects = join(env.CLAUDE_CONFIG_DIR || join(env.HOME ?? homedir(), '.claude'), 'projects');
-  const cut = (name: string): string => name.slice(0, MAX_PROJECT_NAME);
+  const projects = join(env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude'), 'projects');
+  // On Windows the name has the case in which the folder was typed, as `c:` from an editor and `C:` from a terminal.
+  const cut = (name: string): string => name.slice(0, MAX_PROJECT_NAME).toLowerCase();
   const project = cut(realFolder.normalize().replaceAll(/[^a-zA-Z\d]/g, '-'));
   const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
 

@@ -1,8 +1,12 @@
+import { chmod } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { constants } from 'node:os';
+import { join } from 'node:path';
 import type * as NodePty from 'node-pty';
 import { fail, messageOf, ok, type Result } from '../../../shared/problem.ts';
 import { markerVariable } from './marker.ts';
 import type { Command } from './spawned.ts';
+import { sendSignal } from './sweep.ts';
 import { type Exit, type SpawnContext, tend, type Tended } from './tend.ts';
 
 export interface PtyCommand extends Omit<Command, 'shell'> {
@@ -20,6 +24,7 @@ export interface Pty extends Tended {
 /** The one native module. All else works where it could not be built, so it is loaded at first use. */
 export async function loadPtyModule(): Promise<Result<typeof NodePty>> {
   try {
+    if (process.platform === 'darwin') await makeHelperRunnable();
     return ok(await import('node-pty'));
   } catch (error) {
     return fail(
@@ -28,6 +33,13 @@ export async function loadPtyModule(): Promise<Result<typeof NodePty>> {
       'Install Python, make and a C++ compiler, run `npm ci` in the checkout, and restart Tickwork.',
     );
   }
+}
+
+/** node-pty 1.1 is published without the right to run its helper for macOS, and then opens no terminal. */
+async function makeHelperRunnable(): Promise<void> {
+  const manifest = createRequire(import.meta.url).resolve('node-pty/package.json');
+  // A packaged app cannot be changed, and has the right already.
+  await chmod(join(manifest, `../prebuilds/darwin-${process.arch}/spawn-helper`), 0o755).catch(() => undefined);
 }
 
 export function spawnOnPty(module: typeof NodePty, command: PtyCommand, context: SpawnContext): Result<Pty> {
@@ -47,8 +59,13 @@ export function spawnOnPty(module: typeof NodePty, command: PtyCommand, context:
       resolve({ code: name === null ? exitCode : null, signal: name, error: null });
     });
   });
-  // Windows has no signals, and node-pty throws when it is given one there.
-  const kill = (signal: string): void => child.kill(process.platform === 'win32' ? undefined : signal);
+
+  function kill(signal: NodeJS.Signals): void {
+    if (process.platform !== 'win32') child.kill(signal);
+    // There node-pty takes no signal, may close its console only once, and puts that off until the first output.
+    else if (signal === 'SIGTERM') child.kill();
+    else sendSignal(child.pid, signal);
+  }
 
   function resize(newColumns: number, newRows: number): void {
     try {

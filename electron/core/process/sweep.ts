@@ -16,8 +16,8 @@ export async function sweep(family: Family): Promise<number[]> {
   while (members.length > 0) {
     const elapsedMs = performance.now() - startedAtMs;
     for (const member of members) {
-      if (elapsedMs >= SWEEP_GRACE_MS) send(member.pid, 'SIGKILL');
-      else if (!asked.has(identity(member))) send(member.pid, 'SIGTERM');
+      if (elapsedMs >= SWEEP_GRACE_MS) sendSignal(member.pid, 'SIGKILL');
+      else if (!asked.has(identity(member))) sendSignal(member.pid, 'SIGTERM');
       asked.add(identity(member));
     }
     await delay(POLL_MS);
@@ -27,7 +27,7 @@ export async function sweep(family: Family): Promise<number[]> {
   return members.map(({ pid }) => pid);
 }
 
-function send(pid: number, signal: NodeJS.Signals): void {
+export function sendSignal(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
   } catch {

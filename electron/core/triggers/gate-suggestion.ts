@@ -21,7 +21,7 @@ interface Look {
 const LEAST_IDLE_TICKS = 3;
 
 /** Given the latest idle ticks, newest first, finds the one call that they keep making. */
-export function suggestGate(ticks: Iterable<IdleTick>): GateSuggestion | null {
+export function suggestGate(ticks: Iterable<IdleTick>, platform = process.platform): GateSuggestion | null {
   let first: Look | undefined;
   let idleTicks = 0;
   let savedUsd = 0;
@@ -33,6 +33,8 @@ export function suggestGate(ticks: Iterable<IdleTick>): GateSuggestion | null {
     idleTicks += 1;
     savedUsd += costUsd;
   }
+  // There a gate's shell is cmd.exe, which would not understand the command.
+  if (platform === 'win32' && first?.tool === 'Bash') return null;
   const gate = first && idleTicks >= LEAST_IDLE_TICKS ? gateFor(first) : null;
   return gate && { gate, idleTicks, savedUsd };
 }

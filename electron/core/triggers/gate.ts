@@ -20,6 +20,8 @@ type ToolGate = Extract<Gate, { tool: string }>;
 type CommandGate = Extract<Gate, { command: string }>;
 
 const MAX_DETAIL_LENGTH = 300;
+/** cmd.exe exits with 1 for a command that it cannot find, which would read as "no work" for ever. */
+const UNKNOWN_TO_CMD = /' is not recognized as an internal or external command/;
 
 /** `baseline` is the fingerprint that "changed" compares with. */
 export async function runGate(gate: Gate, baseline: string | null, around: GateSurroundings): Promise<GateResult> {
@@ -58,7 +60,7 @@ async function observeCommand(
   if (run.aborted) return failedGate("The gate's command was cut short", output);
 
   const reason = `The gate's command ${run.signal === null ? `exited with ${String(run.code)}` : `died of ${run.signal}`}`;
-  if (run.code !== 0 && run.code !== 1) {
+  if (run.code !== 0 && (run.code !== 1 || UNKNOWN_TO_CMD.test(run.stderr))) {
     const said = oneLine(run.stderr, MAX_DETAIL_LENGTH);
     return failedGate(said === '' ? reason : `${reason}: ${said}`, output);
   }

@@ -26,12 +26,21 @@ export function newWebhookToken(): string {
 }
 
 /** By id, so that the URL outlasts a new name. */
-export function describeWebhook(port: number, agentId: number, token: string): Omit<Webhook, 'problem'> {
+export function describeWebhook(
+  port: number,
+  agentId: number,
+  token: string,
+  platform = process.platform,
+): Omit<Webhook, 'problem'> {
   const url = `http://${WEBHOOK_HOST}:${String(port)}/agents/${String(agentId)}`;
   return {
     url,
     token,
-    curl: `curl ${url} -H 'Authorization: Bearer ${token}' -d 'Hello'`,
+    // In Windows PowerShell, `curl` is another command, and cmd.exe knows no single quotes.
+    curl:
+      platform === 'win32'
+        ? `curl.exe ${url} -H "Authorization: Bearer ${token}" -d Hello`
+        : `curl ${url} -H 'Authorization: Bearer ${token}' -d 'Hello'`,
     ghForward: `gh webhook forward --repo OWNER/REPO --events issues --url ${url} --secret ${token}`,
   };
 }

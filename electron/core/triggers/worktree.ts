@@ -27,6 +27,10 @@ const BRANCH_PREFIX = 'tickwork/';
 const GIT_TIMEOUT_MS = 10 * MINUTE_MS;
 const SETUP_TIMEOUT_MS = 30 * MINUTE_MS;
 const MAX_DETAIL_LENGTH = 400;
+/** Under the data folder, a checkout's paths soon pass Windows' 260 characters. Other systems ignore it. */
+const GIT_OPTIONS = ['-c', 'core.longpaths=true'];
+/** Windows would otherwise run a `git.cmd` that the agent has written into its folder. */
+const ONLY_FROM_PATH = { NoDefaultCurrentDirectoryInExePath: '1' };
 const NEVER_WORK = /(^|\/)(node_modules|\.orchestrator|__pycache__|\.DS_Store)(\/|$)/;
 
 /** Picks a path and a branch that nobody uses, and makes nothing yet. */
@@ -42,7 +46,8 @@ export async function planWorktree(
   const branches = await git(origin, ['for-each-ref', '--format=%(refname)', 'refs/heads/'], around);
   if (!branches.ok) return branches;
 
-  const taken = new Set(branches.value.split('\n'));
+  // A branch is a file, and on macOS and Windows two that differ in case are one.
+  const taken = new Set(branches.value.toLowerCase().split('\n'));
   const slug =
     name
       .toLowerCase()
@@ -127,7 +132,14 @@ async function listIgnored(path: string, around: GitSurroundings): Promise<Resul
 }
 
 async function git(cwd: string, args: string[], { spawner, env, signal }: GitSurroundings): Promise<Result<string>> {
-  const run = await spawner.run({ file: 'git', args, cwd, env, signal, timeoutMs: GIT_TIMEOUT_MS });
+  const run = await spawner.run({
+    file: 'git',
+    args: [...GIT_OPTIONS, ...args],
+    cwd,
+    env: { ...env, ...ONLY_FROM_PATH },
+    signal,
+    timeoutMs: GIT_TIMEOUT_MS,
+  });
   if (run.code === 0) return ok(run.stdout);
   const cause = `\`git ${args[0] ?? ''}\` failed: ${complaintOf(run)}`;
   return fail('worktree', cause, 'Mend the repository, or turn "worktree" off.');

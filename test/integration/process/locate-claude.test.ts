@@ -1,13 +1,24 @@
-import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
+import { REAPER_SCRIPT } from '../../../electron/core/app/supervise-data-folder.ts';
 import { locateClaude } from '../../../electron/core/claude/locate.ts';
 import { createSpawner } from '../../../electron/core/process/spawner.ts';
+import { findPinnedClaude } from '../../../electron/demo/isolated-environment.ts';
 
-const pathOf = (relative) => fileURLToPath(new URL(`../../../${relative}`, import.meta.url));
-const spawner = createSpawner({ reaperScript: pathOf('electron/core/process/reaper-main.ts') });
+/** The stand-ins for `claude` are sh scripts, which Windows cannot run. */
+const posixTest = test.skipIf(process.platform === 'win32');
+const spawner = createSpawner({ reaperScript: REAPER_SCRIPT });
 const home = mkdtempSync(join(tmpdir(), 'tickwork-locate-'));
 afterAll(async () => {
   await spawner.close();
@@ -16,7 +27,7 @@ afterAll(async () => {
 
 /** With no PATH and no usual places but those given, nothing that is installed on this computer can be found. */
 const locate = ({ env = {}, manualPath = null, usualPlaces = [] }) =>
-  locateClaude({ env: { HOME: home, ...env }, manualPath, usualPlaces, spawner });
+  locateClaude({ env: { HOME: home, USERPROFILE: home, ...env }, manualPath, usualPlaces, spawner });
 
 function install(folder, script = 'echo "2.1.358 (Claude Code)"') {
   const path = join(home, folder, 'claude');
@@ -26,12 +37,12 @@ function install(folder, script = 'echo "2.1.358 (Claude Code)"') {
 }
 
 test('the pinned CLI is accepted with its version', async () => {
-  const path = pathOf('node_modules/.bin/claude');
+  const path = findPinnedClaude();
   const env = { TICKWORK_CLAUDE: path, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1' };
   expect(await locate({ env })).toEqual({ ok: true, value: { path, version: '2.1.358' } });
 });
 
-test('the variable comes before the setting, the PATH and the usual places', async () => {
+posixTest('the variable comes before the setting, the PATH and the usual places', async () => {
   const [named, manual, onPath, usual] = ['named', 'manual', 'on path', 'usual'].map((folder) => install(folder));
   const rest = { env: { PATH: dirname(onPath) }, usualPlaces: [dirname(usual)] };
   const found = await Promise.all([
@@ -43,7 +54,7 @@ test('the variable comes before the setting, the PATH and the usual places', asy
   expect(found.map(({ value }) => value.path)).toEqual([named, manual, onPath, usual]);
 });
 
-test('a wrong explicit path is an error although another `claude` is at hand', async () => {
+posixTest('a wrong explicit path is an error although another `claude` is at hand', async () => {
   const usualPlaces = [dirname(install('spare'))];
   const notExecutable = install('plain');
   chmodSync(notExecutable, 0o644);
@@ -58,7 +69,7 @@ test('a wrong explicit path is an error although another `claude` is at hand', a
   });
 });
 
-test('an old version is refused, an upgrade is noticed, and an unchanged file is asked once', async () => {
+posixTest('an old version is refused, an upgrade is noticed, and an unchanged file is asked once', async () => {
   const manualPath = install('upgraded', 'echo "2.1.99 (Claude Code)"');
   expect((await locate({ manualPath })).problem).toMatchObject({
     code: 'claude-too-old',
@@ -75,10 +86,21 @@ test('an old version is refused, an upgrade is noticed, and an unchanged file is
   expect(readFileSync(`${manualPath}.runs`, 'utf8')).toBe('\n\n\n');
 });
 
-test.each([
+posixTest.each([
   ['echo "no node here" >&2; exit 127', 'no node here'],
   ['echo "git version 2.39.5"', 'git version'],
 ])('a program that runs `%s` is reported in its own words', async (script, words) => {
   const { problem } = await locate({ manualPath: install(words, script) });
   expect(problem).toMatchObject({ code: 'claude-broken', cause: expect.stringContaining(`: ${words}`) });
+});
+
+posixTest.each([
+  ['npm', '@ECHO off\r\nCALL :find_dp0\r\n"%dp0%\\..\\package\\claude.exe"   %*\r\n', true],
+  ['pnpm', '@SETLOCAL\r\n@"%~dp0\\..\\package\\claude.exe"   %*\r\n', true],
+  ['a person who adds a flag', '"%~dp0\\..\\package\\claude.exe" --verbose %*\r\n', false],
+])('a `claude.cmd` by %s is passed over only if it does nothing of its own', async (_, text, isPassedOver) => {
+  const [program, shim] = [join(home, 'package/claude.exe'), join(home, 'shims/claude.cmd')];
+  renameSync(install('package'), program);
+  renameSync(install('shims', `echo "2.1.358 (Claude Code)"; exit\n${text}`), shim);
+  expect((await locate({ manualPath: shim })).value.path).toBe(isPassedOver ? realpathSync(program) : shim);
 });

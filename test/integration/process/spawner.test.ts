@@ -1,34 +1,41 @@
 import { spawn } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { carriesMarker } from '../../../electron/core/process/marker.ts';
 import { readPsTable } from '../../../electron/core/process/process-listings.ts';
 import { readProcessTable } from '../../../electron/core/process/process-table.ts';
 import { MAX_OUTPUT_BYTES } from '../../../electron/core/process/run.ts';
-import { createSpawner } from '../../../electron/core/process/spawner.ts';
+import { alive } from '../../support/processes.ts';
+import { testSpawner } from '../../support/spawner.ts';
 
-const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-const reaperScript = pathOf('../../../electron/core/process/reaper-main.ts');
-const env = { PATH: '/usr/bin:/bin' };
-const sh = (script) => ({ file: 'sh', args: ['-c', script], cwd: '/', env });
+const IS_WINDOWS = process.platform === 'win32';
+/** Windows has no sh, no signals and no process groups. */
+const posixTest = test.skipIf(IS_WINDOWS);
+
+const NODE_ENV = { ELECTRON_RUN_AS_NODE: '1' };
+const sh = (script) => ({ file: 'sh', args: ['-c', script], cwd: '/', env: { PATH: '/usr/bin:/bin' } });
+const node = (script) => ({ file: process.execPath, args: ['-e', script], cwd: tmpdir(), env: NODE_ENV });
 const eventually = (look) => expect.poll(look, { timeout: 60_000 });
+
+const STAY = 'console.log(`pid ${process.pid}`); setInterval(() => {}, 1000)';
+const DETACH = `child_process.spawn(process.execPath, ['-e', '${STAY}'], { detached: true, stdio: 'inherit' })`;
+const idle = () => (IS_WINDOWS ? node(STAY) : sh('exec sleep 600'));
 
 /** Each way of leaving the tree prints `pid N` once it has taken effect. */
 const stay = (prelude = '') => `sh -c '${prelude} echo pid $$; exec sleep 600'`;
 const ESCAPES = [
   `(nohup ${stay()} &)`,
-  `(perl -MPOSIX -e 'setsid; exec @ARGV' ${stay()} &)`,
+  // Only its marker gives this one away, and macOS hides the environment of its own programs, such as `sleep`.
+  `(ELECTRON_RUN_AS_NODE=1 perl -MPOSIX -e 'setsid; exec @ARGV' '${process.execPath}' -e '${STAY}' &)`,
   `(${stay('trap "" TERM;')} &)`,
   `(env -i ${stay()} &)`,
   `env -i perl -MPOSIX -e 'setsid; exec @ARGV' ${stay()} &`,
   'echo pid $$; wait',
 ];
-
-function newSpawner(options = {}) {
-  const spawner = createSpawner({ reaperScript, ...options });
-  onTestFinished(() => spawner.close());
-  return spawner;
-}
+const TREE = IS_WINDOWS
+  ? { command: node(`${DETACH}; ${STAY}`), size: 2 }
+  : { command: sh(ESCAPES.join('\n')), size: ESCAPES.length };
 
 function textOf(stream) {
   let text = '';
@@ -42,37 +49,35 @@ async function pidsFrom(text, count) {
   return pids();
 }
 
-async function alive(pids) {
-  return (await readProcessTable()).map(({ pid }) => pid).filter((pid) => pids.includes(pid));
-}
-
 async function reaperOf(spawnerId) {
   for (const entry of await readProcessTable()) {
     if ((await entry.details()).argv.at(-1) === spawnerId) return entry.pid;
   }
 }
 
-async function startSupervisor(script, count, ...rest) {
-  const supervisor = spawn(process.execPath, [pathOf('../../fixtures/processes/supervisor.ts'), script, ...rest], {
-    env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
-  });
+async function startSupervisor({ command, size }, ...rest) {
+  const script = join(import.meta.dirname, '../../fixtures/processes/supervisor.ts');
+  const supervisor = spawn(process.execPath, [script, JSON.stringify(command), ...rest], { env: NODE_ENV });
   onTestFinished(() => void supervisor.kill('SIGKILL'));
   const text = textOf(supervisor.stdout);
-  const pids = await pidsFrom(text, count);
+  const pids = await pidsFrom(text, size);
   return { supervisor, pids, id: /^id (\w+)/.exec(text())[1] };
 }
 
 describe('a spawn', () => {
   test('ends with all that it started, however that left the tree, and spares its sibling', async () => {
-    const spawner = newSpawner();
-    const sibling = spawner.spawn(sh('exec sleep 600'));
-    const spawned = spawner.spawn(sh(ESCAPES.join('\n')));
-    const pids = await pidsFrom(textOf(spawned.stdout), ESCAPES.length);
+    const spawner = testSpawner();
+    const sibling = spawner.spawn(idle());
+    const spawned = spawner.spawn(TREE.command);
+    const pids = await pidsFrom(textOf(spawned.stdout), TREE.size);
 
     const listed = await spawned.processes();
-    expect(listed.map(({ pid }) => pid).sort()).toEqual(pids.toSorted());
+    // Windows adds a host for each console.
+    const own = listed.filter(({ command }) => !command.includes('conhost'));
+    expect(own.map(({ pid }) => pid).sort()).toEqual(pids.toSorted());
     const self = listed.find(({ pid }) => pid === spawned.pid);
-    expect(self).toMatchObject({ parentPid: process.pid, argv: ['sh', '-c', ESCAPES.join('\n')] });
+    expect(self).toMatchObject({ parentPid: process.pid, command: expect.stringContaining('setInterval') });
+    if (process.platform === 'linux') expect(self.argv).toEqual(['sh', ...TREE.command.args]);
     expect(self.memoryBytes).toBeGreaterThan(0);
 
     await Promise.all([spawned.end(), spawned.end()]);
@@ -80,15 +85,15 @@ describe('a spawn', () => {
     expect(await spawned.exited).toEqual({ code: null, signal: 'SIGTERM', error: null });
   });
 
-  test('is killed when it ignores the request to end', async () => {
-    const spawned = newSpawner().spawn(sh('trap "" TERM; echo pid $$; exec sleep 600'));
+  posixTest('is killed when it ignores the request to end', async () => {
+    const spawned = testSpawner().spawn(sh('trap "" TERM; echo pid $$; exec sleep 600'));
     await pidsFrom(textOf(spawned.stdout), 1);
     await spawned.end();
     expect((await spawned.exited).signal).toBe('SIGKILL');
   });
 
-  test('reports its exit after all its output, while an orphan holds the pipes', async () => {
-    const spawned = newSpawner().spawn(sh('env -i sleep 600 & echo pid $! >&2; head -c 3000000 /dev/zero; exit 7'));
+  posixTest('reports its exit after all its output, while an orphan holds the pipes', async () => {
+    const spawned = testSpawner().spawn(sh('env -i sleep 600 & echo pid $! >&2; head -c 3000000 /dev/zero; exit 7'));
     const [stdout, stderr] = [textOf(spawned.stdout), textOf(spawned.stderr)];
     expect(await spawned.exited).toEqual({ code: 7, signal: null, error: null });
     expect(stdout()).toHaveLength(3_000_000);
@@ -101,21 +106,22 @@ describe('a spawn', () => {
   });
 
   test.each([
-    ['a missing program', { file: '/no/such/program' }, /ENOENT/],
-    ['a missing folder', { cwd: '/no/such/folder' }, /no\/such\/folder/],
+    // On Windows that is left to cmd.exe, which starts and then fails.
+    ...(IS_WINDOWS ? [] : [['a missing program', { file: '/no/such/program' }, /ENOENT/]]),
+    ['a missing folder', { cwd: '/no/such/folder' }, /no.such.folder/],
     ['a NUL in an argument', { args: ['\0'] }, /null byte/],
   ])('reports %s as a value', async (_, change, error) => {
-    const spawned = newSpawner().spawn({ ...sh('true'), ...change });
+    const spawned = testSpawner().spawn({ ...node(''), ...change });
     spawned.stdin.write('nobody reads this');
     expect((await spawned.exited).error).toMatch(error);
     expect(spawned.pid).toBeUndefined();
     await spawned.end();
   });
 
-  test('is seen alike through `ps`, where a marker among the arguments marks nothing', async () => {
-    const spawner = newSpawner();
-    const spawned = spawner.spawn(sh('echo pid $$; read line'));
-    const bystander = newSpawner().spawn(sh(`echo pid $$; read line # TICKWORK_SPAWN_${spawner.id}=1`));
+  posixTest('is seen alike through `ps`, where a marker among the arguments marks nothing', async () => {
+    const spawner = testSpawner();
+    const spawned = spawner.spawn(node(STAY));
+    const bystander = testSpawner().spawn(sh(`echo pid $$; read line # TICKWORK_SPAWN_${spawner.id}=1`));
     await Promise.all([spawned, bystander].map(({ stdout }) => pidsFrom(textOf(stdout), 1)));
 
     const marker = { spawnerId: spawner.id, serial: 1 };
@@ -126,26 +132,26 @@ describe('a spawn', () => {
 });
 
 describe('a run', () => {
-  test('takes input, inherits no variable, and leaves nothing behind', async () => {
+  posixTest('takes input, inherits no variable, and leaves nothing behind', async () => {
     const file = 'cat; echo "[$ELECTRON_RUN_AS_NODE]"; sleep 600 & echo $! >&2; exit 3';
-    const result = await newSpawner().run({ ...sh(''), file, args: [], shell: true, input: 'é', timeoutMs: Infinity });
+    const result = await testSpawner().run({ ...sh(''), file, args: [], shell: true, input: 'é', timeoutMs: Infinity });
     expect(result).toMatchObject({ code: 3, stdout: 'é[]\n', timedOut: false, truncated: false });
     expect(Number(result.stderr)).toBeGreaterThan(0);
     expect(await alive([Number(result.stderr)])).toEqual([]);
   });
 
   test('keeps a bounded output, and still tells two long ones apart', async () => {
-    const spawner = newSpawner();
-    const run = (end) => spawner.run({ ...sh(`head -c 2000000 /dev/zero; echo ${end}`), timeoutMs: Infinity });
+    const spawner = testSpawner();
+    const run = (end) => spawner.run({ ...node(`console.log('x'.repeat(2e6), '${end}')`), timeoutMs: Infinity });
     const [first, second] = await Promise.all([run('a'), run('b')]);
     expect([first.stdout.length, first.truncated]).toEqual([MAX_OUTPUT_BYTES, true]);
     expect(first.stdoutHash).not.toBe(second.stdoutHash);
   });
 
   test('says whether a time-out or an abort cut it short', async () => {
-    const spawner = newSpawner();
-    const late = await spawner.run({ ...sh('sleep 600'), timeoutMs: 1 });
-    const aborted = await spawner.run({ ...sh('sleep 600'), timeoutMs: Infinity, signal: AbortSignal.abort() });
+    const spawner = testSpawner();
+    const late = await spawner.run({ ...idle(), timeoutMs: 1 });
+    const aborted = await spawner.run({ ...idle(), timeoutMs: Infinity, signal: AbortSignal.abort() });
     expect(late).toMatchObject({ timedOut: true, aborted: false, code: null });
     expect(aborted).toMatchObject({ timedOut: false, aborted: true, code: null });
   });
@@ -153,8 +159,8 @@ describe('a run', () => {
 
 describe('a supervisor', () => {
   test('leaves nothing after its SIGKILL, even when its first reaper died, and spares another', async () => {
-    const other = newSpawner().spawn(sh('exec sleep 600'));
-    const { supervisor, pids, id } = await startSupervisor(ESCAPES.join('\n'), ESCAPES.length);
+    const other = testSpawner().spawn(idle());
+    const { supervisor, pids, id } = await startSupervisor(TREE);
     const firstReaper = await reaperOf(id);
     process.kill(firstReaper, 'SIGKILL');
     await eventually(async () => [undefined, firstReaper].includes(await reaperOf(id))).toBe(false);
@@ -164,30 +170,31 @@ describe('a supervisor', () => {
     await eventually(() => alive([...pids, reaper, other.pid])).toEqual([other.pid]);
   });
 
-  test('leaves nothing after its SIGKILL when its own files have gone, and spares another', async () => {
-    const other = newSpawner().spawn(sh('exec sleep 600'));
-    const { supervisor, pids, id } = await startSupervisor(ESCAPES.join('\n'), ESCAPES.length, '/no/such/reaper.js');
+  posixTest('leaves nothing after its SIGKILL when its own files have gone, and spares another', async () => {
+    const other = testSpawner().spawn(idle());
+    const { supervisor, pids, id } = await startSupervisor(TREE, '/no/such/reaper.js');
     const reaper = await reaperOf(id);
     process.kill(reaper, 'SIGHUP');
     supervisor.kill('SIGKILL');
     await eventually(() => alive([...pids, reaper, other.pid])).toEqual([other.pid]);
   });
 
-  test('sweeps what an earlier one left when its reaper failed too', async () => {
-    const { supervisor, pids, id } = await startSupervisor(`(nohup ${stay()} &); ${stay()}`, 2);
+  // On Windows only the reaper knows the roots, so a later launch has nothing to go by.
+  posixTest('sweeps what an earlier one left when its reaper failed too', async () => {
+    const { supervisor, pids, id } = await startSupervisor({ command: node(`${DETACH}; ${STAY}`), size: 2 });
     supervisor.kill('SIGSTOP');
     process.kill(await reaperOf(id), 'SIGKILL');
     supervisor.kill('SIGKILL');
     await eventually(() => alive([supervisor.pid])).toEqual([]);
     expect(await alive(pids)).toHaveLength(2);
-    await newSpawner().sweepAbandoned(id);
+    await testSpawner().sweepAbandoned(id);
     expect(await alive(pids)).toEqual([]);
   });
 
   test('starts its reaper at the first spawn, and on closing ends everything and spawns no more', async () => {
-    const spawner = newSpawner();
+    const spawner = testSpawner();
     expect(await reaperOf(spawner.id)).toBeUndefined();
-    const pids = [spawner.spawn(sh('exec sleep 600')).pid, await reaperOf(spawner.id)];
+    const pids = [spawner.spawn(idle()).pid, await reaperOf(spawner.id)];
     expect(await alive(pids)).toHaveLength(2);
     await spawner.close();
     expect(await alive(pids)).toEqual([]);
@@ -196,7 +203,7 @@ describe('a supervisor', () => {
 
   test('warns when its reaper is missing', async () => {
     const warnings = [];
-    newSpawner({ reaperScript: '/no/such/reaper.js', warn: (text) => warnings.push(text) }).spawn(sh('true'));
+    testSpawner({ reaperScript: '/no/such/reaper.js', warn: (text) => warnings.push(text) }).spawn(idle());
     await eventually(() => warnings[0]).toMatch(/no\/such\/reaper\.js.*missing/);
   });
 });

@@ -10,6 +10,8 @@ import { until } from '../../support/until.ts';
 import { deliver } from '../../support/webhook.ts';
 
 const WEBHOOK = [{ webhook: true }];
+const IS_WINDOWS = process.platform === 'win32';
+const IF_OPEN = IS_WINDOWS ? 'if not exist open exit 1' : 'test -e open';
 const calling = (name, input) => ({ toolCalls: [{ name, input }] });
 /** What came with the latest tick prompt. */
 const told = ({ prompts }) => prompts.at(-2);
@@ -84,7 +86,7 @@ test('an event whose ticks are cut short is retried three times, is then undeliv
 test('events that the gate sets aside go with the next tick that passes it', async () => {
   const box = await sandbox();
   const app = await supervisor(box);
-  const agent = await app.start({ triggers: WEBHOOK, gate: { command: 'test -e open' } });
+  const agent = await app.start({ triggers: WEBHOOK, gate: { command: IF_OPEN } });
   const webhook = await app.call('webhook.get', { agentId: agent.id });
   await deliver(webhook, 'early');
   await agent.tickNumber(1);
@@ -163,7 +165,10 @@ test('an agent that keeps triggering itself is told so and held, until it is res
 test('an agent whose gate writes a watched file is held, until that file is left out', async () => {
   const box = await sandbox();
   const app = await supervisor(box);
-  const agent = await app.start({ triggers: [{ watch: ['**'] }], gate: { command: 'echo $$ >> report.xml; false' } });
+  const agent = await app.start({
+    triggers: [{ watch: ['**'] }],
+    gate: { command: 'echo again >> report.xml && exit 1' },
+  });
   await agent.child();
   box.write('source.ts', 'x');
   expect((await agent.hold('self-trigger')).cause).toMatch(/report\.xml.*its gate/);
@@ -174,7 +179,7 @@ test('an agent whose gate writes a watched file is held, until that file is left
 test('a queue that is full of events set aside still takes files, and a refused delivery runs the gate', async () => {
   const box = await sandbox();
   const app = await supervisor(box);
-  const agent = await app.add({ triggers: [...WEBHOOK, { watch: ['in'] }], gate: { command: 'test -e open' } });
+  const agent = await app.add({ triggers: [...WEBHOOK, { watch: ['in'] }], gate: { command: IF_OPEN } });
   const webhook = await app.call('webhook.get', { agentId: agent.id });
   await deliverMany(webhook, MAX_QUEUED_EVENTS);
   await agent.act('resume');

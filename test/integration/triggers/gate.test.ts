@@ -1,24 +1,32 @@
-import { fileURLToPath } from 'node:url';
-import { afterAll, expect, test } from 'vitest';
-import { createSpawner } from '../../../electron/core/process/spawner.ts';
+import { expect, test } from 'vitest';
 import { runGate } from '../../../electron/core/triggers/gate.ts';
 import { fail, ok } from '../../../shared/problem.ts';
+import { testSpawner } from '../../support/spawner.ts';
 
-const reaperScript = fileURLToPath(new URL('../../../electron/core/process/reaper-main.ts', import.meta.url));
-const spawner = createSpawner({ reaperScript });
-afterAll(() => spawner.close());
+const IS_WINDOWS = process.platform === 'win32';
+/** These commands are for sh, and Windows' shell is cmd.exe. */
+const posixTest = test.skipIf(IS_WINDOWS);
+const PATH = IS_WINDOWS ? `${process.env.SystemRoot}\\System32` : '/usr/bin:/bin';
 
 const run = (gate, { baseline = null, result = ok([]), env = {} } = {}) =>
   runGate(gate, baseline, {
     cwd: '/',
-    env: { PATH: '/usr/bin:/bin', ...env },
-    spawner,
+    env: { PATH, ...env },
+    spawner: testSpawner(),
     callTool: () => Promise.resolve(result),
   });
 
 test.each([
-  [{ command: 'true' }, 'work', /exited with 0/],
-  [{ command: 'false' }, 'quiet', /exited with 1/],
+  [{ command: 'exit 0' }, 'work'],
+  [{ command: 'exit 1' }, 'quiet'],
+  [{ command: 'no-such-command' }, 'failed'],
+  [{ command: 'echo FAIL', pattern: '^FAIL$' }, 'work'],
+])("the gate %j gives %s in every system's shell", async (gate, verdict) => {
+  expect((await run(gate)).verdict).toBe(verdict);
+});
+
+posixTest.each([
+  [{ command: `echo "'grep' is not recognized as an internal or external command," >&2; exit 1` }, 'failed', /grep/],
   [{ command: 'true', when: 'fails' }, 'quiet', /exited with 0/],
   [{ command: 'false', when: 'fails' }, 'work', /exited with 1/],
   [{ command: 'no-such-command', when: 'fails' }, 'failed', /exited with 127: .*not found/],
@@ -35,7 +43,7 @@ test.each([
   expect(await run(gate)).toMatchObject({ verdict, reason: expect.stringMatching(reason) });
 });
 
-test('"changed" looks at what a command prints, not at its progress meter', async () => {
+posixTest('"changed" looks at what a command prints, not at its progress meter', async () => {
   const gate = { command: 'echo $STATE; echo $$ >&2', changed: true };
   const first = await run(gate, { env: { STATE: 'a' } });
   const same = await run(gate, { env: { STATE: 'a' }, baseline: first.fingerprint });

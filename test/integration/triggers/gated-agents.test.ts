@@ -6,6 +6,8 @@ import { sandbox } from '../../support/sandbox.ts';
 import { supervisor } from '../../support/supervisor.ts';
 import { until } from '../../support/until.ts';
 
+/** These gates are written for sh, and Windows' shell is cmd.exe. */
+const posixTest = test.skipIf(process.platform === 'win32');
 const LIST = { tool: 'mcp__inbox__list_dms' };
 const calling = (name, input = {}) => ({ toolCalls: [{ name, input }] });
 const outcomesOf = async (agent) => (await agent.ticks()).map(({ outcome }) => outcome);
@@ -77,7 +79,7 @@ test('idle ticks bring a suggested gate, which can be tested on a parked agent, 
   expect(box.model.requests).toHaveLength(6);
 });
 
-test('"changed" loses no work to a failed tick or a relaunch, and a broken gate is a failure', async () => {
+posixTest('"changed" loses no work to a failed tick or a relaunch, and a broken gate is a failure', async () => {
   const box = await sandbox();
   box.write('state.txt', 'first');
   box.write('.env', 'STATE_FILE=state.txt');
@@ -104,7 +106,7 @@ test('"changed" loses no work to a failed tick or a relaunch, and a broken gate 
   expect((await agent.tick()).outcome).toBe('idle');
 });
 
-test('a parked agent has no process, keeps checking its gate, and wakes with its history', async () => {
+posixTest('a parked agent has no process, keeps checking its gate, and wakes with its history', async () => {
   const box = await sandbox(() => 'I remember the heron.');
   const inbox = box.addInbox();
   const app = await supervisor(box);
@@ -141,7 +143,8 @@ test('with keepWarm 0 each tick has a fresh process, unless a background task ke
   await agent.reaches('parked');
 });
 
-test('a tool gate finds work again after its server has died', async () => {
+// Windows shows no environment, by which a server's process is found.
+posixTest('a tool gate finds work again after its server has died', async () => {
   const box = await sandbox();
   const inbox = box.addInbox();
   const app = await supervisor(box);

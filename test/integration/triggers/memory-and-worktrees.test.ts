@@ -6,6 +6,8 @@ import { sandbox } from '../../support/sandbox.ts';
 import { supervisor } from '../../support/supervisor.ts';
 import { until } from '../../support/until.ts';
 
+/** These set-ups are written for sh, and Windows' shell is cmd.exe. */
+const posixTest = test.skipIf(process.platform === 'win32');
 const inTurn =
   (...calls) =>
   ({ toolResults }) =>
@@ -41,7 +43,7 @@ test('an agent with no other tools saves notes, notifies and ends a task, and it
   expect(box.model.requests.at(-1).prompts).toEqual([expect.stringContaining('Edited by hand'), 'Tick.']);
 });
 
-test("two agents in worktrees leave the user's checkout untouched, and removal keeps unmerged work", async () => {
+posixTest("two agents in worktrees leave the user's checkout untouched, and removal keeps unmerged work", async () => {
   const box = await sandbox((request) => {
     const command = `echo "${request.prompt} $GREETING $(cat deps)" > shared.txt && git commit -qam work`;
     return inTurn({ name: 'Bash', input: { command } }, { name: 'mcp__inbox__list_dms', input: {} })(request);
@@ -78,30 +80,33 @@ test("two agents in worktrees leave the user's checkout untouched, and removal k
   expect([one, two].map(({ worktree }) => existsSync(worktree.path))).toEqual([false, true]);
 });
 
-test('a slow set-up ends with Stop and runs again, and a watched file is named by its path in the original folder', async () => {
-  const box = await sandbox();
-  git(box.folder, 'init');
-  commitAll(box.folder);
-  const app = await supervisor(box);
-  const begun = join(box.root, 'begun');
-  const setup = `test -e '${begun}' || { touch '${begun}'; sleep 600; }`;
-  const agent = await app.start({ worktree: { setup }, triggers: [{ watch: ['incoming'] }] });
-  await until(() => existsSync(begun));
-  await agent.act('stop');
-  await agent.act('resume');
-  const file = box.write('incoming/report.md', 'Long.');
-  expect((await agent.tickNumber(1)).outcome).toBe('idle');
-  expect(box.model.requests[0].text).toContain(`\n${file}\n`);
-});
+posixTest(
+  'a slow set-up ends with Stop and runs again, and a watched file is named by its path in the original folder',
+  async () => {
+    const box = await sandbox();
+    git(box.folder, 'init');
+    commitAll(box.folder);
+    const app = await supervisor(box);
+    const begun = join(box.root, 'begun');
+    const setup = `test -e '${begun}' || { touch '${begun}'; sleep 600; }`;
+    const agent = await app.start({ worktree: { setup }, triggers: [{ watch: ['incoming'] }] });
+    await until(() => existsSync(begun));
+    await agent.act('stop');
+    await agent.act('resume');
+    const file = box.write('incoming/report.md', 'Long.');
+    expect((await agent.tickNumber(1)).outcome).toBe('idle');
+    expect(box.model.requests[0].text).toContain(`\n${file}\n`);
+  },
+);
 
 test('a set-up that fails holds the agent with its output, and the corrected one lets it go', async () => {
   const box = await sandbox();
   git(box.folder, 'init');
   commitAll(box.folder);
   const app = await supervisor(box);
-  const agent = await app.start({ worktree: { setup: 'echo no lock file >&2; exit 1' } });
+  const agent = await app.start({ worktree: { setup: 'echo no lock file >&2 && exit 1' } });
   expect((await agent.hold('worktree')).cause).toMatch(/failed in .*: no lock file/);
-  await agent.update({ worktree: { setup: 'true' } });
+  await agent.update({ worktree: { setup: 'exit 0' } });
   await until(async () => (await agent.status()).holds.length === 0);
   expect((await agent.tick()).outcome).toBe('idle');
 });

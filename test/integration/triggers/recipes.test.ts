@@ -47,7 +47,8 @@ test('the inbox recipe answers a message', async () => {
   expect(inbox.sent()).toMatchObject([{ text: 'Hello ada' }]);
 });
 
-test('the queue recipe takes one job a tick until there is none', async () => {
+// Its gate is `grep`, which Windows lacks.
+test.skipIf(process.platform === 'win32')('the queue recipe takes one job a tick until there is none', async () => {
   const {
     agent,
     prepared: file,

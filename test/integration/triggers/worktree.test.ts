@@ -1,21 +1,20 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
+import { REAPER_SCRIPT } from '../../../electron/core/app/supervise-data-folder.ts';
 import { createSpawner } from '../../../electron/core/process/spawner.ts';
 import { makeWorktree, planWorktree, removeWorktree, setUpWorktree } from '../../../electron/core/triggers/worktree.ts';
 import { commitAll, git, GIT_ENV } from '../../support/git.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 
-const reaperScript = fileURLToPath(new URL('../../../electron/core/process/reaper-main.ts', import.meta.url));
-const around = { spawner: createSpawner({ reaperScript }), env: GIT_ENV };
+const around = { spawner: createSpawner({ reaperScript: REAPER_SCRIPT }), env: GIT_ENV };
 afterAll(() => around.spawner.close());
 
 async function newWorktree() {
   const { root, folder } = temporaryFolder({ 'web app/a.txt': 'a' });
   git(folder, 'init');
   commitAll(folder);
-  git(folder, 'branch', 'tickwork/fix-it');
+  git(folder, 'branch', 'tickwork/Fix-it');
   const wish = { origin: join(folder, 'web app'), name: 'Fix: it!', parentFolder: join(root, 'worktrees') };
   const { value: worktree } = await planWorktree(wish, around);
   expect(await makeWorktree(worktree, around)).toMatchObject({ ok: true });
@@ -48,7 +47,7 @@ test('removal keeps untracked files, unmerged commits and detached ones, and tak
   git(folder, 'merge', git(worktree.cwd, 'rev-parse', 'HEAD'));
   expect(await removeWorktree(worktree, around)).toBeNull();
   expect(existsSync(worktree.path)).toBe(false);
-  expect(git(folder, 'branch', '--list', 'tickwork/*')).toBe('tickwork/fix-it');
+  expect(git(folder, 'branch', '--list', 'tickwork/*')).toBe('tickwork/Fix-it');
 });
 
 test('removal keeps a file that git ignores, unless the set-up made it', async () => {
@@ -56,7 +55,7 @@ test('removal keeps a file that git ignores, unless the set-up made it', async (
   writeFileSync(join(folder, '.git/info/exclude'), '*.log\nvendor\nnode_modules\n');
   const report = join(worktree.cwd, 'findings.log');
   writeFileSync(report, 'A night of work');
-  const { value: setUpLeft } = await setUpWorktree(worktree, 'mkdir vendor && touch vendor/library', around);
+  const { value: setUpLeft } = await setUpWorktree(worktree, 'mkdir vendor && echo x > vendor/library', around);
   mkdirSync(join(worktree.cwd, 'node_modules'));
   expect(await removeWorktree({ ...worktree, setUpLeft }, around)).toMatch(/ignores, such as web app\/findings\.log/);
   rmSync(report);

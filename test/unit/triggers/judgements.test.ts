@@ -38,7 +38,8 @@ describe('a gate is suggested', () => {
     const steady = [1, 2, 3].map(() => idle(call('mcp__inbox__list', {}, 'No mail')));
     const commands = ['a', 'b', 'c'].map((description) => idle(call('Bash', { command: 'ls', description })));
     expect(suggestGate(steady).gate.changed).toBe(true);
-    expect(suggestGate(commands).gate).toEqual({ command: 'ls', changed: true });
+    expect(suggestGate(commands, 'linux').gate).toEqual({ command: 'ls', changed: true });
+    expect(suggestGate(commands, 'win32')).toBeNull();
   });
 
   test.each([

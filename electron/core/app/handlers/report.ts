@@ -1,7 +1,7 @@
-import { isAbsolute, relative, sep } from 'node:path';
+import { relative } from 'node:path';
 import type { AgentReport } from '../../../../shared/api/report.ts';
 import { ok, type Result } from '../../../../shared/problem.ts';
-import { realPath } from '../../scope/real-path.ts';
+import { isInside, realPath } from '../../scope/real-path.ts';
 import { readDocument, writeDocument } from '../../store/documents.ts';
 import { readReport } from '../../store/report/read-report.ts';
 import { type Absence, absenceAt, absenceSchema } from '../absence.ts';
@@ -44,10 +44,9 @@ function withShortPaths({ fleet }: App, report: AgentReport): AgentReport {
   const runner = fleet.runners.get(report.agentId);
   if (runner === undefined || report.files.items.length === 0) return report;
   const folder = realPath(runner.parts.workplace.cwd ?? runner.agent.definition.folder);
-  const items = report.files.items.map((file) => {
-    const inside = relative(folder, file.text);
-    return isAbsolute(inside) || inside.startsWith(`..${sep}`) ? file : { ...file, text: inside };
-  });
+  const items = report.files.items.map((file) =>
+    isInside(folder, file.text) ? { ...file, text: relative(folder, file.text) } : file,
+  );
   return { ...report, files: { ...report.files, items } };
 }
 

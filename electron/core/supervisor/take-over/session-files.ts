@@ -5,6 +5,8 @@ import { type InteractiveOptions, lastSessionIn } from '../../claude/interactive
 const FOLDER = 'terminals';
 /** The servers' file holds their secrets. */
 const USER_ONLY = { mode: 0o600 };
+/** On Windows a virus scanner, or a process that is ending, holds a file for a moment. */
+const REMOVAL = { recursive: true, force: true, maxRetries: 5 };
 
 /** What an interactive `claude` is handed, and where it reports its conversation. They last as long as it does. */
 export class SessionFiles {
@@ -39,11 +41,11 @@ export class SessionFiles {
   }
 
   remove(): void {
-    rmSync(this.#folder, { recursive: true, force: true });
+    rmSync(this.#folder, REMOVAL);
   }
 }
 
 /** Those of a supervisor that was killed. */
 export function removeAbandonedSessionFiles(dataFolder: string): void {
-  rmSync(join(dataFolder, FOLDER), { recursive: true, force: true });
+  rmSync(join(dataFolder, FOLDER), REMOVAL);
 }

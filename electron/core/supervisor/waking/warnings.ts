@@ -1,7 +1,7 @@
-import { realpathSync } from 'node:fs';
 import type { Agent } from '../../../../shared/agent/definition.ts';
 import type { Problem } from '../../../../shared/problem.ts';
 import { leadersOf } from '../../../../shared/triggers/after-cycle.ts';
+import { realPath } from '../../scope/real-path.ts';
 
 /** What is odd about an agent's place among the others. */
 export function fleetWarnings(agent: Agent, agents: Agent[]): Problem[] {
@@ -11,9 +11,9 @@ export function fleetWarnings(agent: Agent, agents: Agent[]): Problem[] {
 
 function sharedFolder({ definition }: Agent, others: Agent[]): Problem[] {
   if (definition.worktree !== false) return [];
-  const folder = realFolder(definition.folder);
+  const folder = realPath(definition.folder);
   const names = others
-    .filter((other) => other.definition.worktree === false && realFolder(other.definition.folder) === folder)
+    .filter((other) => other.definition.worktree === false && realPath(other.definition.folder) === folder)
     .map((other) => `"${other.definition.name}"`);
   if (names.length === 0) return [];
   return [
@@ -33,12 +33,4 @@ function unknownLeaders({ definition }: Agent, others: Agent[]): Problem[] {
       cause: `It runs after "${name}", and no agent has that name.`,
       remedy: 'Add that agent, or correct the trigger.',
     }));
-}
-
-function realFolder(folder: string): string {
-  try {
-    return realpathSync.native(folder);
-  } catch {
-    return folder;
-  }
 }
