@@ -18,6 +18,8 @@ const TYPES: Record<string, string> = {
   streamableHttp: 'http',
   streamable_http: 'http',
 };
+/** A POSIX shell would drop its backslashes. */
+const BARE_WINDOWS_PATH = /^([\w-]+=)?([A-Za-z]:|\.{1,2})\\[^"']*$/;
 const VALUE_OPTIONS = /^(-[tesH]|--(transport|env|scope|header|client-id|callback-port))$/;
 
 /** The servers in a snippet from a README or from another client's configuration. */
@@ -66,13 +68,17 @@ function translate(foreign: Record<string, unknown>): Record<string, unknown> {
 
 function fromCommandLine(text: string): PastedServer[] | null {
   if (/^(https?|wss?):\/\/\S+$/.test(text)) return serversIn({ url: text }, null);
-  const script = parse(text);
+  // cmd continues a line with ^, and PowerShell with a backtick.
+  const script = parse(text.replace(/(?:\\| [`^])\r?\n/g, (ending) => (ending.startsWith(' ') ? ' ' : '')));
   const command = script.commands[0]?.command;
   if (script.errors?.length || script.commands.length > 1) return null;
   if (command?.type !== 'Command' || !command.name) return [];
 
   const words = [command.name, ...command.args].map((word) =>
-    (word.type === 'Word' ? word.value : word.text).replace(/\$([A-Z_]\w*)/g, '${$1}'),
+    (word.type === 'Word' && !BARE_WINDOWS_PATH.test(word.text) ? word.value : word.text).replace(
+      /\$([A-Z_]\w*)/g,
+      '${$1}',
+    ),
   );
   const [program, group, verb, ...rest] = words;
   if (group === 'mcp' && verb === 'add') return fromAddCommand(rest);

@@ -3,6 +3,9 @@ import { isRecord } from './json-tree.ts';
 
 export const TRANSPORTS = ['stdio', 'http', 'streamable-http', 'sse', 'ws'] as const;
 
+/** `${NAME}` or `${NAME:-default}`, where the default may hold variables of its own. */
+export const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-((?:[^{}]|\{[^{}]*\})*))?\}/g;
+
 const textMap = z.record(z.string(), z.string());
 
 /** The keys that decide how a server runs. All others are kept in the file and otherwise ignored. */

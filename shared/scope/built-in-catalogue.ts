@@ -21,6 +21,12 @@ export const TASK_LIST_TOOLS: readonly BuiltInTool[] = [
   { name: 'TaskGet', description: 'Read one step of its task list', effect: 'reads' },
 ];
 
+/**
+ * Claude Code's shell on a Windows without Git Bash. Rules cannot read its syntax, so it takes no pattern, and it is
+ * off unless a rule names it: a wildcard or the default would open a way around the rules for Bash.
+ */
+export const POWERSHELL = 'PowerShell';
+
 /** The built-ins that an agent can be given, most used first. */
 export const BUILT_IN_TOOLS: readonly BuiltInTool[] = [
   { name: 'Read', description: 'Read files', effect: 'reads', subject: FILE },
@@ -29,6 +35,7 @@ export const BUILT_IN_TOOLS: readonly BuiltInTool[] = [
   { name: 'Edit', description: 'Change files', effect: 'writes', subject: FILE },
   { name: 'Write', description: 'Create or replace files', effect: 'writes', subject: FILE },
   { name: 'Bash', description: 'Run shell commands', effect: 'runs-commands', subject: COMMAND },
+  { name: POWERSHELL, description: 'Run any PowerShell command', effect: 'runs-commands' },
   {
     name: 'Agent',
     description: 'Start a subagent with this same scope',

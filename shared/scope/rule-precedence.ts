@@ -1,5 +1,5 @@
 import { isMcpTool } from '../mcp/tool-name.ts';
-import { TASK_LIST_TOOLS } from './built-in-catalogue.ts';
+import { POWERSHELL, TASK_LIST_TOOLS } from './built-in-catalogue.ts';
 import { parseRules, type Rule } from './rule.ts';
 import { VERDICTS, type ToolRules, type Verdict } from './tool-rules.ts';
 import { matchesWildcard } from './wildcard.ts';
@@ -17,10 +17,8 @@ export interface PatternRule extends Rule {
 
 /** What holds for a tool where no argument pattern matches: exact name, then longest wildcard, then the default. */
 export function rulingByName(rules: ToolRules, tool: string): Ruling {
-  // Nobody wants to be woken to approve a tick mark, so only a rule of their own makes these ask.
-  const isSpared = rules.default === 'ask' && TASK_LIST_TOOLS.some(({ name }) => name === tool);
-  let best: Ruling = { verdict: isSpared ? 'allow' : rules.default, rule: null };
-  let bestRank = -1;
+  let best: Ruling = { verdict: defaultFor(rules, tool), rule: null };
+  let bestRank = tool === POWERSHELL ? Infinity : -1;
   // VERDICTS runs from lenient to strict, so of two equal rules the stricter comes last and stays.
   for (const verdict of VERDICTS) {
     for (const rule of parseRules(rules[verdict])) {
@@ -59,6 +57,12 @@ export function isMarkedReadOnly(rules: ToolRules, tool: string): boolean {
 export function isWhollyOff(rules: ToolRules, tool: string): boolean {
   if (rulingByName(rules, tool).verdict !== 'off') return false;
   return !patternRules(rules).some((rule) => rule.name === tool && rule.verdict !== 'off');
+}
+
+function defaultFor(rules: ToolRules, tool: string): Verdict {
+  if (tool === POWERSHELL) return 'off';
+  // Nobody wants to be woken to approve a tick mark, so only a rule of their own makes these ask.
+  return rules.default === 'ask' && TASK_LIST_TOOLS.some(({ name }) => name === tool) ? 'allow' : rules.default;
 }
 
 function nameRank(ruleName: string, tool: string): number | null {

@@ -1,6 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { isMcpTool, normaliseName } from '../mcp/tool-name.ts';
-import { BUILT_IN_TOOLS, canonicalToolName, findBuiltIn } from './built-in-catalogue.ts';
+import { BUILT_IN_TOOLS, canonicalToolName, findBuiltIn, POWERSHELL } from './built-in-catalogue.ts';
 
 export interface Rule {
   /** As the user wrote it. */
@@ -48,7 +48,8 @@ export function ruleMistake(text: string): string | null {
 
 function builtInNameMistake(name: string): string | null {
   if (findBuiltIn(name)) return null;
-  const names = BUILT_IN_TOOLS.map((tool) => tool.name);
+  // A stored rule may misspell PowerShell and must still load. The tool then stays off.
+  const names = BUILT_IN_TOOLS.map((tool) => tool.name).filter((known) => known !== POWERSHELL);
   const nearest = names.find((known) => known.toLowerCase() === name.toLowerCase()) ?? closest(name, names);
   if (distance(name.toLowerCase(), nearest.toLowerCase()) <= SLIP_DISTANCE) {
     return `names no tool. Did you mean "${nearest}"?`;

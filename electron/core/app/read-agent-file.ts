@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type AgentDefinition, definitionSchema } from '../../../shared/agent/definition.ts';
 import { parseAgentFile } from '../../../shared/agent/parse-file.ts';
+import { BACKSLASH_REMEDY } from '../../../shared/mcp/json-tree.ts';
 import { fail, type Result } from '../../../shared/problem.ts';
 import { validate } from '../../../shared/validate.ts';
 import { readPromptFile } from '../scope/prompt-file.ts';
@@ -17,6 +19,10 @@ export function readAgentFile(file: string): Result<AgentDefinition> {
 
   const { $schema, name, ...fields } = parsed.value;
   const folder = absolutePath(fields.folder, path.dirname(file));
+  if (/\p{Cc}/u.test(fields.folder) && !existsSync(folder)) {
+    const cause = `${file}: the folder ${JSON.stringify(fields.folder)} holds a tab or a line break, which is how JSON reads \\t and \\n.`;
+    return fail('bad-input', cause, BACKSLASH_REMEDY);
+  }
   const fromFile = fields.promptFile === null ? null : readPromptFile(folder, fields.promptFile);
   if (fromFile?.ok === false && fields.prompt === undefined) return fromFile;
   const prompt = fromFile?.ok ? fromFile.value : fields.prompt;

@@ -25,10 +25,19 @@ export function agentEnvironment(
     ...Object.entries<string>(fromFile.value),
     ...Object.entries(agent.env),
   ];
+  const env = { ...base };
+  for (const [name, value] of [fromFile.value, agent.env].flatMap(Object.entries<string>))
+    env[nameIn(env, name)] = value;
   return ok({
-    env: { ...base, ...fromFile.value, ...agent.env },
+    env,
     secrets: [...new Set(named.flatMap(([name, value]) => secretsIn(name, value)))],
   });
+}
+
+/** As this environment spells it. To Windows, `Path` and `PATH` are one variable. */
+export function nameIn(env: Record<string, string>, name: string): string {
+  if (process.platform !== 'win32') return name;
+  return Object.keys(env).find((known) => known.toUpperCase() === name.toUpperCase()) ?? name;
 }
 
 export function readEnvFile(path: string): Result<Record<string, string>> {

@@ -10,7 +10,8 @@ import {
 } from '../../../shared/scope/rule-precedence.ts';
 import { explain, textField, type CallContext, type Decision, type ToolCall } from './call.ts';
 import { globRoot, matchesPath, patternFor, readPathPattern, widenPathPattern } from './path-pattern.ts';
-import { absolutePath, isControlFile, isInside, realPath } from './real-path.ts';
+import { absolutePath, foldPath, isControlFile, isInside, realPath } from './real-path.ts';
+import { isWindowsAlias } from './windows-paths.ts';
 
 /** Writing these decides what runs later, so it would widen the scope. */
 const STEERING_FILES =
@@ -18,6 +19,8 @@ const STEERING_FILES =
 
 /** No system takes a longer path, and following one step by step would hold up every agent. */
 const MAX_PATH_LENGTH = 4096;
+const PLAIN_PATHS_ONLY =
+  'Give the plain path, such as C:\\folder\\file: no /c/, no device prefix, no stream, and no dot or space at the end of a name.';
 
 interface Target {
   tool: string;
@@ -33,9 +36,8 @@ export function decidePath({ tool, input }: ToolCall, path: string, context: Cal
   const { rules, folder, cwd, envFile, promptFile } = context;
   const given = absolutePath(path, cwd);
   const named = tool === 'Glob' ? globRoot(given, textField(input, 'pattern')) : given;
-  if (named.length > MAX_PATH_LENGTH || named.includes('\0')) {
-    return { verdict: 'off', why: 'No file can have this path.', readOnly: false, alwaysRules: [] };
-  }
+  if (named.length > MAX_PATH_LENGTH || named.includes('\0')) return refuse('No file can have this path.');
+  if (isWindowsAlias(path.trim())) return refuse(PLAIN_PATHS_ONLY);
   const realEnvFile = envFile === null ? null : realPath(absolutePath(envFile, folder));
   const realPromptFile = promptFile === null ? null : realPath(absolutePath(promptFile, folder));
   const target = { tool, named, real: realPath(named), realFolder: realPath(folder), realEnvFile, realPromptFile };
@@ -59,12 +61,21 @@ export function decidePath({ tool, input }: ToolCall, path: string, context: Cal
   return tool === 'Grep' && decision.verdict !== 'off' ? confineSearch(decision, input, target, context) : decision;
 }
 
+function refuse(why: string): Decision {
+  return { verdict: 'off', why, readOnly: false, alwaysRules: [] };
+}
+
+/** A file that does not exist yet has no real path to settle its spelling. */
+function mayBe(path: string, guarded: string | null): boolean {
+  return guarded !== null && foldPath(path) === foldPath(guarded);
+}
+
 function guardOn(path: string, { tool, realFolder, realEnvFile, realPromptFile }: Target): string | null {
-  if (path === realEnvFile) return 'is the env file';
+  if (mayBe(path, realEnvFile)) return 'is the env file';
   if (!isInside(realFolder, path)) return "is outside the agent's folder";
   if (findBuiltIn(tool)?.effect !== 'writes') return null;
   // Claude Code reads any `@path` in a prompt without asking.
-  if (path === realPromptFile) return 'is its own tick prompt';
+  if (mayBe(path, realPromptFile)) return 'is its own tick prompt';
   return STEERING_FILES.test(relative(realFolder, path)) ? 'decides what runs in the folder' : null;
 }
 
@@ -88,7 +99,7 @@ function applies(rule: PatternRule, target: Target): boolean {
   if (rule.name !== tool) return false;
   const pattern = readPathPattern(rule.pattern, realFolder);
   // `Edit(**)` does not open a guarded file. A pattern has to name it.
-  const namesGuarded = real === target.realEnvFile ? pattern.base === real : guardOn(pattern.base, target) !== null;
+  const namesGuarded = mayBe(real, target.realEnvFile) ? pattern.base === real : guardOn(pattern.base, target) !== null;
   return matchesPath(pattern, real) && (guardOn(real, target) === null || namesGuarded);
 }
 
@@ -112,7 +123,7 @@ function confineSearch(decision: Decision, input: ToolCall['input'], target: Tar
   const reached = patternRules(rules)
     .filter((rule) => restricts(rule, tool))
     .find((rule) =>
-      widenPathPattern(rule.pattern, realFolder).some(({ base }) => isInside(real, base) || isInside(base, real)),
+      widenPathPattern(rule.pattern, realFolder).some(({ base }) => overlap(foldPath(real), foldPath(base))),
     );
   if (reached === undefined) return confined;
   return {
@@ -121,4 +132,8 @@ function confineSearch(decision: Decision, input: ToolCall['input'], target: Tar
     why: `This search may read files under the rule ${reached.text}.`,
     alwaysRules: [],
   };
+}
+
+function overlap(a: string, b: string): boolean {
+  return isInside(a, b) || isInside(b, a);
 }

@@ -3,8 +3,8 @@ import { problemOf } from '../../../shared/mcp/diagnostic.ts';
 import { MCP_FILE, parseMcpFile } from '../../../shared/mcp/parse-file.ts';
 import { secretsIn, secretsOfServer } from '../../../shared/mcp/secrets.ts';
 import type { ServerConfig } from '../../../shared/mcp/server-config.ts';
-import { expandServer, unsetVariables, type VariableContext } from '../../../shared/mcp/variables.ts';
 import { ok, type Problem, type Result } from '../../../shared/problem.ts';
+import { expandServer, unsetVariables, type VariableContext } from './expand-variables.ts';
 import { readTextFile } from './read-text-file.ts';
 
 export interface LoadedServers {

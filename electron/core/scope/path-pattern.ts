@@ -1,6 +1,7 @@
 import { join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { absolutePath, isInside, realPath } from './real-path.ts';
+import { absolutePath, foldPath, isInside, realPath } from './real-path.ts';
+import { withSlashes } from './windows-paths.ts';
 
 /** A pattern split into the folder or file that it names outright and the glob below that. */
 export interface PathPattern {
@@ -8,10 +9,13 @@ export interface PathPattern {
   glob: string;
 }
 
+/** As in `Program Files (x86)`. With a `|` inside, or after `@`, `+` and their kin, parentheses are a glob's. */
+const PARENTHESES_IN_A_NAME = /(?<![\\@!+*?])\(([^()|\\]*)\)/g;
+
 /** Relative to the agent's folder, unless it starts with `/`, `//` or `~`. */
 export function readPathPattern(pattern: string, realFolder: string): PathPattern {
-  const { base, glob } = picomatch.scan(pattern.replace(/^\/\//, '/'), { nonegate: true });
-  const named = absolutePath(base.replace(/\\(\W)/g, '$1'), realFolder);
+  const { base, glob } = picomatch.scan(asGlob(pattern), { nonegate: true });
+  const named = absolutePath(withRoot(base).replace(/\\(\W)/g, '$1'), realFolder);
   // Links inside the folder are not followed: the agent may have made them.
   return { base: isInside(realFolder, named) ? named : realPath(named), glob };
 }
@@ -21,17 +25,21 @@ export function widenPathPattern(pattern: string, realFolder: string): PathPatte
   const asWritten = readPathPattern(pattern, realFolder);
   const readings = [asWritten, { ...asWritten, base: realPath(asWritten.base) }];
   if (/^\/[^/]/.test(pattern)) readings.push(readPathPattern(`.${pattern}`, realFolder));
-  if (!pattern.includes('/')) readings.push({ base: realFolder, glob: `**/${pattern}` });
+  if (!asGlob(pattern).includes('/')) {
+    readings.push({ base: realFolder, glob: `**/${asGlob(pattern)}` });
+  }
   return readings;
 }
 
 /** A pattern that matches a folder matches all that is in it. */
 export function matchesPath({ base, glob }: PathPattern, path: string, options = { nocase: false }): boolean {
-  const fold = (text: string): string => (options.nocase ? text.toLowerCase() : text);
+  const fold = options.nocase ? foldPath : composed;
   if (!isInside(fold(base), fold(path))) return false;
   if (glob === '' || glob === '**') return true;
   const below = toSlashes(relative(fold(base), fold(path)));
-  const globs = glob.endsWith('*') ? [glob] : [glob, `${glob}/**`];
+  const globs = (glob.endsWith('*') ? [glob] : [glob, `${glob}/**`]).map(
+    options.nocase ? (text) => text.normalize() : composed,
+  );
   return below !== '' && picomatch.isMatch(below, globs, { ...options, dot: true });
 }
 
@@ -43,10 +51,24 @@ export function patternFor(real: string, realFolder: string): string {
 
 /** Where Glob really looks: its pattern may be absolute. */
 export function globRoot(searchRoot: string, pattern: string): string {
-  const { base, glob } = picomatch.scan(pattern.trim());
-  const root = absolutePath(base, searchRoot);
+  const { base, glob } = picomatch.scan(toSlashes(pattern.trim()));
+  const root = absolutePath(withRoot(base), searchRoot);
   const climbs = glob.split('/').filter((step) => step.includes('..'));
   return join(root, ...climbs.map(() => '..'));
+}
+
+function asGlob(pattern: string): string {
+  return withSlashes(pattern).replace(PARENTHESES_IN_A_NAME, '\\($1\\)');
+}
+
+/** macOS takes both encodings of an accent for one name, and lists whichever the file was made with. */
+function composed(text: string): string {
+  return process.platform === 'darwin' ? text.normalize() : text;
+}
+
+/** Of `C:/**` the scan leaves `C:`, which alone means the current folder of that drive. */
+function withRoot(base: string): string {
+  return /^[a-z]:$/i.test(base) ? `${base}/` : base;
 }
 
 function toSlashes(path: string): string {

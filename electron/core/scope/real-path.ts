@@ -41,6 +41,11 @@ export function isInside(folder: string, path: string): boolean {
   return steps !== '..' && !steps.startsWith(`..${sep}`) && !isAbsolute(steps);
 }
 
+/** For a check that forbids. macOS and Windows ignore case, and macOS also how an accent is encoded. */
+export function foldPath(path: string): string {
+  return path.normalize().toLowerCase();
+}
+
 export function isControlFile(realFolder: string, real: string): boolean {
   return isControlFolder(realFolder, dirname(real)) && CONTROL_FILES.some((name) => name === basename(real));
 }

@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { win32 } from 'node:path';
 import { forEachChild, parse, type Command, type Redirection, type SyntaxNode } from 'unbash';
 
 /** One program that a shell command would start. */
@@ -71,19 +71,29 @@ export function parseShellCommand(source: string): ShellCommand {
 
 /** The part as a rule that forbids should see it: `sudo /bin/rm x` and `sh -c 'rm x'` are both `rm x`. */
 export function disguisesOf({ words }: ShellPart, nesting = 0): string[] {
-  const program = posix.basename(words[0] ?? '');
+  const program = programName(words[0] ?? '');
   const starts = LAUNCHERS.has(program) ? words.slice(0, MAX_LAUNCHER_WORDS).map((_, index) => index) : [0];
   const commands = starts.map((start) => {
     const [path = '', ...args] = words.slice(start);
-    return { path, name: posix.basename(path), args };
+    return { path, name: programName(path), args };
   });
   // Only the first: what follows it is its script.
   const script = commands.map(({ name, args }) => inlineScript(name, args)).find((found) => found !== undefined);
   const inner = script !== undefined && nesting < MAX_SHELL_NESTING ? parseShellCommand(script).parts : [];
   return [
-    ...commands.flatMap(({ path, name, args }) => [[path, ...args].join(' '), [name, ...args].join(' ')]),
+    ...commands.flatMap(({ path, name, args }) =>
+      [...new Set([path, win32.basename(path), name])].map((form) => [form, ...args].join(' ')),
+    ),
     ...inner.flatMap((part) => disguisesOf(part, nesting + 1)),
   ];
+}
+
+/** macOS and Windows find `RM` and `rm.exe` too. */
+function programName(path: string): string {
+  return win32
+    .basename(path)
+    .toLowerCase()
+    .replace(/\.(exe|cmd|bat)$/, '');
 }
 
 function inlineScript(program: string, args: string[]): string | undefined {

@@ -5,8 +5,9 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { z } from 'zod';
 import type { ServerConfig } from '../../../shared/mcp/server-config.ts';
-import type { VariableContext } from '../../../shared/mcp/variables.ts';
+import { parseJson } from '../../../shared/parse-json.ts';
 import type { Spawner } from '../process/spawner.ts';
+import type { VariableContext } from './expand-variables.ts';
 
 export interface ConnectionContext extends VariableContext {
   spawner: Pick<Spawner, 'spawn' | 'run'>;
@@ -85,10 +86,8 @@ async function helperHeaders(
     env,
     timeoutMs: HELPER_TIMEOUT_MS,
   });
-  try {
-    return z.record(z.string(), z.string()).parse(JSON.parse(stdout));
-  } catch {
-    // The parser's message would quote the output, which may be a token.
-    throw new Error('Its "headersHelper" did not print a JSON object of headers');
-  }
+  const headers = z.record(z.string(), z.string()).safeParse(parseJson(stdout));
+  // The output is not quoted: it may be a token.
+  if (!headers.success) throw new Error('Its "headersHelper" did not print a JSON object of headers');
+  return headers.data;
 }

@@ -88,3 +88,10 @@ test('Always allow is offered only with a rule that lets the call through', () =
   expect([saved.verdict(...edit), saved.file('Write', '/nowhere/docs/b.md')]).toEqual(['allow', 'ask']);
   expect(saved.decide('WebFetch', { url: 'https://example.com/admin/a' }).alwaysRules).toEqual([]);
 });
+
+test('PowerShell is off, and not offered, unless a rule names it', () => {
+  const rules = [{ default: 'allow' }, { allow: ['*'] }, { allow: ['Powershell'] }, { ask: ['PowerShell'] }];
+  expect(rules.map((each) => scope(each).verdict('PowerShell'))).toEqual(['off', 'off', 'off', 'ask']);
+  const isOffered = (each) => builtInsToOffer(toolRulesSchema.parse(each)).includes('PowerShell');
+  expect(rules.map(isOffered)).toEqual([false, false, false, true]);
+});

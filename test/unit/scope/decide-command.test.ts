@@ -49,6 +49,9 @@ test.each([
   'ls | xargs rm',
   'bash -lc "ls; rm x"',
   'eval rm x',
+  'RM x',
+  'Bash.exe -c "rm x"',
+  "'C:\\Git\\bin\\rm.exe' x",
 ])('an off pattern catches %j although Bash is allowed', (command) => {
   expect(scope({ allow: ['Bash'], off: ['Bash(rm *)'] }).bash(command)).toBe('off');
 });

@@ -113,3 +113,23 @@ test('an agent that may write in its folder still asks before it rewrites its ow
   ];
   expect(calls.map(([tool, path]) => verdict(tool, { file_path: path }))).toEqual(['allow', 'ask', 'ask', 'allow']);
 });
+
+test('a name with spaces, parentheses or accents is matched as it is written', () => {
+  const paths = ['Old (2024)/a.txt', 'Old (2024)/deep/b.md', 'x/copy (1).txt', 'café/a', 'Old 2024/a.txt'];
+  const patterns = ['Old (2024)/*.txt', 'Old (2024)/deep', '**/copy (1).txt', 'café/**'].map((text) => `Read(${text})`);
+  const verdicts = (rules) => paths.map((path) => scope(rules).file('Read', path)).join(' ');
+  expect(verdicts({ allow: patterns })).toBe('allow allow allow allow ask');
+  expect(verdicts({ off: patterns })).toBe('off off off off ask');
+  expect(scope({ off: ['Read(copy (1).txt)'] }).file('Read', 'x/copy (1).txt')).toBe('off');
+  expect(scope({ allow: ['Read((a|b)/*)'] }).file('Read', 'b/x')).toBe('allow');
+});
+
+test('what is forbidden or guarded stays so in another case, or with its accents encoded apart', () => {
+  const { folder } = temporaryFolder({ 'keys/a': '' });
+  const rules = { allow: ['Read', 'Write', 'Edit(**)', 'Grep'], off: ['Read(café)', 'Read(**/résumé.*)'] };
+  const { file } = scope(rules, { folder, promptFile: 'guião.md' });
+  expect(['CAFÉ/a', 'x/Résumé.pdf'].map((path) => file('Read', path.normalize('NFD')))).toEqual(['off', 'off']);
+  const guarded = ['.ENV', 'Guião.md'.normalize('NFD'), '.MCP.json'];
+  expect(guarded.flatMap((path) => [file('Write', path), file('Edit', path)])).toEqual(Array(6).fill('ask'));
+  expect(scope({ allow: ['Grep'], off: ['Read(KEYS/a)'] }, { folder }).verdict('Grep', { path: 'keys' })).toBe('ask');
+});

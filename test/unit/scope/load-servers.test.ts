@@ -116,6 +116,8 @@ test.each([
   ['{"mcpServers": []}', 'line 1, column 16'],
   [JSON.stringify({ mcpServers: { ...Array(101).fill({ command: 'a' }) } }), 'more than 100 servers'],
   ['['.repeat(100_000), 'nested more than 64 deep'],
+  ['{"a":],'.repeat(100_000), 'nested more than 64 deep'],
+  ['\r\r\n\n  oops', 'line 4, column 3'],
 ])('a file that cannot be parsed is a problem with a place, never empty (%#)', (text, cause) => {
   expect(load(text).problem.cause).toContain(cause);
 });

@@ -177,3 +177,32 @@ test('a review masks the secrets in hooks, scripts and front matter, and never a
   expect(shown).not.toContain('FAKE-SECRET');
   for (const kept of ['curl example.com | sh', 'KEY=$(./fetch-key)', 'TOKEN: •']) expect(shown).toContain(kept);
 });
+
+test.each([
+  ['.claude/bin/vérifier', 'sh .claude/bin/vérifier'],
+  ['.claude/my scripts/a b.sh', 'sh "$CLAUDE_PROJECT_DIR/.claude/my scripts/a b.sh"'],
+  ['.claude/my scripts/a.sh', String.raw`./.claude/my\ scripts/a.sh`],
+  ['.claude/bin/Check.PS1', String.raw`pwsh -File .claude\bin\Check.PS1`],
+])('a change to %s holds an agent whose hook is %s', (script, command) => {
+  const { write, how } = trustedFolder({ [SETTINGS]: hooks(command), [script]: 'true' });
+  write(script, 'false');
+  expect(how()).toEqual({ how: 'held', isUrgent: true });
+});
+
+test('a file that is saved again with a byte-order mark, CRLF, comments and trailing commas needs no review', () => {
+  const files = { '.mcp.json': servers({ a: { command: 'é a' } }), [SETTINGS]: JSON.stringify(hooks('one'), null, 2) };
+  const { write, review, look } = trustedFolder(files);
+  const resaved = (text) => `\uFEFF// mine\n${text.replace(/\n\}$/, ',\n}')}`.replaceAll('\n', '\r\n');
+  for (const [file, text] of Object.entries(files)) write(file, resaved(text));
+  expect([review(), look().record.inUse['.mcp.json']]).toEqual([null, resaved(files['.mcp.json'])]);
+});
+
+test.each([
+  ['size', servers({}).padEnd(2 ** 20 + 1)],
+  ['depth', '[},'.repeat(100_000)],
+])('a file that goes past the limit of %s leaves the approved servers in use', (_, text) => {
+  const approved = servers({ a: { command: 'a' } });
+  const { write, look } = trustedFolder({ '.mcp.json': approved });
+  write('.mcp.json', text);
+  expect(look().record.inUse['.mcp.json']).toBe(approved);
+});

@@ -3,8 +3,9 @@ import { isRecord } from '../../../../shared/mcp/json-tree.ts';
 import { MCP_FILE } from '../../../../shared/mcp/parse-file.ts';
 import type { Assessment } from './assess.ts';
 import { parseSettings } from './items.ts';
+import { pathsNamedIn } from './named-paths.ts';
 import { withoutPlace } from './places.ts';
-import { isPromptFile, isSettingsFile, pathsNamedIn } from './snapshot.ts';
+import { isPromptFile, isSettingsFile } from './snapshot.ts';
 
 export type CarryOn =
   /** The child may read `.claude/` itself. Servers always come from the version in use. */

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync, type Dirent } from 'no
 import { join, posix } from 'node:path';
 import { MCP_FILE } from '../../../../shared/mcp/parse-file.ts';
 import { readTextFile } from '../read-text-file.ts';
+import { pathsNamedIn, SCRIPT } from './named-paths.ts';
 import { placesAround, withoutPlace, type Place } from './places.ts';
 
 /** The text of each file that may run something, by its path in the folder. */
@@ -16,14 +17,11 @@ const SEARCHED: Record<string, number> = { agents: 4, commands: 4, hooks: 4, ski
 const PROMPT_FILE = /^\.claude\/((commands|agents)\/.*\.md|skills\/.*\/SKILL\.md)$/i;
 /** A skill's folder may be a whole plugin. */
 const PLUGIN_FILE = /^\.claude\/skills\/[^/]+\/(\.mcp|\.lsp|hooks\/hooks|\.claude-plugin\/plugin)\.json$/;
-const SCRIPT = /\.(sh|bash|zsh|[mc]?js|ts|py|rb|pl|ps1|cmd|bat|exe)$/;
 const FRONT_MATTER = /^\s*---[^]*?(\n---[ \t]*\r?\n|$)/;
 /** Hooks or servers, or a key that may spell them in escapes. */
 const DECLARES_PROGRAMS = /(hooks|mcpServers)["']?\s*:|\\[xuU][\da-fA-F]{2}[^"\n]{0,80}"\s*:/;
 /** It runs when the text is loaded. A word that ends in `!` starts none, unless it is a variable, which may be empty. */
 const INLINE_COMMAND = /!(?<!(?<![$\w])[A-Za-z]{1,40}!)`|```!/;
-/** A path in `.claude/`, and the interpreter in front of it, if any. */
-const NAMED_PATH = /((?<![\w.-])(?:(?:ba|z)?sh|source|\.|node|python3?|ruby|perl) \S{0,80}?)?(\.claude\/[\w@./-]*\w)/g;
 const EXECUTABLE_BITS = 0o111;
 
 /** Reads all that would run unasked: the servers of the agent's folder, and each `.claude/` that counts where it works. */
@@ -72,12 +70,6 @@ function isHookScript(path: string): boolean {
 
 function runsSomething(text: string): boolean {
   return DECLARES_PROGRAMS.test(FRONT_MATTER.exec(text)?.[0] ?? '') || INLINE_COMMAND.test(text);
-}
-
-export function pathsNamedIn(text: string): { path: string; isInterpreted: boolean }[] {
-  return [...text.matchAll(NAMED_PATH)]
-    .map(([, interpreter, path = '']) => ({ path: posix.normalize(path), isInterpreted: interpreter !== undefined }))
-    .filter(({ path }) => path.startsWith('.claude/'));
 }
 
 function isExecutable(path: string): boolean {

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { describeServer } from '../../../../shared/mcp/masking.ts';
 import { MCP_FILE, parseMcpFile, type ServerEntry } from '../../../../shared/mcp/parse-file.ts';
-import { BUILT_IN_TOOLS, type BuiltInTool } from '../../../../shared/scope/built-in-catalogue.ts';
+import { BUILT_IN_TOOLS, POWERSHELL, type BuiltInTool } from '../../../../shared/scope/built-in-catalogue.ts';
 import type { ScopeOverview, ToolView } from '../../../../shared/scope/overview.ts';
+import { isWhollyOff } from '../../../../shared/scope/rule-precedence.ts';
 import { readMcpText } from '../../scope/load-servers.ts';
 import { summarise } from '../../scope/trust/review.ts';
 import { readToolUses, type KnownTool } from '../../store/scope.ts';
@@ -45,6 +46,8 @@ export async function scopeOverview(tooling: Tooling): Promise<ScopeOverview> {
       tooling.servers?.health.of(name) ?? { state: problem ? 'failed' : idle, problem: problem ?? null, retryAt: null }
     );
   };
+  const isOfUse = ({ name }: BuiltInTool): boolean =>
+    name !== POWERSHELL || process.platform === 'win32' || !isWhollyOff(rules, name);
   const entries = new Map([...written, ...inUse].map((entry) => [entry.name, entry]));
   return {
     rules,
@@ -59,7 +62,7 @@ export async function scopeOverview(tooling: Tooling): Promise<ScopeOverview> {
         tools: tools.of(entry.name).map(withUse),
       };
     }),
-    builtIns: BUILT_IN_TOOLS.map(({ name, description, effect }) =>
+    builtIns: BUILT_IN_TOOLS.filter(isOfUse).map(({ name, description, effect }) =>
       withUse({ name, label: name, description, hint: HINTS[effect], isNew: false }),
     ),
     file: { path: join(folder, MCP_FILE), text, problem: file.ok ? null : file.problem, isApplied: text === inUseText },

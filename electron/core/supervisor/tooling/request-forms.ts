@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Approval } from '../../../../shared/approval.ts';
 import { durationMs } from '../../../../shared/duration.ts';
 import type { EventOf } from '../../../../shared/events.ts';
+import { findBuiltIn } from '../../../../shared/scope/built-in-catalogue.ts';
 import { shortToolName } from '../../../../shared/short-tool-name.ts';
 import type { PendingCall } from '../../claude/callbacks.ts';
 import type { Decision } from '../../scope/call.ts';
@@ -40,7 +41,7 @@ export function toApproval({ call, decision, entryId }: Request, { agentId, agen
 
 /** The same for a call that is made again. A model words the description of a command anew each time. */
 export function callDigest({ tool, input }: PendingCall): string {
-  return digestOf([tool, tool === 'Bash' ? { ...input, description: undefined } : input]);
+  return digestOf([tool, findBuiltIn(tool)?.effect === 'runs-commands' ? { ...input, description: undefined } : input]);
 }
 
 /** The person answered the questions as shown, and the child knows them as asked. */

@@ -1,5 +1,6 @@
 import type { EventOf } from '../../../../shared/events.ts';
 import { ok, type Result } from '../../../../shared/problem.ts';
+import { POWERSHELL } from '../../../../shared/scope/built-in-catalogue.ts';
 import { builtInsToOffer } from '../../../../shared/scope/built-in-tools.ts';
 import type { Hold } from '../../../../shared/status.ts';
 import { APPROVED_SETTINGS_VARIABLES, type LaunchOptions } from '../../claude/arguments.ts';
@@ -22,6 +23,9 @@ export interface ToolingLaunch {
   options: Omit<LaunchOptions, 'resume' | 'model'>;
   variables: Record<string, string>;
 }
+
+/** Without this, Claude Code may leave the tool out although it is asked for. */
+const POWERSHELL_VARIABLES = { CLAUDE_CODE_USE_POWERSHELL_TOOL: '1' };
 
 /** Every allowed call changes a count, and a window need not hear of each. */
 const ANNOUNCE_DELAY_MS = 200;
@@ -65,7 +69,10 @@ export class Tooling {
     const builtIns = builtInsToOffer(this.context.agent().definition.tools);
     this.#offered = builtIns.join();
     this.#cwd = cwd;
-    const variables = approvedSettings.value === null ? {} : APPROVED_SETTINGS_VARIABLES;
+    const variables = {
+      ...(approvedSettings.value !== null && APPROVED_SETTINGS_VARIABLES),
+      ...(builtIns.includes(POWERSHELL) && POWERSHELL_VARIABLES),
+    };
     return ok({ options: { builtIns, approvedSettings: approvedSettings.value }, variables });
   }
 

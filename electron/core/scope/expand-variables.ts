@@ -1,7 +1,8 @@
-import { diagnosticAt, MAX_DIAGNOSTICS, type Diagnostic } from './diagnostic.ts';
-import { nodeAt, stringsIn } from './json-tree.ts';
-import type { ServerEntry } from './parse-file.ts';
-import type { ServerConfig } from './server-config.ts';
+import { diagnosticAt, MAX_DIAGNOSTICS, type Diagnostic } from '../../../shared/mcp/diagnostic.ts';
+import { nodeAt, stringsIn } from '../../../shared/mcp/json-tree.ts';
+import type { ServerEntry } from '../../../shared/mcp/parse-file.ts';
+import { VARIABLE, type ServerConfig } from '../../../shared/mcp/server-config.ts';
+import { nameIn } from './agent-environment.ts';
 
 export interface VariableContext {
   folder: string;
@@ -14,8 +15,6 @@ interface Expansion {
   unset: string[];
 }
 
-/** `${NAME}` or `${NAME:-default}`, where the default may hold variables of its own. */
-export const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-((?:[^{}]|\{[^{}]*\})*))?\}/g;
 /** Files that come from a plugin or an editor name the folder they stand in by these. */
 const FOLDER_VARIABLES = ['CLAUDE_PROJECT_DIR', 'CLAUDE_PLUGIN_ROOT', 'workspaceFolder'];
 const EXPANDED_FIELDS = ['command', 'args', 'env', 'cwd', 'url', 'headers'] as const;
@@ -70,7 +69,8 @@ function expand(source: string, context: VariableContext): Expansion {
   const fill = (text: string): string =>
     text.replace(VARIABLE, (whole, name: string, fallback: string | undefined) => {
       // An empty value counts as set, as it does for Claude Code and unlike in a shell.
-      const value = Object.hasOwn(context.env, name) ? context.env[name] : undefined;
+      const key = nameIn(context.env, name);
+      const value = Object.hasOwn(context.env, key) ? context.env[key] : undefined;
       if (value !== undefined) {
         found.used.push([name, value]);
         return value;
