@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { MINUTE_MS } from '../../../shared/duration.ts';
 import { oneLine } from '../../../shared/format.ts';
@@ -38,6 +39,10 @@ export async function planWorktree(
   { origin, name, parentFolder }: { origin: string; name: string; parentFolder: string },
   around: GitSurroundings,
 ): Promise<Result<Worktree>> {
+  const version = await git(tmpdir(), ['--version'], around);
+  if (!version.ok) {
+    return fail('worktree', `A worktree needs git. ${version.problem.cause}`, 'Install git, or turn "worktree" off.');
+  }
   const prefix = await git(origin, ['rev-parse', '--show-prefix', '--verify', 'HEAD'], around);
   if (!prefix.ok) {
     const cause = `A worktree needs a git repository with a commit, and ${origin} is not in one. ${prefix.problem.cause}`;
@@ -147,5 +152,7 @@ async function git(cwd: string, args: string[], { spawner, env, signal }: GitSur
 
 function complaintOf({ error, timedOut, stderr, stdout, code }: RunResult): string {
   const said = oneLine((stderr.trim() || stdout.trim()).slice(-MAX_DETAIL_LENGTH), MAX_DETAIL_LENGTH);
-  return error ?? (timedOut ? 'it took too long.' : said || `it exited with ${String(code)}.`);
+  const complaint = error ?? (timedOut ? 'it took too long' : said || `it exited with ${String(code)}`);
+  // A remedy follows it.
+  return complaint.replace(/\.?$/, '.');
 }

@@ -198,8 +198,9 @@ test('an agent runs after another has worked, with its summary, through a new na
   const app = await supervisor(box);
   const follower = await app.start({ name: 'review', prompt: 'Review.', triggers: [{ after: 'build' }] });
   expect(await follower.notes()).toContainEqual(expect.stringContaining('no agent has that name'));
+  await app.add({ name: 'dormant' });
   const leader = await app.start({ name: 'build' });
-  expect(await leader.notes()).toContainEqual(expect.stringContaining('shares its folder with "review"'));
+  expect(await leader.notes()).toContainEqual(expect.stringContaining('shares its folder with "review", so'));
   await leader.update({ name: 'make' });
   await expect(leader.update({ triggers: [{ after: 'review' }] })).rejects.toThrow(
     /"make" after "review" after "make"/,

@@ -62,10 +62,11 @@ test('removal keeps a file that git ignores, unless the set-up made it', async (
   expect(await removeWorktree({ ...worktree, setUpLeft }, around)).toBeNull();
 });
 
-test('a folder with no repository, or no commit, is refused with the remedy', async () => {
+test('no git, no repository or no commit is refused with the remedy', async () => {
   const { root, folder } = temporaryFolder();
-  const plan = () => planWorktree({ origin: folder, name: 'a', parentFolder: root }, around);
-  expect((await plan()).problem.cause).toContain('not a git repository');
+  const plan = (env = GIT_ENV) => planWorktree({ origin: folder, name: 'a', parentFolder: root }, { ...around, env });
+  expect((await plan({ ...GIT_ENV, PATH: folder })).problem.remedy).toContain('Install git');
+  expect((await plan()).problem.cause).toMatch(/not a git repository.*\.$/);
   git(folder, 'init');
   expect((await plan()).problem.remedy).toContain('first commit');
 });

@@ -48,7 +48,7 @@ export class FleetWaking {
   }
 
   warningsFor(agent: Agent): Problem[] {
-    return fleetWarnings(agent, this.#agents());
+    return fleetWarnings(agent, this.#agents(), ({ id }) => this.#fleet.runners.get(id)?.state.want === 'stopped');
   }
 
   close(): Promise<void> {

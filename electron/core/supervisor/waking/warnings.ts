@@ -4,9 +4,10 @@ import { leadersOf } from '../../../../shared/triggers/after-cycle.ts';
 import { realPath } from '../../scope/real-path.ts';
 
 /** What is odd about an agent's place among the others. */
-export function fleetWarnings(agent: Agent, agents: Agent[]): Problem[] {
+export function fleetWarnings(agent: Agent, agents: Agent[], isStopped: (other: Agent) => boolean): Problem[] {
   const others = agents.filter(({ id }) => id !== agent.id);
-  return [...sharedFolder(agent, others), ...unknownLeaders(agent, others)];
+  const running = others.filter((other) => !isStopped(other));
+  return [...sharedFolder(agent, running), ...unknownLeaders(agent, others)];
 }
 
 function sharedFolder({ definition }: Agent, others: Agent[]): Problem[] {
