@@ -12,7 +12,7 @@ export interface Overview {
   ticks: { worked: number; failed: number; gated: number };
   /** Between each edge and the next, what each agent spent. Deleted agents are among them. */
   spending: { agentId: number; usd: number }[][];
-  /** Of the agents that have worked of late. */
+  /** Of the agents that have worked in the history that is kept. */
   lastWork: LastWork[];
 }
 

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { REPORTED_OUTCOMES } from '../ledger.ts';
-import type { Entry } from '../ledger.ts';
+import type { Entry, REPORTED_OUTCOMES } from '../ledger.ts';
 import { answering, noParams } from './method.ts';
 
 /** One thing that happened, and the entry of the timeline where it did. */

@@ -2,10 +2,13 @@
 // fixtures, with what the API says of it. Run it once for each released format, and never replace an earlier one.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { createCore, DATABASE_FILE } from '../../electron/core/app/create-core.ts';
 import { REAPER_SCRIPT } from '../../electron/core/app/supervise-data-folder.ts';
+import { openDatabase } from '../../electron/core/store/database.ts';
 import { MIGRATIONS } from '../../electron/core/store/migrations.ts';
+import { indexStep } from '../../electron/core/store/search/index-step.ts';
 import { createSandbox } from './create-sandbox.ts';
 import { bash, calling } from './scripts.ts';
 import { testClient } from './supervisor.ts';
@@ -24,6 +27,9 @@ const options = {
 const core = (await createCore({ ...options, supervise: true })).value;
 await makeHistory(testClient(core.connect(), box));
 await core.close();
+const stored = openDatabase(join(box.dataFolder, DATABASE_FILE)).value;
+while (indexStep(stored));
+stored.close();
 const database = readFileSync(join(box.dataFolder, DATABASE_FILE));
 
 const reader = (await createCore({ ...options, supervise: false })).value;
@@ -39,7 +45,13 @@ writeFileSync(join(folder, 'answers.json'), `${JSON.stringify(answers, null, 1)}
 async function makeHistory(app) {
   await app.call('settings.set', { changes: { usdPerDay: 25, keepDays: null } });
   const tools = { default: 'ask', allow: ['Write'] };
-  const agent = await app.start({ name: 'café', tools, limits: { approvalWait: 0 }, triggers: [{ webhook: true }] });
+  const triggers = [{ webhook: true }, { watch: ['queue/**'] }];
+  const agent = await app.add({ name: 'café', tools, limits: { approvalWait: 0 }, triggers });
+  const script = join(import.meta.dirname, '../../node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
+  const text = JSON.stringify({ mcpServers: { files: { command: 'node', args: ['files.js', '.'] } } });
+  writeFileSync(join(box.folder, 'files.js'), `import(${JSON.stringify(pathToFileURL(script))});`);
+  await app.call('mcp.save', { agentId: agent.id, text, base: null });
+  await agent.act('resume');
   const write = { name: 'Write', input: { file_path: join(box.folder, 'faq.md'), content: 'Exports are kept.\n' } };
   const notes = { name: 'mcp__tickwork__save_notes', input: { notes: 'Ticket 7 is open.' } };
   box.model.script = calling([write, notes], { thinking: 'All there.', text: 'Wrote the FAQ. 完成' });
@@ -60,6 +72,7 @@ async function makeHistory(app) {
   });
   await until(async () => (await gated.ticks()).length >= 3);
   await gated.act('stop');
+  await app.call('report.dismiss', {});
 }
 
 async function ask(app) {
@@ -71,11 +84,16 @@ async function ask(app) {
     'ticks.list',
     'notes.get',
     'queue.list',
+    'timeline.tools',
+    'timeline.strip',
   ];
   const questions = [
     ['settings.get', {}],
     ['approvals.list', {}],
     ['search.page', { text: 'faq.md' }],
+    ['search.page', { text: 'wrote the faq. 完成', agentId: 1 }],
+    ['search.page', { text: 'cleared' }],
+    ['report.read', { since: 0 }],
     ['spending.totals', { edges: [0, Date.now()] }],
     ...[1, 2].flatMap((agentId) => ofAgent.map((method) => [method, { agentId }])),
   ];

@@ -1,9 +1,9 @@
 import type { TimelineFilter } from '../../../shared/api/browse.ts';
 import type { EntryItem, TimelinePage } from '../../../shared/api/timeline.ts';
-import type { Database } from './database.ts';
+import { AFTER_ALL, type Database } from './database.ts';
 import { lastId, selectEntries } from './entries.ts';
 import { listEvents } from './events.ts';
-import { AFTER_ALL, EVENTS_PER_ENTRY } from './timeline.ts';
+import { EVENTS_PER_ENTRY } from './timeline.ts';
 
 const ENTRIES_PER_PAGE = 40;
 

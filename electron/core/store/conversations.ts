@@ -1,5 +1,5 @@
 import type { Conversation } from '../../../shared/api/agents.ts';
-import type { Database } from './database.ts';
+import { AFTER_ALL, type Database } from './database.ts';
 import { nestTokens, SELECT_SPEND, type SpendRow } from './spend-columns.ts';
 
 export function openConversation(database: Database, agentId: number, sessionId: string, now: number): void {
@@ -41,7 +41,7 @@ export function listConversations(
          ${SELECT_SPEND}
        FROM conversations WHERE agent_id = ? AND started_at < ? ORDER BY started_at DESC LIMIT ?`,
       query.agentId,
-      query.startedBefore ?? Number.MAX_SAFE_INTEGER,
+      query.startedBefore ?? AFTER_ALL,
       query.limit,
     )
     .map(nestTokens);

@@ -7,6 +7,9 @@ import { storageProblem } from './storage-problem.ts';
 /** Another Tickwork command may be writing a definition, which takes milliseconds. */
 const BUSY_TIMEOUT_MS = 5000;
 
+/** The upper bound of a range of keys or times that has none. */
+export const AFTER_ALL = Number.MAX_SAFE_INTEGER;
+
 export function openDatabase(path: string): Result<Database> {
   let connection: DatabaseSync | undefined;
   try {
@@ -69,8 +72,21 @@ export class Database {
 
   /** Inside another transaction, it joins that one. */
   transaction<Value>(work: () => Value): Value {
+    return this.#within('BEGIN IMMEDIATE', work);
+  }
+
+  /** For many small reads, each of which would otherwise lock and unlock the file. */
+  reading<Value>(work: () => Value): Value {
+    return this.#within('BEGIN', work);
+  }
+
+  close(): void {
+    this.#connection.close();
+  }
+
+  #within<Value>(begin: string, work: () => Value): Value {
     if (this.#inTransaction()) return work();
-    this.run('BEGIN IMMEDIATE');
+    this.run(begin);
     try {
       const value = work();
       this.run('COMMIT');
@@ -80,10 +96,6 @@ export class Database {
       if (this.#inTransaction()) this.run('ROLLBACK');
       throw error;
     }
-  }
-
-  close(): void {
-    this.#connection.close();
   }
 
   #inTransaction(): boolean {

@@ -5,7 +5,8 @@ import type { Database } from './database.ts';
 const RECENT_TICKS = 200;
 
 export function countGatedTicks(database: Database, agentId: number, since: number): number {
-  return database.number('SELECT sum(gated) FROM totals WHERE period_start >= ? AND agent_id = ?', since, agentId);
+  const sql = 'SELECT sum(gated) FROM totals WHERE agent_id = ? AND period_start >= ? AND gated > 0';
+  return database.number(sql, agentId, since);
 }
 
 /** Those among its latest ticks that reached the model, newest first. */

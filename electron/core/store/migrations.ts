@@ -1,7 +1,9 @@
 import { AGENTS_AND_LEDGER } from './migrations/agents-and-ledger.ts';
 import { ENTRY_TOOLS } from './migrations/entry-tools.ts';
+import { GATED_TOTALS } from './migrations/gated-totals.ts';
 import { REPORT } from './migrations/report.ts';
 import { SEARCH } from './migrations/search.ts';
+import { SEARCH_BLOCKS } from './migrations/search-blocks.ts';
 import { WAKING } from './migrations/waking.ts';
 import { SCOPE } from './migrations/scope.ts';
 
@@ -13,4 +15,5 @@ export const MIGRATIONS: readonly string[] = [
   SEARCH,
   REPORT,
   ENTRY_TOOLS,
+  SEARCH_BLOCKS + GATED_TOTALS,
 ];

@@ -2,9 +2,6 @@ import type { LastWork, Overview } from '../../../shared/api/overview.ts';
 import type { Database } from './database.ts';
 import { readSpendBetween } from './totals.ts';
 
-/** How far back to look for work, so that an agent that only idles costs no scan of its whole history. */
-const RECENT_ENTRIES = 2000;
-
 export function readOverview(database: Database, edges: number[]): Overview {
   const [from = 0, ...ends] = edges;
   const ticks = database.get<Overview['ticks']>(
@@ -25,10 +22,8 @@ export function readOverview(database: Database, edges: number[]): Overview {
 function readLastWork(database: Database, agentId: number): LastWork[] {
   return database.all<LastWork>(
     `SELECT agent_id AS agentId, id AS entryId, coalesce(summary, reason, '') AS summary
-     FROM (SELECT agent_id, id, outcome, summary, reason FROM entries
-           WHERE agent_id = ? AND quiet = 0 ORDER BY id DESC LIMIT ?)
-     WHERE outcome = 'worked' LIMIT 1`,
+     FROM entries INDEXED BY entries_in_order_by_outcome
+     WHERE agent_id = ? AND quiet = 0 AND outcome = 'worked' ORDER BY id DESC LIMIT 1`,
     agentId,
-    RECENT_ENTRIES,
   );
 }

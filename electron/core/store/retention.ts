@@ -1,8 +1,9 @@
-import type { Database } from './database.ts';
+import { AFTER_ALL, type Database } from './database.ts';
 import { compactStep } from './search/index-step.ts';
 
 /** Small enough that the app stays responsive between steps. */
 const ENTRIES_PER_STEP = 200;
+const PAGES_PER_STEP = 500;
 
 export interface Retention {
   /** Entries that began before this are too old. */
@@ -10,12 +11,12 @@ export interface Retention {
   maxBytes: number;
 }
 
-/** Deletes a little of the oldest history, if it is past a limit. True when there may be more to delete. */
+/** Deletes a little of the oldest history, if it is past a limit, or else shrinks the file. True if more may follow. */
 export function pruneStep(database: Database, { oldestAt, maxBytes }: Retention): boolean {
   const isTooLarge = usedBytes(database) > maxBytes;
   // No history is given up for room that the search index holds for what is already gone.
   if (isTooLarge && compactStep(database)) return true;
-  const cutAt = isTooLarge ? Number.MAX_SAFE_INTEGER : oldestAt;
+  const cutAt = isTooLarge ? AFTER_ALL : oldestAt;
   // Each agent's last tick stays, since the next one takes its number from it.
   const deleted = database.all<{ at: number }>(
     `DELETE FROM entries WHERE started_at < ? AND id IN (
@@ -26,14 +27,20 @@ export function pruneStep(database: Database, { oldestAt, maxBytes }: Retention)
     cutAt,
     ENTRIES_PER_STEP,
   );
-  if (deleted.length === 0) return false;
+  if (deleted.length === 0) return shrinkStep(database);
   const prunedTo = Math.max(...deleted.map(({ at }) => at));
   database.run(
     'DELETE FROM conversations WHERE agent_id IN (SELECT id FROM agents) AND started_at < ?1 AND ended_at < ?1',
     prunedTo,
   );
-  database.exec('PRAGMA incremental_vacuum');
   return true;
+}
+
+/** Gives a little of the file's unused room back to the disk. False when there was none. */
+function shrinkStep(database: Database): boolean {
+  const pages = database.number('PRAGMA page_count');
+  database.exec(`PRAGMA incremental_vacuum(${String(PAGES_PER_STEP)})`);
+  return database.number('PRAGMA page_count') < pages;
 }
 
 function usedBytes(database: Database): number {

@@ -3,26 +3,29 @@ import type { Problem } from '../../../shared/problem.ts';
 
 const SQLITE = { busy: 5, readOnly: 8, io: 10, corrupt: 11, full: 13, cannotOpen: 14, notADatabase: 26 };
 const PRIMARY_CODE_MASK = 0xff;
+/** SQLite does not notice damage inside a blob. Inflating it does. */
+const UNREADABLE_BLOB: unknown[] = ['Z_DATA_ERROR', 'Z_BUF_ERROR'];
 
 /** What a failed database call means for the user. Null when it is our own bug, such as bad SQL. */
 export function storageProblem(error: unknown, path: string): Problem | null {
   if (!(error instanceof Error)) return null;
   const sqliteCode = 'errcode' in error ? Number(error.errcode) & PRIMARY_CODE_MASK : null;
-  if (sqliteCode === SQLITE.corrupt || sqliteCode === SQLITE.notADatabase) {
+  const code = 'code' in error ? error.code : null;
+  if (sqliteCode === SQLITE.corrupt || sqliteCode === SQLITE.notADatabase || UNREADABLE_BLOB.includes(code)) {
     return {
       code: 'database-damaged',
       cause: `The database ${path} is damaged (${error.message}).`,
       remedy: 'Tickwork has left it as it is. Restore it from a backup, or move it aside to start with an empty one.',
     };
   }
-  if (sqliteCode === SQLITE.full || ('code' in error && error.code === 'ENOSPC')) {
+  if (sqliteCode === SQLITE.full || code === 'ENOSPC') {
     return {
       code: 'disk-full',
       cause: `The disk that holds ${dirname(path)} is full.`,
       remedy: 'Free some space. Held agents then carry on by themselves.',
     };
   }
-  const refused = [SQLITE.busy, SQLITE.readOnly, SQLITE.io, SQLITE.cannotOpen].some((code) => code === sqliteCode);
+  const refused = [SQLITE.busy, SQLITE.readOnly, SQLITE.io, SQLITE.cannotOpen].some((each) => each === sqliteCode);
   if (!refused && !('syscall' in error)) return null;
   return {
     code: 'storage-failed',

@@ -1,12 +1,11 @@
 import type { QuietItem, TimelineItem, TimelinePage } from '../../../shared/api/timeline.ts';
 import { type Entry, isQuiet } from '../../../shared/ledger.ts';
-import type { Database } from './database.ts';
+import { AFTER_ALL, type Database } from './database.ts';
 import { selectEntries } from './entries.ts';
 import { listEvents } from './events.ts';
 
 /** More than nearly any tick has, and few enough that a page stays small. */
 export const EVENTS_PER_ENTRY = 200;
-export const AFTER_ALL = Number.MAX_SAFE_INTEGER;
 
 interface PageQuery {
   agentId: number;

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { absenceAt } from '../../../electron/core/app/absence.ts';
+import { countGatedTicks } from '../../../electron/core/store/gate-savings.ts';
+import { readOverview } from '../../../electron/core/store/overview.ts';
 import { readReport } from '../../../electron/core/store/report/read-report.ts';
 import { readTotals } from '../../../electron/core/store/spending.ts';
 import { DAY_MS, MINUTE_MS } from '../../../shared/duration.ts';
@@ -114,7 +116,7 @@ test('every query of a report goes through an index that bounds it, and none rea
   const steps = new Set(queriesOf(database, () => report(0)).flatMap(({ plan }) => plan));
   expect([...steps].filter((step) => /^(SCAN|SEARCH) (entries|events|totals)|deeds USING/.test(step)).sort()).toEqual([
     'SEARCH deeds USING INDEX deeds_by_agent (agent_id=? AND kind=? AND at>?)',
-    'SEARCH entries USING INDEX entries_by_agent (agent_id=? AND quiet=? AND rowid>?)',
+    'SEARCH entries USING INDEX entries_by_agent (agent_id=? AND quiet=? AND rowid>? AND rowid<?)',
     'SEARCH entries USING INDEX entries_by_agent (agent_id=? AND quiet=?)',
     'SEARCH entries USING INDEX entries_by_outcome (agent_id=? AND outcome=? AND ended_at>? AND ended_at<?)',
     'SEARCH entries USING INDEX entries_by_outcome (agent_id=? AND outcome=? AND ended_at>?)',
@@ -123,6 +125,24 @@ test('every query of a report goes through an index that bounds it, and none rea
     'SEARCH entries USING INTEGER PRIMARY KEY (rowid=?)',
     'SEARCH totals USING PRIMARY KEY (period_start>? AND period_start<?)',
   ]);
+});
+
+test('the last work and the count of gated ticks are read through indexes that hold nothing else', () => {
+  const { database, id, journal, tick, flush } = reporting();
+  const worked = tick(id, [], { summary: 'Fixed it' });
+  tick(id, [], { outcome: 'idle' });
+  journal.record({ agentId: id, kind: 'tick' }, { outcome: 'skipped', reasonCode: 'gate-empty', reason: 'Nothing' });
+  flush();
+  const queries = queriesOf(database, () => {
+    expect(readOverview(database, [0, 1]).lastWork).toEqual([{ agentId: id, entryId: worked.id, summary: 'Fixed it' }]);
+    expect(countGatedTicks(database, id, 0)).toBe(1);
+  });
+  expect(queries.flatMap(({ plan }) => plan)).toEqual(
+    expect.arrayContaining([
+      'SEARCH entries USING INDEX entries_in_order_by_outcome (agent_id=? AND outcome=?)',
+      'SEARCH totals USING COVERING INDEX totals_gated (agent_id=? AND period_start>?)',
+    ]),
+  );
 });
 
 test('an absence replaces a report that was read, adds to one that was not, and a short pause is none', () => {

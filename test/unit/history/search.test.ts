@@ -1,26 +1,6 @@
-import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { deleteAgent } from '../../../electron/core/store/agents.ts';
-import { pruneStep } from '../../../electron/core/store/retention.ts';
-import { indexStep } from '../../../electron/core/store/search/index-step.ts';
-import { ROWS_PER_PAGE, searchPage } from '../../../electron/core/store/search/search-page.ts';
-import { history, queriesOf } from '../../support/history.ts';
-
-const said = (text) => ({ type: 'text', text });
-const indexAll = (database) => {
-  while (indexStep(database));
-};
-
-function findAll(database, text, more = {}) {
-  const hits = [];
-  let cursor;
-  do {
-    const page = searchPage(database, { text, cursor, limit: 40, ...more });
-    hits.push(...page.hits);
-    cursor = page.next;
-  } while (cursor);
-  return hits;
-}
+import { history } from '../../support/history.ts';
+import { findAll, indexAll, said } from './searching.ts';
 
 const AS_TYPED = [
   'src/app/main.test.ts',
@@ -100,50 +80,4 @@ test('a snippet is the text around the hit, and cuts no character in half', () =
   tick(addAgent('one'), [said(`${'🎉'.repeat(500)}-needle-${'🎉'.repeat(500)}`)]);
   const [{ snippet }] = findAll(database, 'NEEDLE');
   expect(snippet).toEqual({ before: `…${'🎉'.repeat(24)}-`, match: 'needle', after: `-${'🎉'.repeat(109)}…` });
-});
-
-test('an indexed search reads only its hits, and a short one a bounded page, with no scan in any plan', () => {
-  const { database, addAgent, tick } = history();
-  const agent = addAgent('one');
-  tick(agent, [said('the 世界 needle')]);
-  tick(
-    agent,
-    Array.from({ length: 4 * ROWS_PER_PAGE }, (_, count) => said(`hay ${count}`)),
-  );
-  const indexing = queriesOf(database, () => indexAll(database));
-  const indexed = queriesOf(database, () => expect(findAll(database, 'needle')).toHaveLength(1));
-  expect(indexed.length).toBeLessThan(10);
-
-  const short = queriesOf(database, () => {
-    expect(searchPage(database, { text: '世界', limit: 40 })).toMatchObject({ hits: [], next: expect.any(Object) });
-  });
-  expect(short.length).toBeLessThan(1.1 * ROWS_PER_PAGE);
-  expect(findAll(database, '世界')).toHaveLength(1);
-
-  const steps = new Set([...indexing, ...indexed, ...short].flatMap(({ plan }) => plan));
-  expect(
-    [...steps].filter((step) => /^SCAN (?!.*(VIRTUAL TABLE INDEX \d+:M|entries_running))|TEMP/.test(step)),
-  ).toEqual([]);
-});
-
-test('pruned and removed history leaves the index, and its room is reclaimed before more history goes', () => {
-  const { database, addAgent, tick, at } = history();
-  const [kept, removed] = [addAgent('kept'), addAgent('removed')];
-  const noise = (seed) => createHash('sha512').update(String(seed)).digest('base64');
-  const inIndex = (table) => database.number(`SELECT count(*) FROM ${table} WHERE ${table} MATCH '"eed"'`);
-  at(1000);
-  tick(kept, [said('old needle')], { outcome: 'failed', reason: 'old needle' });
-  at(2000);
-  for (let count = 0; count < 3; count += 1) tick(kept, [said('new needle')]);
-  tick(
-    removed,
-    Array.from({ length: 4000 }, (_, count) => said(`needle ${noise(count)}`)),
-  );
-  indexAll(database);
-  expect([inIndex('events_search'), inIndex('entries_search')]).toEqual([4004, 1]);
-
-  deleteAgent(database, removed);
-  while (pruneStep(database, { oldestAt: 1500, maxBytes: 384 * 1024 }));
-  expect([inIndex('events_search'), inIndex('entries_search')]).toEqual([3, 0]);
-  expect(findAll(database, 'needle').map(({ snippet }) => snippet.before)).toEqual(['new ', 'new ', 'new ']);
 });

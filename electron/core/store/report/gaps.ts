@@ -1,5 +1,5 @@
 import type { Gap, Listed, Mention } from '../../../../shared/api/report.ts';
-import type { Database } from '../database.ts';
+import { AFTER_ALL, type Database } from '../database.ts';
 import { listed, type Span } from './span.ts';
 
 /** `heldUntil` is now for an agent that is still held, and otherwise null. */
@@ -48,17 +48,18 @@ function listHolds(database: Database, { agentId, since, limit }: Span, heldUnti
 
 /** A hold that ends while Tickwork is closed leaves no note, so a tick that ran also shows that it is over. */
 function endOfHold(database: Database, agentId: number, noteId: number): number | null {
-  const first = (condition: string): number =>
-    database.number(
-      `SELECT started_at FROM entries INDEXED BY entries_by_agent
-       WHERE agent_id = ? AND id > ? AND ${condition} ORDER BY id LIMIT 1`,
-      ...[agentId, noteId],
-    ) || Infinity;
-  const endAt = Math.min(
-    first("quiet = 0 AND (kind = 'note' AND reason_code IN ('released', 'stopped') OR prompt_version IS NOT NULL)"),
-    first("quiet = 1 AND reason_code = 'gate-empty'"),
+  const first = (condition: string, beforeId: number): { id: number; at: number } | undefined =>
+    database.get(
+      `SELECT id, started_at AS at FROM entries INDEXED BY entries_by_agent
+       WHERE agent_id = ? AND id > ? AND id < ? AND ${condition} ORDER BY id LIMIT 1`,
+      ...[agentId, noteId, beforeId],
+    );
+  const ended = first(
+    "quiet = 0 AND (kind = 'note' AND reason_code IN ('released', 'stopped') OR prompt_version IS NOT NULL)",
+    AFTER_ALL,
   );
-  return endAt === Infinity ? null : endAt;
+  // Without the bound, an agent with no gate would have every later quiet tick read.
+  return (first("quiet = 1 AND reason_code = 'gate-empty'", ended?.id ?? AFTER_ALL) ?? ended)?.at ?? null;
 }
 
 function lastSign(database: Database, agentId: number): number {

@@ -1,8 +1,7 @@
 import type { AgentReport, Listed, Mention } from '../../../../shared/api/report.ts';
-import { REPORTED_OUTCOMES } from '../../../../shared/ledger.ts';
 import type { Totals } from '../../../../shared/api/spending.ts';
-import { type Entry, type Outcome, OUTCOMES } from '../../../../shared/ledger.ts';
-import type { Database } from '../database.ts';
+import { type Entry, type Outcome, OUTCOMES, REPORTED_OUTCOMES } from '../../../../shared/ledger.ts';
+import { AFTER_ALL, type Database } from '../database.ts';
 import { readTotals } from '../spending.ts';
 import { PERIOD_MS, readSpendBetween } from '../totals.ts';
 import { listDeeds } from './deeds.ts';
@@ -15,19 +14,25 @@ export interface ReportedAgent {
   isHeld: boolean;
 }
 
+interface ReportQuery {
+  since: number;
+  limit: number;
+  now: number;
+}
+
 /** Less than this is what is left of adding and subtracting the same amounts. */
 const ROUNDING_USD = 1e-9;
 const EVERY_OUTCOME = OUTCOMES.map((outcome) => `'${outcome}'`).join(', ');
 
-/** Reads the totals and a bounded number of rows for each agent, however much has happened. */
-export function readReport(
-  database: Database,
-  agents: ReportedAgent[],
-  { since, limit, now }: { since: number; limit: number; now: number },
-): AgentReport[] {
+/** Reads the span's totals and a bounded number of rows for each agent, however much has happened. */
+export function readReport(database: Database, agents: ReportedAgent[], query: ReportQuery): AgentReport[] {
+  return database.reading(() => reportsOf(database, agents, query));
+}
+
+function reportsOf(database: Database, agents: ReportedAgent[], { since, limit, now }: ReportQuery): AgentReport[] {
   const firstPeriod = Math.floor(since / PERIOD_MS) * PERIOD_MS;
   const firstUsd = readSpendBetween(database, firstPeriod, firstPeriod + PERIOD_MS);
-  const later = readTotals(database, firstPeriod + PERIOD_MS, Number.MAX_SAFE_INTEGER);
+  const later = readTotals(database, firstPeriod + PERIOD_MS, AFTER_ALL);
   return agents
     .map(({ id: agentId, name, isHeld }) => {
       const span = { agentId, since, limit };

@@ -1,7 +1,8 @@
 import type { SearchCursor, SearchHit, SearchPage, Snippet } from '../../../../shared/api/search.ts';
-import type { Database } from '../database.ts';
+import { AFTER_ALL, type Database } from '../database.ts';
 import { fold, plain } from './passage.ts';
-import { agentTrigram, indexedTo, passageOf, type Row, type Source, SOURCES } from './sources.ts';
+import { passageOf, type Row, type Source, SOURCES } from './sources.ts';
+import { walk } from './walk.ts';
 
 interface SearchQuery {
   text: string;
@@ -10,85 +11,39 @@ interface SearchQuery {
   limit: number;
 }
 
-/** One page reads at most this much, which keeps a scan from holding up the agents. */
+/** One page does at most the work of reading this many short rows, which keeps it from holding up the agents. */
 export const ROWS_PER_PAGE = 1500;
-const CHARACTERS_PER_PAGE = 1024 * 1024;
-const KEYS_PER_READ = 50;
-const TRIGRAM_LENGTH = 3;
 const SNIPPET_BEFORE = 50;
 const SNIPPET_AFTER = 220;
-const AFTER_ALL = Number.MAX_SAFE_INTEGER;
 
-export function searchPage(database: Database, { text, agentId, cursor, limit }: SearchQuery): SearchPage {
+export function searchPage(database: Database, query: SearchQuery): SearchPage {
+  return database.reading(() => readPage(database, query));
+}
+
+function readPage(database: Database, { text, agentId, cursor, limit }: SearchQuery): SearchPage {
   const sought = fold(plain(text));
   if (sought === '') return { hits: [], next: null, reachedAt: null };
   const next = { events: AFTER_ALL, entries: AFTER_ALL, ...cursor };
-  const expression = matchExpression(sought, agentId);
   const streams = SOURCES.map((source) => {
-    const rows = candidates(database, source, expression, next[source.name]);
-    return { source, rows, head: rows.next().value };
+    const steps = walk(database, source, { text: sought, agentId }, next[source.name]);
+    return { source, steps, head: steps.next().value };
   });
 
   const hits: SearchHit[] = [];
   let reachedAt = null;
-  let room = CHARACTERS_PER_PAGE;
-  for (let read = 0; ; read += 1) {
+  for (let room = ROWS_PER_PAGE; ;) {
     const stream = streams.reduce((a, b) => ((b.head?.at ?? -Infinity) > (a.head?.at ?? -Infinity) ? b : a));
-    const { source, head: row } = stream;
-    if (row === undefined) return { hits, next: null, reachedAt };
-    if (hits.length === limit || read === ROWS_PER_PAGE || room <= 0) return { hits, next, reachedAt };
+    const { source, head: step } = stream;
+    if (step === undefined) return { hits, next: null, reachedAt };
+    const { row } = step;
+    if (room <= 0 || hits.length === limit) return { hits, next, reachedAt };
 
-    const hit = agentId === undefined || agentId === row.agentId ? hitIn(source, row, sought) : null;
+    const hit = row && (agentId ?? row.agentId) === row.agentId ? hitIn(source, row, sought) : null;
     if (hit) hits.push(hit);
-    room -= row.content?.length ?? 0;
-    reachedAt = row.at;
-    next[source.name] = row.key;
-    stream.head = stream.rows.next().value;
-  }
-}
-
-/** Null for a text too short to have a trigram. Each is quoted, so none of FTS5's syntax applies to what was typed. */
-function matchExpression(sought: string, agentId: number | undefined): string | null {
-  const letters = Array.from(sought);
-  const trigrams = new Set(
-    letters.slice(TRIGRAM_LENGTH - 1).map((_, start) => letters.slice(start, start + TRIGRAM_LENGTH).join('')),
-  );
-  if (agentId !== undefined) trigrams.add(agentTrigram(agentId));
-  return [...trigrams].map((trigram) => `"${trigram.replaceAll('"', '""')}"`).join(' ') || null;
-}
-
-/** Newest first: every row that the index has yet to take in, and then those that it names. */
-function* candidates(
-  database: Database,
-  source: Source,
-  expression: string | null,
-  before: number,
-): Generator<Row, undefined> {
-  const { name, key } = source;
-  const scanTo = expression === null ? 0 : indexedTo(database, source);
-  const scan = `SELECT ${key} AS key FROM ${name} WHERE ${key} > ? AND ${key} < ? ORDER BY ${key} DESC LIMIT ?`;
-  yield* rowsOf(database, source, scan, scanTo, before);
-  if (expression === null) return;
-  const lookUp = `SELECT rowid AS key FROM ${name}_search
-    WHERE ${name}_search MATCH ? AND rowid < ? ORDER BY rowid DESC LIMIT ?`;
-  yield* rowsOf(database, source, lookUp, expression, before);
-}
-
-function* rowsOf(
-  database: Database,
-  source: Source,
-  selectKeys: string,
-  condition: string | number,
-  before: number,
-): Generator<Row, undefined> {
-  for (let below: number | undefined = before; below !== undefined;) {
-    // A plain number is bound as a real, and FTS5 narrows its range only by an integer.
-    const keys: { key: number }[] = database.all(selectKeys, condition, BigInt(below), KEYS_PER_READ);
-    for (const { key } of keys) {
-      const row = database.get<Row>(source.selectRow, key);
-      if (row) yield row;
-    }
-    below = keys[KEYS_PER_READ - 1]?.key;
+    room -= step.cost;
+    reachedAt = step.at;
+    next[source.name] = step.key;
+    stream.head = stream.steps.next().value;
   }
 }
 

@@ -8,7 +8,7 @@ export interface Row extends Omit<SearchHit, 'label' | 'isCode' | 'snippet'> {
   content: string | null;
 }
 
-/** A table whose rows can be found. Its index is `<name>_search`, with the same keys. */
+/** A table whose rows can be found. */
 export interface Source {
   name: keyof SearchCursor;
   key: string;
@@ -48,12 +48,4 @@ export function passageOf(source: Source, row: Row): Passage | null {
 /** The rows up to this key are in the index. */
 export function indexedTo(database: Database, { name }: Source): number {
   return database.number('SELECT indexed_to FROM search_progress WHERE source = ?', name);
-}
-
-const PRIVATE_USE_START = 0xf_00_00;
-const PRIVATE_USE_SIZE = 0xff_fe;
-
-/** A trigram of private-use characters that each of an agent's rows is indexed under, to search that agent alone. */
-export function agentTrigram(agentId: number): string {
-  return String.fromCodePoint(PRIVATE_USE_START + (agentId % PRIVATE_USE_SIZE)).repeat(3);
 }

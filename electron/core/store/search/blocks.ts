@@ -1,0 +1,102 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import type { Database } from '../database.ts';
+import { buildFilter, type Filter } from './gram-filter.ts';
+import type { Source } from './sources.ts';
+
+/** The index keeps a source's words in blocks, each with a filter that tells what it cannot hold. */
+export interface Block {
+  id: number;
+  source: Source['name'];
+  firstKey: number;
+  lastKey: number;
+  firstAt: number;
+  characters: number;
+  parts: number;
+  isStale: 0 | 1;
+}
+
+/** One row's passage, folded. It has no line break. */
+export interface Line {
+  key: number;
+  agentId: number;
+  text: string;
+}
+
+/** Larger blocks take less room and fewer reads of filters. Smaller ones are ruled out more often. */
+export const BLOCK_CHARACTERS = 128 * 1024;
+/** Half the time of the default level, for a tenth more room. */
+const DEFLATE_LEVEL = 3;
+/** Most blocks are ruled out by a few words of their filters, and a word as text costs a third of a whole part. */
+const SINGLE_READS = 12;
+
+export const SELECT_BLOCKS = `SELECT id, source, first_key AS firstKey, last_key AS lastKey, first_at AS firstAt,
+  characters, parts, is_stale AS isStale FROM search_blocks`;
+const OF_PART = 'FROM search_filters WHERE block_id = ? AND part = ?';
+const SELECT_PART = `SELECT bits AS value ${OF_PART}`;
+const SELECT_WORD = `SELECT hex(substr(bits, 1 + 4 * ?, 4)) AS value ${OF_PART}`;
+
+/** Its text is a line of JSON that gives each row's agent and its key's distance from the last, and then the rows. */
+export function insertBlock(database: Database, start: Pick<Block, 'source' | 'firstAt'>, lines: Line[]): void {
+  const [first, last] = [lines[0], lines.at(-1)];
+  if (first === undefined || last === undefined) return;
+  const parts = buildFilter(lines, last.key);
+  const { rowId } = database.run(
+    'INSERT INTO search_blocks (source, first_at, first_key, last_key, characters, parts) VALUES (?, ?, ?, ?, ?, ?)',
+    ...[start.source, start.firstAt, first.key, last.key],
+    ...[lines.reduce((sum, { text }) => sum + text.length, 0), parts.length],
+  );
+  const places = lines.map(({ key, agentId }, index) => [key - (lines[index - 1] ?? first).key, agentId]);
+  const text = [JSON.stringify(places), ...lines.map((line) => line.text)].join('\n');
+  database.run('INSERT INTO search_texts VALUES (?, ?)', rowId, deflateRawSync(text, { level: DEFLATE_LEVEL }));
+  parts.forEach((words, part) => database.run('INSERT INTO search_filters VALUES (?, ?, ?)', rowId, part, words));
+}
+
+/** Deletes the block, and gives the lines that it had. */
+export function takeBlock(database: Database, block: Block): Line[] {
+  const lines = linesOf(block, readText(database, block));
+  database.run('DELETE FROM search_blocks WHERE id = ?', block.id);
+  return lines;
+}
+
+export function linesWith(database: Database, block: Block, sought: string): Line[] {
+  const text = readText(database, block);
+  if (!text.includes(sought, text.indexOf('\n'))) return [];
+  return linesOf(block, text).filter((line) => line.text.includes(sought));
+}
+
+export function filterOf(database: Database, { id, lastKey, parts }: Block): Filter {
+  const wholeParts: (Int32Array | undefined)[] = [];
+  let reads = 0;
+  function readWord(part: number, place: number): number {
+    reads += 1;
+    if (reads <= SINGLE_READS) {
+      const hex = readValue<string>(database, SELECT_WORD, place, id, part);
+      return Buffer.from(hex, 'hex').readInt32LE();
+    }
+    wholeParts[part] ??= new Int32Array(readValue<Uint8Array>(database, SELECT_PART, id, part).buffer);
+    return wholeParts[part][place] ?? 0;
+  }
+  return { salt: lastKey, parts, readWord };
+}
+
+function readText(database: Database, { id }: Block): Buffer {
+  const deflated = readValue<Uint8Array>(database, 'SELECT deflated AS value FROM search_texts WHERE block_id = ?', id);
+  // With room for all of it, the text is not put together from pieces.
+  return inflateRawSync(deflated, { chunkSize: 1.25 * BLOCK_CHARACTERS });
+}
+
+function linesOf({ firstKey }: Block, text: Buffer): Line[] {
+  const [places = '', ...texts] = text.toString().split('\n');
+  let key = firstKey;
+  return (JSON.parse(places) as [number, number][]).map(([distance, agentId], index) => {
+    key += distance;
+    return { key, agentId, text: texts[index] ?? '' };
+  });
+}
+
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it names what is selected
+function readValue<Value>(database: Database, sql: string, ...values: number[]): Value {
+  const row = database.get<{ value: Value }>(sql, ...values);
+  if (row === undefined) throw new Error('A block of the search index is incomplete.');
+  return row.value;
+}
