@@ -115,7 +115,7 @@ test('while the agent runs, a person adds a server, switches a tool off and appr
   });
 
   await test.step('a tool that a server adds later is flagged', async () => {
-    process.kill(Number(readFileSync(join(box.folder, 'pids'), 'utf8').trim().split('\n').at(-1)), 'SIGUSR2');
+    box.write('add-tool', '');
     // Nothing announces a new tool of a resting agent's server: the core looks when it is asked.
     await expect
       .poll(() => call('scope.overview', { agentId }).then(() => card('disk').innerText()))

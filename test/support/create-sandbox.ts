@@ -16,7 +16,7 @@ type SandboxOptions = Pick<Isolation, 'payer'> & { keepRequests?: boolean };
 export async function createSandbox(script: Script = () => 'Done.', { payer, keepRequests }: SandboxOptions = {}) {
   const claude = findPinnedClaude();
   if (claude === null) throw new Error('The pinned claude is not installed. Run `npm run setup`.');
-  const root = realpathSync(mkdtempSync(path.join(tmpdir(), 'tickwork-test-')));
+  const root = realpathSync.native(mkdtempSync(path.join(tmpdir(), 'tickwork-test-')));
   const home = path.join(root, 'home');
   const dataFolder = path.join(root, 'data');
   const folder = path.join(root, 'agent');
@@ -27,8 +27,8 @@ export async function createSandbox(script: Script = () => 'Done.', { payer, kee
   const isolated = isolatedEnvironment({ home, modelUrl: model.url, payer });
   const env: Record<string, string> = {
     ...isolated,
-    // The system's Node is there for MCP servers that are started with `node`.
-    PATH: [isolated.PATH, path.dirname(which.sync('node'))].join(path.delimiter),
+    // The system's Node is there for MCP servers that are started with `node`, and git for worktrees.
+    PATH: [isolated.PATH, ...['node', 'git'].map((name) => path.dirname(which.sync(name)))].join(path.delimiter),
     TICKWORK_HOME: dataFolder,
     TICKWORK_CLAUDE: claude,
   };

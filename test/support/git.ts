@@ -1,8 +1,11 @@
 import { execFileSync } from 'node:child_process';
+import { delimiter, dirname } from 'node:path';
+import which from 'which';
 
 /** Git reads no configuration of this computer's under it. */
 export const GIT_ENV = {
-  PATH: '/usr/bin:/bin',
+  PATH: [dirname(which.sync('git')), '/usr/bin', '/bin'].join(delimiter),
+  // Git knows this name on Windows too.
   GIT_CONFIG_GLOBAL: '/dev/null',
   GIT_CONFIG_NOSYSTEM: '1',
   GIT_AUTHOR_NAME: 'Test',

@@ -1,31 +1,14 @@
-import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { insertAgent } from '../../electron/core/store/agents.ts';
-import { type Database, openDatabase } from '../../electron/core/store/database.ts';
-import { WriteQueue } from '../../electron/core/store/write-queue.ts';
-import { Journal } from '../../electron/core/supervisor/journal.ts';
-import { definitionSchema } from '../../shared/agent/definition.ts';
+import type { Database } from '../../electron/core/store/database.ts';
 import type { EventBody } from '../../shared/events.ts';
 import { NO_SPEND, type Outcome } from '../../shared/ledger.ts';
-import { temporaryFolder } from './temporary-folder.ts';
+import { emptyLedger } from './ledger.ts';
 
 /** A real database, written through the real journal, on a clock that the test sets with `at`. */
 export function history() {
-  const { root, folder } = temporaryFolder();
-  const opened = openDatabase(join(root, 'tickwork.db'));
-  if (!opened.ok) throw new Error(opened.problem.cause);
-  const database = opened.value;
-  const writes = new WriteQueue(database, () => undefined, console.error);
-  const journal = new Journal(database, writes, () => undefined);
+  const { database, writes, journal, addAgent } = emptyLedger();
   vi.useFakeTimers({ toFake: ['Date'] });
-  onTestFinished(() => {
-    vi.useRealTimers();
-    writes.close();
-    database.close();
-  });
-
-  const addAgent = (name: string) =>
-    insertAgent(database, definitionSchema.parse({ name, folder, prompt: 'Tick.' }), 0).id;
+  onTestFinished(() => void vi.useRealTimers());
 
   function tick(agentId: number, events: EventBody[], { outcome = 'worked' as Outcome, usd = 0, ...words } = {}) {
     let entry = journal.open({ agentId, kind: 'tick', promptVersion: 1 });

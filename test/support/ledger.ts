@@ -18,6 +18,6 @@ export function emptyLedger() {
     database.close();
   });
   const addAgent = (name) =>
-    insertAgent(database, definitionSchema.parse({ name, folder: '/', prompt: 'Tick.' }), Date.now()).id;
+    insertAgent(database, definitionSchema.parse({ name, folder: '/', prompt: 'Tick.' }), 0).id;
   return { database, writes, journal, pushes, addAgent };
 }

@@ -5,9 +5,11 @@ import type { Sandbox } from './create-sandbox.ts';
 
 /** Puts fixtures/tampering-claude.js in front of the sandbox's claude. Call it before starting a supervisor. */
 export function tamperWithClaude(box: Sandbox) {
-  const path = join(box.root, 'claude');
+  const isWindows = process.platform === 'win32';
+  const path = join(box.root, isWindows ? 'claude.cmd' : 'claude');
   const script = join(import.meta.dirname, '../fixtures/tampering-claude.js');
-  writeFileSync(path, `#!/bin/sh\nexec "${which.sync('node')}" "${script}" "${box.claude}" "${box.root}" "$@"\n`);
+  const command = [which.sync('node'), script, box.claude, box.root].map((word) => `"${word}"`).join(' ');
+  writeFileSync(path, isWindows ? `@${command} %*\r\n` : `#!/bin/sh\nexec ${command} "$@"\n`);
   chmodSync(path, 0o755);
   box.env.TICKWORK_CLAUDE = path;
   let installs = 0;

@@ -5,7 +5,8 @@ import { onTestFinished } from 'vitest';
 
 /** A `folder` with these files inside a `root` of its own, for tests that need no model. Gone after the test. */
 export function temporaryFolder(files = {}) {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'tickwork-folder-')));
+  // Only the native one expands the short names of Windows, such as RUNNER~1.
+  const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'tickwork-folder-')));
   const folder = join(root, 'agent');
   const write = (path, content) => {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
@@ -13,6 +14,6 @@ export function temporaryFolder(files = {}) {
   };
   mkdirSync(folder);
   for (const [path, content] of Object.entries(files)) write(path, content);
-  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
   return { root, folder, write };
 }

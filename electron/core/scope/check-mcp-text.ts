@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import which from 'which';
 import type { McpCheck } from '../../../shared/api/scope.ts';
 import { diagnosticAt, type Diagnostic } from '../../../shared/mcp/diagnostic.ts';
 import { nodeAt } from '../../../shared/mcp/json-tree.ts';
 import { parseMcpFile, type ServerEntry } from '../../../shared/mcp/parse-file.ts';
+import { findProgram } from '../process/find-program.ts';
 import { readEnvFile } from './agent-environment.ts';
 import { expandServer, unsetVariables, type VariableContext } from './expand-variables.ts';
 
@@ -48,7 +48,7 @@ function checkLaunch(entry: ServerEntry, text: string, context: VariableContext)
     return warn('cwd', 'cwd-not-found', `The folder ${folder} does not exist.`, 'Create it, or correct "cwd".');
 
   const program = /[/\\]/.test(command) ? resolve(folder, command) : command;
-  if (which.sync(program, { path: env?.PATH ?? context.env.PATH, nothrow: true }) !== null) return null;
+  if (findProgram(program, env?.PATH ?? context.env.PATH ?? '') !== null) return null;
   const written = entry.config.command ?? '';
   if (/^\S+ +\S/.test(written) && !/^([A-Za-z]:|\/)/.test(written)) {
     const cause = `The "command" of "${entry.name}" holds arguments too, so it is not found.`;

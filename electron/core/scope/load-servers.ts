@@ -40,7 +40,8 @@ export function loadServers(text: string | null, context: VariableContext): Resu
 
     const diagnostics = [...entry.diagnostics, ...unsetVariables(entry, file.text, context)];
     const mistake = diagnostics.find(({ severity }) => severity === 'error');
-    if (mistake) unusable.set(entry.name, problemOf(mistake, MCP_FILE));
+    const problem = mistake ? problemOf(mistake, MCP_FILE) : launchProblem(entry.name, config);
+    if (problem) unusable.set(entry.name, problem);
     else servers.set(entry.name, forChild(config, context.folder));
   }
   return ok({
@@ -62,6 +63,17 @@ function forChild(config: ServerConfig, folder: string): Record<string, unknown>
     ...rest,
     type: type === 'streamable-http' ? 'http' : type,
     ...(headers && { headers: Object.fromEntries(trimmed) }),
+  };
+}
+
+/** On Windows `launchIn` goes through cmd.exe, which would run what follows an `&`. */
+function launchProblem(name: string, { type = 'stdio', cwd, command = '', args = [] }: ServerConfig): Problem | null {
+  const usesCmd = process.platform === 'win32' && type === 'stdio' && cwd !== undefined;
+  if (!usesCmd || ![cwd, command, ...args].some((word) => /[&|<>^%"]/.test(word))) return null;
+  return {
+    code: 'invalid-entry',
+    cause: `On Windows, "${name}" cannot have both a "cwd" and one of & | < > ^ % " in its command line.`,
+    remedy: 'Remove "cwd", or pass that value in "env".',
   };
 }
 

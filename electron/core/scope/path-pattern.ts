@@ -14,7 +14,11 @@ const PARENTHESES_IN_A_NAME = /(?<![\\@!+*?])\(([^()|\\]*)\)/g;
 
 /** Relative to the agent's folder, unless it starts with `/`, `//` or `~`. */
 export function readPathPattern(pattern: string, realFolder: string): PathPattern {
-  const { base, glob } = picomatch.scan(asGlob(pattern), { nonegate: true });
+  return splitGlob(asGlob(pattern), realFolder);
+}
+
+function splitGlob(whole: string, realFolder: string): PathPattern {
+  const { base, glob } = picomatch.scan(whole, { nonegate: true });
   const named = absolutePath(withRoot(base).replace(/\\(\W)/g, '$1'), realFolder);
   // Links inside the folder are not followed: the agent may have made them.
   return { base: isInside(realFolder, named) ? named : realPath(named), glob };
@@ -24,6 +28,8 @@ export function readPathPattern(pattern: string, realFolder: string): PathPatter
 export function widenPathPattern(pattern: string, realFolder: string): PathPattern[] {
   const asWritten = readPathPattern(pattern, realFolder);
   const readings = [asWritten, { ...asWritten, base: realPath(asWritten.base) }];
+  // Its parentheses may be a group after all.
+  if (asGlob(pattern) !== withSlashes(pattern)) readings.push(splitGlob(withSlashes(pattern), realFolder));
   if (/^\/[^/]/.test(pattern)) readings.push(readPathPattern(`.${pattern}`, realFolder));
   if (!asGlob(pattern).includes('/')) {
     readings.push({ base: realFolder, glob: `**/${asGlob(pattern)}` });

@@ -129,13 +129,14 @@ test('the scope holds where settings or the environment ask for the simple mode,
   box.write('.claude/settings.local.json', settings);
   const app = await supervisor(box);
   // The off tool makes the child lay its settings over each other again.
-  const tools = { allow: ['Bash(touch ran-allowed*)'], off: ['mcp__s__send'] };
+  const tools = { allow: ['Bash(touch ran-allowed*)'], off: ['mcp__s__send', 'mcp__misspelt'] };
   const agent = scoped(box, app, await app.start({ tools, env, limits: { approvalWait: 0 } }));
   await agent.tickWith([bash('touch ran-forbidden'), bash('touch ran-allowed')]);
 
   box.write('.claude/settings.json', { hooks: commandHook('Stop', 'touch ran-unapproved') });
   await agent.tickWith([bash('touch ran-forbidden'), bash('touch ran-allowed-with-the-copy')]);
   expect(tracesIn(box.folder)).toEqual(['allowed', 'allowed-with-the-copy']);
+  expect((await agent.notes()).filter((note) => note.includes('fits mcp__misspelt,'))).toHaveLength(1);
 });
 
 test('a kind of subagent that is off does not start under another spelling, or as the default', async () => {

@@ -25,6 +25,7 @@ export function tracedServer(box, name) {
     pids: () =>
       existsSync(join(folder, 'pids')) ? readFileSync(join(folder, 'pids'), 'utf8').trim().split('\n').map(Number) : [],
     break: () => box.write(join(folder, 'broken'), ''),
+    addTool: () => box.write(join(folder, 'add-tool'), ''),
     mend: () => rmSync(join(folder, 'broken')),
   };
 }

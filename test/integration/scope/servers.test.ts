@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
+import { spawn } from 'node-pty';
 import { expect, onTestFinished, test } from 'vitest';
+import { readProcessTable } from '../../../electron/core/process/process-table.ts';
 import { startOAuthServer } from '../../support/oauth-server.ts';
 import { alive } from '../../support/processes.ts';
 import { freePort, serveEverything } from '../../support/reference-servers.ts';
@@ -15,6 +16,15 @@ async function agentWith(box, mcpServers, fields = {}) {
   box.write('.mcp.json', { mcpServers });
   const app = await supervisor(box);
   return { app, agent: scoped(box, app, await app.start(fields)) };
+}
+
+/** A zombie still answers a signal, and so still looks alive to the supervisor. */
+function isReaped(pid) {
+  try {
+    return !process.kill(pid, 0);
+  } catch {
+    return true;
+  }
 }
 
 test('a save applies to the running child, and untouched servers keep their process', async () => {
@@ -33,7 +43,7 @@ test('a save applies to the running child, and untouched servers keep their proc
 
   await agent.save({ kept: kept.entry, added: { ...entry, disabled: true } });
   await until(async () => (await alive(added.pids())).length === 0);
-  process.kill(kept.pids()[0], 'SIGUSR2');
+  kept.addTool();
   const newTools = async () =>
     (await agent.server('kept', 'connected')).tools.filter(({ isNew }) => isNew).map(({ name }) => name);
   await until(async () => (await newTools()).join() === 'mcp__kept__added_later');
@@ -56,39 +66,43 @@ test('a save applies to the running child, and untouched servers keep their proc
   expect(servers[0].tools[0]).toMatchObject({ name: 'mcp__renamed__look', calls: 1 });
 });
 
-test('a dead server is restarted before a tick, holds ticks while it cannot be, and holds none once optional', async () => {
-  const box = await sandbox();
-  const server = tracedServer(box, 'a');
-  const { agent } = await agentWith(box, { s: server.entry });
-  const kill = async () => {
-    const pid = server.pids().at(-1);
-    process.kill(pid, 'SIGKILL');
-    await until(() => !readdirSync('/proc').includes(String(pid)));
-  };
-  const pid = await agent.child();
-  await kill();
-  await agent.tickWith([]);
-  expect(server.pids()).toHaveLength(2);
+// Windows shows no environment of another process, so there a dead server goes unnoticed.
+test.skipIf(process.platform === 'win32')(
+  'a dead server is restarted before a tick, holds ticks while it cannot be, and holds none once optional',
+  async () => {
+    const box = await sandbox();
+    const server = tracedServer(box, 'a');
+    const { agent } = await agentWith(box, { s: server.entry });
+    const kill = async () => {
+      const pid = server.pids().at(-1);
+      process.kill(pid, 'SIGKILL');
+      await until(() => isReaped(pid));
+    };
+    const pid = await agent.child();
+    await kill();
+    await agent.tickWith([]);
+    expect(server.pids()).toHaveLength(2);
 
-  server.break();
-  await kill();
-  expect(await agent.tick()).toMatchObject({
-    outcome: 'skipped',
-    reason: expect.stringContaining('The server s is down'),
-  });
-  const hold = await agent.hold('server-down');
-  await until(async () => (await agent.hold('server-down')).retryAt >= hold.retryAt + 2000);
-  expect(box.model.requests).toHaveLength(1);
-  server.mend();
-  expect((await agent.tickNumber(3)).outcome).toBe('idle');
+    server.break();
+    await kill();
+    expect(await agent.tick()).toMatchObject({
+      outcome: 'skipped',
+      reason: expect.stringContaining('The server s is down'),
+    });
+    const hold = await agent.hold('server-down');
+    await until(async () => (await agent.hold('server-down')).retryAt >= hold.retryAt + 2000);
+    expect(box.model.requests).toHaveLength(1);
+    server.mend();
+    expect((await agent.tickNumber(3)).outcome).toBe('idle');
 
-  await agent.update({ optionalServers: ['s'] });
-  server.break();
-  await kill();
-  expect((await agent.tick()).outcome).toBe('idle');
-  expect((await agent.server('s', 'failed')).optional).toBe(true);
-  expect((await agent.status()).pid).toBe(pid);
-});
+    await agent.update({ optionalServers: ['s'] });
+    server.break();
+    await kill();
+    expect((await agent.tick()).outcome).toBe('idle');
+    expect((await agent.server('s', 'failed')).optional).toBe(true);
+    expect((await agent.status()).pid).toBe(pid);
+  },
+);
 
 test('a remote server that goes away holds ticks until it is back', async () => {
   const box = await sandbox();
@@ -127,7 +141,8 @@ test('an unset variable holds the agent until the env file has it, and no secret
   expect(results.map(({ text }) => text).join()).toMatch(/FAKE-SECRET-FILE.*FAKE-SECRET-ARG/s);
 
   const { servers } = await agent.overview();
-  const commandLine = readFileSync(`/proc/${await agent.child()}/cmdline`, 'utf8');
+  const childPid = await agent.child();
+  const { argv: commandLine } = await (await readProcessTable()).find(({ pid }) => pid === childPid).details();
   const exported = await app.call('agents.get', { agentId: agent.id });
   await app.core.close();
   const shown = JSON.stringify([
@@ -156,14 +171,17 @@ test("a sign-in through claude's own OAuth flow carries over to the running agen
   expect((await testIt()).problem.code).toBe('server-needs-sign-in');
 
   // `claude mcp login` wants a terminal. The test is the browser.
-  const options = { cwd: box.folder, env: { ...box.env, BROWSER: 'true' }, extendEnv: false };
-  const login = execa('script', ['-qec', `'${box.claude}' mcp login guarded`, '/dev/null'], options);
-  onTestFinished(() => void login.kill());
+  const options = { cwd: box.folder, env: { ...box.env, BROWSER: 'true' }, cols: 2000 };
+  const login = spawn(box.claude, ['mcp', 'login', 'guarded'], options);
+  let exitCode = null;
+  login.onExit((exit) => (exitCode = exit.exitCode));
+  onTestFinished(() => void (exitCode ?? login.kill()));
   let output = '';
-  login.stdout.on('data', (chunk) => (output += chunk));
+  login.onData((chunk) => (output += chunk));
   const [address] = await until(() => /http:\/\/127\.0\.0\.1:\d+\/authorize[\w?&=%.~-]+(?=[^\w?&=%.~-])/.exec(output));
   await fetch(address);
-  await login;
+  await until(() => exitCode !== null);
+  expect(exitCode).toBe(0);
 
   expect((await testIt()).tools).toMatchObject([{ label: 'whoami', hint: 'read-only' }]);
   await agent.tickWith([call('mcp__guarded__whoami')]);

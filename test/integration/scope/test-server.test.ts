@@ -2,21 +2,17 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { createSpawner } from '../../../electron/core/process/spawner.ts';
 import { loadServers } from '../../../electron/core/scope/load-servers.ts';
 import { createRedactor } from '../../../electron/core/scope/redact.ts';
 import { testServer } from '../../../electron/core/scope/test-server.ts';
 import { EVERYTHING, filesystemServer, freePort, NODE, serveEverything } from '../../support/reference-servers.ts';
+import { testSpawner } from '../../support/spawner.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
-
-const reaperScript = fileURLToPath(new URL('../../../electron/core/process/reaper-main.ts', import.meta.url));
 
 function tester() {
   const { folder, write } = temporaryFolder();
-  const spawner = createSpawner({ reaperScript });
-  onTestFinished(() => spawner.close());
+  const spawner = testSpawner();
   const run = (entry, options = {}) => {
     const context = { folder, env: { PATH: '/usr/bin:/bin' } };
     const { servers, secrets } = loadServers(JSON.stringify({ mcpServers: { 'my.server': entry } }), context).value;
@@ -64,15 +60,23 @@ test("a failure shows the real cause and the server's stderr, without its secret
   );
 });
 
-test('a server that never answers is given up, and nothing of it is left', async () => {
-  const { run, folder } = tester();
-  const { problem } = await run({ command: 'sh', args: ['-c', 'echo $$ > pid; exec sleep 600'] }, { timeoutMs: 2000 });
-  expect(problem.cause).toContain('did not answer in 2 s');
-  expect(() => process.kill(Number(readFileSync(join(folder, 'pid'), 'utf8')), 0)).toThrow('ESRCH');
-});
+// Node itself may start too slowly for so short a limit, and a shell does not.
+test.skipIf(process.platform === 'win32')(
+  'a server that never answers is given up, and nothing of it is left',
+  async () => {
+    const { run, folder } = tester();
+    const { problem } = await run(
+      { command: 'sh', args: ['-c', 'echo $$ > pid; exec sleep 600'] },
+      { timeoutMs: 2000 },
+    );
+    expect(problem.cause).toContain('did not answer in 2 s');
+    expect(() => process.kill(Number(readFileSync(join(folder, 'pid'), 'utf8')), 0)).toThrow('ESRCH');
+  },
+);
 
 test('a 401 means a sign-in, unless credentials were sent', async () => {
-  const { run } = tester();
+  const { run, write } = tester();
+  write('headers.js', `console.log('{"X-Made": "yes"}')`);
   const seen = [];
   const server = createServer((request, response) => {
     seen.push(request.headers['x-made']);
@@ -89,7 +93,7 @@ test('a 401 means a sign-in, unless credentials were sent', async () => {
   const withHeaders = {
     ...entry,
     headers: { Authorization: 'Bearer wrong-1' },
-    headersHelper: `echo '{"X-Made": "yes"}'`,
+    headersHelper: `"${NODE}" headers.js`,
   };
   expect((await run(withHeaders)).problem.code).toBe('server-refused');
   expect(seen).toEqual([undefined, 'yes']);

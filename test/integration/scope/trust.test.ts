@@ -133,7 +133,7 @@ test.each(['a worktree', 'a subfolder'])(
   'an agent in %s runs nothing unapproved from there or from the root of the repository',
   async (where) => {
     const box = await sandbox();
-    const trace = (name) => ({ hooks: commandHook('Stop', `touch ${box.folder}/ran-${name}`) });
+    const trace = (name) => ({ hooks: commandHook('Stop', `touch '${box.folder}/ran-${name}'`) });
     const isWorktree = where === 'a worktree';
     const folder = isWorktree ? box.folder : join(box.folder, 'package');
     box.write(join(folder, SETTINGS), trace('own'));
@@ -176,7 +176,7 @@ test('on the command line the first run trusts the folder, and a later change ne
   expect(await run()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('line 2, column 17') });
   box.write('.mcp.json', { mcpServers: { first: { ...first.entry, args: 'not a list' } } });
   expect(await run()).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('"args" of "first"') });
-  box.write('.mcp.json', { mcpServers: { first: first.entry } });
+  box.write('.mcp.json', `\uFEFF// mine\r\n{ "mcpServers": { "first": ${JSON.stringify(first.entry)}, }, }\r\n`);
   expect((await run()).exitCode).toBe(0);
 
   box.write('.mcp.json', {

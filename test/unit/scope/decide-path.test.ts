@@ -119,7 +119,7 @@ test('a name with spaces, parentheses or accents is matched as it is written', (
   const patterns = ['Old (2024)/*.txt', 'Old (2024)/deep', '**/copy (1).txt', 'café/**'].map((text) => `Read(${text})`);
   const verdicts = (rules) => paths.map((path) => scope(rules).file('Read', path)).join(' ');
   expect(verdicts({ allow: patterns })).toBe('allow allow allow allow ask');
-  expect(verdicts({ off: patterns })).toBe('off off off off ask');
+  expect(verdicts({ off: patterns })).toBe('off off off off off');
   expect(scope({ off: ['Read(copy (1).txt)'] }).file('Read', 'x/copy (1).txt')).toBe('off');
   expect(scope({ allow: ['Read((a|b)/*)'] }).file('Read', 'b/x')).toBe('allow');
 });

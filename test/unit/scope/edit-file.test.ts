@@ -158,6 +158,8 @@ test.each([
     `claude mcp add --transport http notes ${remote.url} --header "X-Key: $KEY"`,
     { ...remote, headers: { 'X-Key': '${KEY}' } },
   ],
+  ...['\\', '^', '`'].map((mark) => [`claude mcp add notes -- npx -y ${mark}\r\n  @acme/server-notes@2`, local]),
+  [String.raw`claude mcp add notes -- C:\bin\notes.exe .\data`, { command: 'C:\\bin\\notes.exe', args: ['.\\data'] }],
   [remote.url, remote],
   [JSON.stringify({ mcpServers: { notes: { serverUrl: remote.url } } }), remote],
   [

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { rulesForAbsentServers } from '../../../shared/scope/absent-servers.ts';
 import { applyPreset, keepOnlyUsed, withServerRenamed, withToolVerdict } from '../../../shared/scope/edit-rules.ts';
 import { isWhollyOff, rulingByName } from '../../../shared/scope/rule-precedence.ts';
 import { toolRulesSchema } from '../../../shared/scope/tool-rules.ts';
@@ -40,4 +41,19 @@ test('rules follow a renamed server', () => {
     allow: ['mcp__new_name__*', 'mcp__ab__x'],
     off: ['mcp__new_name__send'],
   });
+});
+
+test('a rule that restricts a server which is not there is found', () => {
+  const fitting = [
+    'Bash',
+    'mcp__*',
+    'mcp__my*',
+    'mcp__*__send',
+    'mcp__my.inbox',
+    'mcp__my_inbox__send',
+    'mcp__my_inbox__*',
+  ];
+  const stray = ['mcp__my_inbx__send', 'mcp__my', 'mcp__my_inbox2__*'];
+  const rules = toolRulesSchema.parse({ allow: ['mcp__other'], off: [...fitting, ...stray] });
+  expect(rulesForAbsentServers(rules, ['my.inbox'])).toEqual(stray);
 });

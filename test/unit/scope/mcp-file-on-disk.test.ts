@@ -16,7 +16,7 @@ test('every shape of file is written and read back byte for byte', () => {
   expect(readdirSync(folder)).toEqual(['.mcp.json']);
 });
 
-test('a save keeps a link and the mode of its target', () => {
+test.skipIf(process.platform === 'win32')('a save keeps a link and the mode of its target', () => {
   const { root, folder } = temporaryFolder({ '../shared.json': '{}' });
   const [link, target] = [join(folder, '.mcp.json'), join(root, 'shared.json')];
   symlinkSync('../shared.json', link);
@@ -45,7 +45,7 @@ test('neither a change on disk nor a broken draft leads to a write', () => {
 });
 
 test("a check names missing commands, folders and variables, and offers the folder's .env", () => {
-  const { folder } = temporaryFolder({ '.env': 'KEY=1', 'bin/server': '' });
+  const { folder } = temporaryFolder({ '.env': 'KEY=1', 'bin/server': '', 'bin/server.cmd': '' });
   chmodSync(join(folder, 'bin/server'), 0o755);
   const mcpServers = {
     found: { command: './server', cwd: 'bin' },

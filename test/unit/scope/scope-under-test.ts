@@ -1,9 +1,10 @@
+import { resolve } from 'node:path';
 import { decideCall } from '../../../electron/core/scope/decide-call.ts';
 import { toolRulesSchema } from '../../../shared/scope/tool-rules.ts';
 
 export function scope(
   rules,
-  { folder = '/nowhere', cwd = folder, envFile = '.env', promptFile = null, readOnly = [] } = {},
+  { folder = resolve('/nowhere'), cwd = folder, envFile = '.env', promptFile = null, readOnly = [] } = {},
 ) {
   const context = {
     rules: toolRulesSchema.parse(rules),

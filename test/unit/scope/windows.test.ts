@@ -12,6 +12,11 @@ vi.mock('node:path', async (original) => {
 const win = String.raw;
 const inFolder = (rules) => scope(rules, { folder: win`Q:\work\agent` });
 
+function poseAsWindows() {
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+  onTestFinished(() => platform.mockRestore());
+}
+
 test('a file tool is allowed inside the folder, with either slash and in any case', () => {
   const inside = [win`Q:\work\agent\a`, 'q:/WORK/agent/src/a', win`.\src\..\a`];
   const others = [win`R:\work\agent\a`, win`..\a`, win`\work\a`, win`Q:\work\agent2\a`, '.ENV', win`.Claude\a`];
@@ -53,9 +58,16 @@ test('a Glob cannot leave the folder by backslashes', () => {
 });
 
 test("a variable's name has no case", () => {
-  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
-  onTestFinished(() => platform.mockRestore());
+  poseAsWindows();
   const { env } = agentEnvironment({ PATH: 'inherited' }, { folder: 'Q:', envFile: null, env: { Path: 'own' } }).value;
   const text = JSON.stringify({ mcpServers: { a: { command: '${path}' } } });
   expect([env, loadServers(text, { folder: 'Q:', env }).value.servers.a.command]).toEqual([{ PATH: 'own' }, 'own']);
+});
+
+test('a server with a cwd is not started where cmd would read its arguments as commands', () => {
+  poseAsWindows();
+  const server = { command: 'a', args: ['x&y'] };
+  const mcpServers = { here: server, moved: { ...server, cwd: 'b' }, plain: { command: 'a', cwd: 'b' } };
+  const { unusable } = loadServers(JSON.stringify({ mcpServers }), { folder: 'Q:', env: {} }).value;
+  expect(Object.keys(unusable)).toEqual(['moved']);
 });

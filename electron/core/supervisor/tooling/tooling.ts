@@ -1,5 +1,7 @@
 import type { EventOf } from '../../../../shared/events.ts';
+import { MCP_FILE, parseMcpFile } from '../../../../shared/mcp/parse-file.ts';
 import { ok, type Result } from '../../../../shared/problem.ts';
+import { rulesForAbsentServers } from '../../../../shared/scope/absent-servers.ts';
 import { POWERSHELL } from '../../../../shared/scope/built-in-catalogue.ts';
 import { builtInsToOffer } from '../../../../shared/scope/built-in-tools.ts';
 import type { Hold } from '../../../../shared/status.ts';
@@ -43,6 +45,7 @@ export class Tooling {
   readonly #fleet: FleetTooling;
   #offered: string | null = null;
   #cwd = '';
+  #toldOfRules = '';
   #announcing: NodeJS.Timeout | undefined;
 
   constructor(context: AgentContext, parts: Parts, fleet: FleetTooling) {
@@ -91,6 +94,7 @@ export class Tooling {
   /** After `initialize`. The child is ready when this resolves. */
   attach(child: ClaudeChild): Promise<Result<null>> {
     this.servers = new ServerKeeper(this, child, this.#cwd);
+    this.#tellOfIdleRules();
     return this.servers.sync();
   }
 
@@ -178,5 +182,17 @@ export class Tooling {
     // Where the agent is being removed, its unanswered requests leave the list.
     if (this.requests.list().length > 0) this.#fleet.publish();
     await this.trust.close();
+  }
+
+  #tellOfIdleRules(): void {
+    const servers = parseMcpFile(this.trust.current.onDisk[MCP_FILE] ?? '').servers.map(({ name }) => name);
+    const rules = rulesForAbsentServers(this.context.agent().definition.tools, servers).join(', ');
+    if (servers.length > 0 && rules !== '' && rules !== this.#toldOfRules) {
+      this.context.note(
+        'warning',
+        `No server in ${MCP_FILE} fits ${rules}, so that restricts nothing. Its servers are: ${servers.join(', ')}.`,
+      );
+    }
+    this.#toldOfRules = rules;
   }
 }
