@@ -1,7 +1,9 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import { CommandFailure } from './failure.ts';
+import { shellWord } from './terminal.ts';
 import { untilStopped } from './until-stopped.ts';
 
 /** Two folders up from both the source and the bundle. */
@@ -16,6 +18,17 @@ const NO_DISPLAY = {
   remedy: 'Use `tickwork run` to work without a window, or `tickwork demo` to see how that looks.',
 };
 
+const SANDBOX_HELPER = path.join(path.dirname(process.execPath), 'chrome-sandbox');
+const SET_USER_ID = 0o4000;
+
+const NO_SANDBOX = {
+  code: 'no-sandbox',
+  cause:
+    'The window runs in Chromium’s sandbox, which needs user namespaces, and this system does not let you make them.',
+  remedy: `\`tickwork run\` works without a window. For the window, let the sandbox’s helper run as root:
+  sudo chown root ${shellWord(SANDBOX_HELPER)} && sudo chmod 4755 ${shellWord(SANDBOX_HELPER)}`,
+};
+
 /** Electron exits at once without a display, and says little. */
 export function hasDisplay(env: NodeJS.ProcessEnv): boolean {
   return process.platform !== 'linux' || Boolean(env.DISPLAY) || Boolean(env.WAYLAND_DISPLAY);
@@ -26,19 +39,29 @@ export async function openWindow(env: NodeJS.ProcessEnv): Promise<void> {
   if (!hasDisplay(env)) throw new CommandFailure(NO_DISPLAY);
   const { ELECTRON_RUN_AS_NODE, ...appEnv } = env;
   // Chromium refuses to start as root with its sandbox on.
-  const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  const isRoot = process.getuid?.() === 0;
+  const flags = isRoot ? ['--no-sandbox'] : [];
   const app = spawn(process.execPath, [APP_ROOT, FATAL_ERRORS_ONLY, ...flags], {
     env: appEnv,
     stdio: ['ignore', 'inherit', 'inherit'],
   });
-  void untilStopped().then(() => app.kill('SIGTERM'));
+  // Windows gives Ctrl-C to the app itself, and there any signal from here would kill it in the middle of its ticks.
+  void untilStopped().then(() => process.platform === 'win32' || app.kill('SIGTERM'));
   process.prependOnceListener('exit', () => app.kill('SIGKILL'));
 
   await once(app, 'exit');
   if (app.exitCode === 0 || app.killed) return;
+  if (!isRoot && lacksSandbox()) throw new CommandFailure(NO_SANDBOX);
   throw new CommandFailure({
     code: 'window-failed',
     cause: `The window ended with ${app.signalCode ?? `exit code ${String(app.exitCode)}`}.`,
     remedy: 'See its output above, and `tickwork doctor`. `tickwork run` works without a window.',
   });
+}
+
+function lacksSandbox(): boolean {
+  if (process.platform !== 'linux') return false;
+  const helper = statSync(SANDBOX_HELPER, { throwIfNoEntry: false });
+  if (helper?.uid === 0 && (helper.mode & SET_USER_ID) !== 0) return false;
+  return spawnSync('unshare', ['--user', '--map-root-user', 'true']).status === 1;
 }

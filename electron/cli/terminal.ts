@@ -46,6 +46,9 @@ export function isoTime(ms: number | null): string | null {
 }
 
 /** A word that can be pasted into a shell. */
-export function shellWord(word: string): string {
-  return /^[\p{L}\p{N}_./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+export function shellWord(word: string, platform = process.platform): string {
+  if (/^[\p{L}\p{N}_./-]+$/u.test(word)) return word;
+  if (platform !== 'win32') return `'${word.replaceAll("'", `'\\''`)}'`;
+  // Double quotes are all that cmd and PowerShell share. What either would expand inside them is quoted for PowerShell.
+  return /["$`%!“”„]/.test(word) ? `'${word.replaceAll(/['‘’‚‛]/g, '$&$&')}'` : `"${word}"`;
 }

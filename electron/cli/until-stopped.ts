@@ -8,6 +8,8 @@ export function untilStopped(): Promise<'stopped'> {
   return new Promise((resolve) => {
     const stop = (): void => resolve('stopped');
     process.on('SIGINT', stop).on('SIGTERM', stop);
+    // Ctrl-Break, on Windows.
+    process.on('SIGBREAK', stop);
     // Node undoes what `nohup` arranges, but `nohup` also leaves no terminal that could hang up.
     process.on('SIGHUP', [0, 1, 2].some(isatty) ? stop : (): void => undefined);
     process.stdout.once('error', stop);

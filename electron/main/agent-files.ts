@@ -1,18 +1,19 @@
-import path from 'node:path';
-import { app, dialog } from 'electron';
+import { dialog } from 'electron';
 import writeFileAtomic from 'write-file-atomic';
 import type { Agent } from '../../shared/agent/definition.ts';
 import type { ApiClient } from '../../shared/api/contract.ts';
 import type { DesktopAnswer } from '../../shared/bridge.ts';
-import { fail, messageOf, ok, type Result } from '../../shared/problem.ts';
+import { ok, type Result } from '../../shared/problem.ts';
 import { readAgentFile } from '../core/app/read-agent-file.ts';
+import { askWhereToSave, unwritable } from './save-dialog.ts';
 
-const FILTERS = [{ name: 'Agent files', extensions: ['json', 'jsonc'] }];
+const FILTER = { name: 'Agent files', extensions: ['json', 'jsonc'] };
 
 /** Null when the person cancels. */
 export async function importAgent(api: ApiClient): Promise<Result<Agent | null>> {
-  const [file] = (await dialog.showOpenDialog({ title: 'Import an agent', filters: FILTERS, properties: ['openFile'] }))
-    .filePaths;
+  const [file] = (
+    await dialog.showOpenDialog({ title: 'Import an agent', filters: [FILTER], properties: ['openFile'] })
+  ).filePaths;
   if (file === undefined) return ok(null);
   const definition = readAgentFile(file);
   if (!definition.ok) return definition;
@@ -29,17 +30,12 @@ export async function exportAgent(api: ApiClient, agentId: number): Promise<Resu
   const exported = await api.call('agents.export', { agentId });
   if (!exported.ok) return exported;
   const { file, leftOut } = exported.value;
-  const { canceled, filePath } = await dialog.showSaveDialog({
-    title: `Export ${file.name}`,
-    defaultPath: path.join(app.getPath('home'), `${file.name.replaceAll(/[\\/:*?"<>|]/g, '-')}.agent.json`),
-    filters: FILTERS,
-    properties: ['showOverwriteConfirmation'],
-  });
-  if (canceled) return ok(null);
+  const filePath = await askWhereToSave(`Export ${file.name}`, `${file.name}.agent.json`, FILTER);
+  if (filePath === null) return ok(null);
   try {
     await writeFileAtomic(filePath, `${JSON.stringify(file, null, 2)}\n`);
     return ok({ path: filePath, leftOut });
   } catch (error) {
-    return fail('unwritable', `${filePath} cannot be written (${messageOf(error)}).`, 'Choose another place.');
+    return unwritable(filePath, error);
   }
 }

@@ -1,11 +1,11 @@
 import { app, dialog, shell } from 'electron';
 import type { ApiClient } from '../../shared/api/contract.ts';
 import type { DesktopAnswer, DesktopMethod, DesktopParams } from '../../shared/bridge.ts';
-import { openDemo } from './open-demo.ts';
 import { type Failure, ok, type Result } from '../../shared/problem.ts';
 import { exportAgent, importAgent } from './agent-files.ts';
 import { type CoreHost, NOT_OPEN } from './core-host.ts';
 import { exportTimeline } from './export-timeline.ts';
+import { openDemo } from './open-demo.ts';
 import { takePageCommand } from './page-commands.ts';
 import { setStartAtLogin, startsAtLogin } from './start-at-login.ts';
 import { currentWindow } from './window.ts';
@@ -22,7 +22,7 @@ export function desktopHandlers(host: CoreHost, dataFolder: string): DesktopHand
   }
 
   return {
-    'demo.open': async () => ok(await openDemo()),
+    'demo.open': () => withApi(openDemo),
     'launch.get': async () => ok(await host.launched()),
     'launch.retry': async ({ takeOver }) => ok(await host.retry(takeOver)),
     async 'folder.pick'({ startAt }) {

@@ -1,10 +1,9 @@
 import { open, rename, rm } from 'node:fs/promises';
-import path from 'node:path';
-import { app, dialog } from 'electron';
 import type { TimelineExport } from '../../shared/api/browse.ts';
 import type { ApiClient } from '../../shared/api/contract.ts';
-import { fail, messageOf, ok, type Result } from '../../shared/problem.ts';
+import { fail, ok, type Result } from '../../shared/problem.ts';
 import { readExport } from '../../shared/timeline/export-text.ts';
+import { askWhereToSave, unwritable } from './save-dialog.ts';
 
 const FILE_KINDS = {
   markdown: { name: 'Markdown', extension: 'md' },
@@ -22,13 +21,11 @@ export async function exportTimeline(
     return fail('nothing-to-export', 'Nothing happened in that time.', 'Choose other dates.');
 
   const { name, extension } = FILE_KINDS[request.format];
-  const { canceled, filePath } = await dialog.showSaveDialog({
-    title: 'Export the timeline',
-    defaultPath: path.join(app.getPath('home'), `${fileName.replaceAll(/[\\/:*?"<>|]/g, '-')}.${extension}`),
-    filters: [{ name, extensions: [extension] }],
-    properties: ['showOverwriteConfirmation'],
+  const filePath = await askWhereToSave('Export the timeline', `${fileName}.${extension}`, {
+    name,
+    extensions: [extension],
   });
-  if (canceled) return ok(null);
+  if (filePath === null) return ok(null);
 
   // A history may not fit in memory, and one that fails halfway must not replace a good file.
   const partPath = `${filePath}.${process.pid}.part`;
@@ -39,7 +36,7 @@ export async function exportTimeline(
     await rename(partPath, filePath);
     return ok(filePath);
   } catch (error) {
-    return fail('unwritable', `${filePath} cannot be written (${messageOf(error)}).`, 'Choose another place.');
+    return unwritable(filePath, error);
   } finally {
     await rm(partPath, { force: true }).catch(console.error);
   }

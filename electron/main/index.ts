@@ -1,14 +1,15 @@
 import path from 'node:path';
 import { app } from 'electron';
 import { dataFolderPath, openDataFolder } from '../core/app/data-folder.ts';
+import { logFaults } from '../core/app/log-faults.ts';
 import { readOwnerRecord } from '../core/app/owner-record.ts';
 import { createCoreHost } from './core-host.ts';
 import { desktopHandlers } from './desktop-handlers.ts';
 import { FleetView } from './fleet-view.ts';
+import { identifyApp } from './identity.ts';
 import { routeIpc } from './ipc-router.ts';
 import { keepAwake } from './keep-awake.ts';
 import { keepHeapsLean } from './lean-heaps.ts';
-import { logFaults } from '../core/app/log-faults.ts';
 import { installContextMenu, installMenu } from './menu.ts';
 import { notifyDesktop } from './notifications.ts';
 import { registerPageScheme, servePage } from './page.ts';
@@ -26,8 +27,7 @@ logFaults(dataFolder);
 registerPageScheme();
 const fleet = new FleetView();
 installMenu(fleet, dataFolder);
-// Windows shows no notification for an app without one. It is the package's `appId`.
-if (process.platform === 'win32') app.setAppUserModelId('dev.tickwork.app');
+identifyApp();
 
 const isLikelySecondWindow = readOwnerRecord(dataFolder)?.kind === 'window';
 const host = createCoreHost({

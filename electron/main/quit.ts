@@ -25,7 +25,9 @@ export function closeBeforeQuit(close: () => Promise<void>): void {
 
 /** Once the app is ready, so that these replace Chromium's handlers, under which a second signal kills. */
 export function quitOnSignals(): void {
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => app.quit());
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const) process.on(signal, () => app.quit());
+  // Windows tells of a logout with no signal, and only to a window.
+  app.on('browser-window-created', (_event, window) => window.on('session-end', () => app.quit()));
 }
 
 /** For a person's Quit. A signal or a logout has nobody to answer, and is not asked. */

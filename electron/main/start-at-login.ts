@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { app } from 'electron';
 import { fail, messageOf, ok, type Result } from '../../shared/problem.ts';
+import { appImageFile } from './app-image.ts';
 import { autostartEntry } from './autostart-entry.ts';
 import { resourcePath } from './resources.ts';
 
@@ -55,14 +56,18 @@ function writeAutostart(file: string): void {
     const value = process.env[name];
     return value ? [`${name}=${name === 'TICKWORK_HOME' ? path.resolve(value) : value}`] : [];
   });
-  const command = [...(variables.length > 0 ? ['env', ...variables] : []), process.execPath, ...loginArguments()];
+  // An AppImage's own files are gone once it quits.
+  const program = appImageFile(process) ?? process.execPath;
+  const command = [...(variables.length > 0 ? ['env', ...variables] : []), program, ...loginArguments()];
   mkdirSync(path.dirname(file), { recursive: true });
   writeFileSync(file, autostartEntry(command, resourcePath('icon.png')));
 }
 
 function loginArguments(): string[] {
+  // Windows joins them into one line.
+  const appPath = process.platform === 'win32' ? `"${app.getAppPath()}"` : app.getAppPath();
   return [
-    ...(app.isPackaged ? [] : [app.getAppPath()]),
+    ...(app.isPackaged ? [] : [appPath]),
     ...(app.commandLine.hasSwitch('no-sandbox') ? ['--no-sandbox'] : []),
     HIDDEN_FLAG,
   ];

@@ -13,7 +13,7 @@ const LAYERS = [
   ['shared'],
 ];
 
-const DEMO_ENTRY_POINTS = ['electron/cli/commands/demo.ts', 'electron/main/index.ts'];
+const DEMO_ENTRY_POINTS = ['electron/cli/commands/demo.ts', 'electron/main/open-demo.ts'];
 const RAW_IPC_USERS = ['electron/main/ipc-router.ts', 'electron/preload/**'];
 const SOURCE = ['shared/**', 'electron/**', 'renderer/**'];
 

@@ -37,6 +37,13 @@ test('with no supervisor, definitions and settings can be added, changed, export
   expect(await tickwork.ok('config', 'usdPerDay')).toBe('12.5');
   expect(await tickwork.ok('config')).toMatch(/maxWorking +null/);
   expect(await tickwork.ok('doctor')).toMatch(/2\.1\.358[^]*API key[^]*not running[^]*Nothing is wrong/);
+
+  const unset = commandLine(box, { TICKWORK_CLAUDE: '' });
+  expect(await unset.run('config', 'claudePath', './nowhere/claude')).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringContaining(path.join(box.folder, 'nowhere', 'claude')),
+  });
+  expect(await unset.ok('config', 'claudePath', box.claude)).toBe(`claudePath is now ${box.claude}.`);
   expect(box.model.requests).toEqual([]);
 });
 

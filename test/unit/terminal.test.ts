@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { asPlainText, printJson } from '../../electron/cli/terminal.ts';
+import { asPlainText, printJson, shellWord } from '../../electron/cli/terminal.ts';
 
 const CONTROLS = ['\x1b', '[', ']', '2J', '52;c;', '\x07', '\r', '\b', '\x9b', '\x7f', '\u202e', '\n', 'é', '\\'];
 const hostileText = fc.array(fc.constantFrom(...CONTROLS)).map((parts) => parts.join(''));
@@ -26,4 +26,13 @@ test('JSON output escapes control characters and reads back unchanged', () => {
     }),
     { seed: 1 },
   );
+});
+
+test.each([
+  ['linux', 'ação-1', 'ação-1'],
+  ['linux', "Jo's $HOME", `'Jo'\\''s $HOME'`],
+  ['win32', 'C:\\My agents\\inbox.json', '"C:\\My agents\\inbox.json"'],
+  ['win32', "Jo's $HOME", "'Jo''s $HOME'"],
+])('on %s, a suggested command writes %s as %s', (platform, word, quoted) => {
+  expect(shellWord(word, platform)).toBe(quoted);
 });

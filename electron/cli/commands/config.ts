@@ -1,10 +1,13 @@
 import path from 'node:path';
 import type { Command } from 'commander';
+import type { ApiClient } from '../../../shared/api/contract.ts';
 import { nearest } from '../../../shared/explain-issues.ts';
+import { parseJson } from '../../../shared/parse-json.ts';
+import { describeProblem } from '../../../shared/problem.ts';
 import { type SettingKey, settingsSchema } from '../../../shared/settings.ts';
 import { withApi } from '../connection.ts';
 import { must, wrongUsage } from '../failure.ts';
-import { print, printTable } from '../terminal.ts';
+import { print, printError, printTable } from '../terminal.ts';
 
 const KEYS = settingsSchema.keyof().options;
 
@@ -30,8 +33,17 @@ async function showSetting(key: SettingKey): Promise<void> {
 
 async function changeSetting(key: SettingKey, text: string): Promise<void> {
   const changes = { [key]: parseValue(key, text) };
-  const settings = must(await withApi('edit', (api) => api.call('settings.set', { changes })));
-  print(`${key} is now ${show(settings[key])}.`);
+  await withApi('edit', async (api) => {
+    print(`${key} is now ${show(must(await api.call('settings.set', { changes }))[key])}.`);
+    if (key === 'claudePath') await warnOfClaude(api);
+  });
+}
+
+/** The path is kept all the same, since `claude` may be installed there later. */
+async function warnOfClaude(api: ApiClient): Promise<void> {
+  if (process.env.TICKWORK_CLAUDE) printError('TICKWORK_CLAUDE is set here, and wins over it.');
+  const { claude } = must(await api.call('app.doctor', {}));
+  if (!claude.ok) printError(describeProblem(claude.problem));
 }
 
 function knownKey(key: string): SettingKey {
@@ -46,11 +58,8 @@ function knownKey(key: string): SettingKey {
 function parseValue(key: SettingKey, text: string): unknown {
   // The supervisor runs in another folder than this command.
   if (key === 'claudePath' && /^[^~].*[/\\]/.test(text)) return path.resolve(text);
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+  const value = parseJson(text);
+  return value === undefined ? text : value;
 }
 
 function show(value: unknown): string {

@@ -98,5 +98,6 @@ function isFolder(given: string): boolean {
 }
 
 function isSameFolder(a: string, b: string): boolean {
-  return existsSync(a) && realpathSync(a) === realpathSync(b);
+  // The native one also settles the case of each name, where the disk ignores it.
+  return existsSync(a) && realpathSync.native(a) === realpathSync.native(b);
 }
