@@ -1,28 +1,72 @@
+# `npm run package` reads this, and adds the runtime and the targets.
 appId: dev.tickwork.app
 productName: Tickwork
+artifactName: ${name}-${version}-${os}-${arch}.${ext}
 directories:
   output: release
   buildResources: resources
-# Vite bundles every dependency but the native node-pty. The `claude` that the tests use is not packed.
-files:
-  - dist/**
-  - resources/**
-  - '!node_modules/**'
-  - node_modules/node-pty/{package.json,LICENSE,lib/**/*.js,build/Release/*}
-  - node_modules/node-pty/prebuilds/${platform}-${arch}/**
-asarUnpack: node_modules/node-pty/**
+afterPack: scripts/lib/trim-runtime.js
 npmRebuild: false
 publish: null
+
+# Vite bundles every library but the native node-pty, of which only this system's binaries are packed.
+files:
+  - dist/**
+  - '!dist/*/licenses/**'
+  - resources/icon.png
+  - resources/tray/*.png
+  - '!node_modules/**'
+  - node_modules/node-pty/{package.json,lib/**/*.js,build/Release/*}
+  - node_modules/node-pty/prebuilds/${platform}-${arch}/**
+  - '!node_modules/node-pty/**/*.{test.js,pdb}'
+# The system loads these itself, and cannot read an asar.
+asarUnpack:
+  - node_modules/node-pty/**
+  - resources/**
+extraResources:
+  - schema
+  - { from: LICENSE, to: licenses/tickwork.txt }
+  - { from: node_modules/node-pty/LICENSE, to: licenses/node-pty.txt }
+  - { from: dist/electron/licenses, to: licenses }
+  - { from: dist/renderer/licenses, to: licenses }
+
 electronFuses:
   # The command line and the reaper run on this binary as Node.
   runAsNode: true
   enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  grantFileProtocolExtraPrivileges: false
   onlyLoadAppFromAsar: true
+  # Setting a fuse breaks the signature, without which Apple silicon runs nothing.
+  resetAdHocDarwinSignature: true
+
 linux:
+  target: [tar.gz]
   category: Development
-  target: [dir, tar.gz]
+  maintainer: The Tickwork authors
+  # The plain name is the command's.
+  executableName: tickwork-app
+  syncDesktopName: true
+  extraFiles:
+    - { from: resources/command/tickwork, to: tickwork }
+deb:
+  fpm: [resources/command/tickwork-deb=/usr/bin/tickwork]
+appImage:
+  # By default its menu entry turns Chromium's sandbox off.
+  executableArgs: []
+
 mac:
-  category: public.app-category.developer-tools
   target: dmg
+  category: public.app-category.developer-tools
+  extraResources:
+    - { from: resources/command/tickwork, to: bin/tickwork }
+
 win:
   target: nsis
+  extraResources:
+    - { from: resources/command/tickwork, to: bin/tickwork }
+    - { from: resources/command/tickwork.cmd, to: bin/tickwork.cmd }
+nsis:
+  # For one user, with no administrator. Uninstalling leaves the data folder.
+  oneClick: true
+  perMachine: false

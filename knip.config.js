@@ -2,7 +2,7 @@ export default {
   // Programs that are started by their path, which no import leads to.
   entry: [
     'scripts/*.{js,ts}',
-    'scripts/lib/draw-icons.js',
+    'scripts/lib/{draw-icons,trim-runtime}.js',
     'electron/main/entry.ts',
     'electron/cli/index.ts',
     'electron/preload/index.ts',
@@ -12,6 +12,7 @@ export default {
     'test/bench/bench.ts',
     'test/bench/window/{blank/main.js,replay/child.js,write-history.ts}',
     'test/fixtures/**/*.{js,mjs,ts}',
+    'test/install/{*.spec,playwright.config}.ts',
     'test/screenshots/*.ts',
     'test/soak/soak.ts',
     'test/support/write-data-folder.ts',

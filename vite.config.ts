@@ -1,19 +1,34 @@
+import { readFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
-import { defineConfig, type UserConfig } from 'vite';
+import { defineConfig, type Plugin, type UserConfig } from 'vite';
 
 const PROVIDED_BY_ELECTRON = ['electron', /^node:/, ...builtinModules];
+
+/** Vite lists the licences of what scripts import. These come in through a style sheet. */
+const STYLE_PACKAGES = ['tailwindcss', '@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono'];
+
+const styleLicenses: Plugin = {
+  name: 'style-licenses',
+  generateBundle() {
+    const sections = STYLE_PACKAGES.map(
+      (name) => `## ${name}\n\n${readFileSync(`${import.meta.dirname}/node_modules/${name}/LICENSE`, 'utf8')}`,
+    );
+    this.emitFile({ type: 'asset', fileName: 'licenses/styles.md', source: sections.join('\n') });
+  },
+};
 
 const renderer: UserConfig = {
   root: 'renderer',
   base: './',
-  plugins: [react(), tailwindcss()],
+  plugins: [react(), tailwindcss(), styleLicenses],
   server: { host: '127.0.0.1' },
   build: {
     outDir: '../dist/renderer',
     emptyOutDir: true,
     target: 'esnext',
+    license: { fileName: 'licenses/window.md' },
     // The content security policy allows no data: fonts.
     assetsInlineLimit: 0,
     // The warning is about download time, and this is read from disk.
@@ -34,6 +49,7 @@ const electron: UserConfig = {
     ssr: true,
     outDir: 'dist/electron',
     target: 'node24',
+    license: { fileName: 'licenses/core.md' },
     reportCompressedSize: false,
     rolldownOptions: {
       input: {

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { inRoot } from './paths.js';
 import { announce, runStep } from './run.js';
 
@@ -7,14 +7,9 @@ export function installDependencies() {
   if (hasFinishedInstall() && matchesLock()) return;
   announce('Installing dependencies (npm ci)');
   // Its warnings are about libraries that want a newer Node, and those run on Electron's.
-  const args = ['ci', '--include=dev', '--include=optional', '--no-audit', '--no-fund', '--loglevel=error'];
-  runStep('npm', args, { shell: process.platform === 'win32' });
-}
-
-/** node-pty's package ships its helper for macOS without the right to run, and no terminal opens without it. */
-export function mendPtyHelper() {
-  const helper = inRoot('node_modules/node-pty/prebuilds', `${process.platform}-${process.arch}`, 'spawn-helper');
-  if (existsSync(helper)) chmodSync(helper, 0o755);
+  const quiet = '--no-audit --no-fund --loglevel=error';
+  // An npm that runs this script hands down its own flags. On Windows, only a shell can start npm.
+  runStep(`npm ci --include=dev --include=optional --no-global --no-dry-run ${quiet}`, [], { shell: true });
 }
 
 export function hasFinishedInstall() {

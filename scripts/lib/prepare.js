@@ -1,5 +1,5 @@
 import { build } from './build.js';
-import { installDependencies, mendPtyHelper } from './dependencies.js';
+import { installDependencies } from './dependencies.js';
 import { ScriptError } from './run.js';
 import { findRuntime } from './runtime.js';
 import { installLibraries } from './system-packages.js';
@@ -8,7 +8,6 @@ import { installLibraries } from './system-packages.js';
 export function prepare(parts) {
   checkNode();
   installDependencies();
-  mendPtyHelper();
   installLibraries(findRuntime().executable);
   build(parts);
 }

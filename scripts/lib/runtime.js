@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { installCondaRuntime } from './conda-runtime.js';
+import { IS_CHECKOUT } from './paths.js';
 import { announce, runInForeground, ScriptError } from './run.js';
 import { readStamp, writeStamp } from './stamps.js';
 
@@ -50,11 +51,34 @@ function fetchDist() {
 }
 
 function downloadDist() {
-  const manifest = createRequire(import.meta.url).resolve('electron/package.json');
-  const folder = path.dirname(manifest);
-  announce(`Fetching Electron ${JSON.parse(readFileSync(manifest, 'utf8')).version}`);
+  const folder = electronPackage();
+  const dist = path.join(folder, 'dist');
+  if (!existsSync(executableIn(dist))) checkWritable(folder);
+  announce(`Fetching Electron ${JSON.parse(readFileSync(path.join(folder, 'package.json'), 'utf8')).version}`);
   const { status, stderr } = spawnSync(process.execPath, [path.join(folder, 'install.js')], { encoding: 'utf8' });
-  if (status === 0) return path.join(folder, 'dist');
+  if (status === 0) return dist;
   announce(`Electron's own download failed (${stderr.trim().split('\n')[0]})`);
   return null;
+}
+
+function electronPackage() {
+  try {
+    return path.dirname(createRequire(import.meta.url).resolve('electron/package.json'));
+  } catch {
+    throw new ScriptError(
+      IS_CHECKOUT
+        ? 'The dependencies are not installed. Run `npm run setup`.'
+        : 'The package `electron`, a peer dependency, is missing. Install Tickwork again without --legacy-peer-deps.',
+    );
+  }
+}
+
+function checkWritable(folder) {
+  try {
+    accessSync(folder, constants.W_OK);
+  } catch {
+    throw new ScriptError(
+      `Electron has yet to be downloaded into ${folder}, which you may not write. Run \`sudo tickwork --version\` once, or install Tickwork without sudo.`,
+    );
+  }
 }

@@ -1,9 +1,10 @@
+import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { inRoot } from './paths.js';
+import { inRoot, inUserCache, IS_CHECKOUT, ROOT } from './paths.js';
 
-// Under node_modules, so that a reinstall forgets every step that depended on it.
-const STAMPS = inRoot('node_modules', '.cache', 'tickwork');
+// Under node_modules, so that a reinstall forgets every step that depended on it. An installed copy may not be ours to write.
+const STAMPS = IS_CHECKOUT ? inRoot('node_modules', '.cache', 'tickwork') : inUserCache('installs', installId());
 
 /** What a step of the set-up noted when it last succeeded, or null. */
 export function readStamp(step) {
@@ -14,4 +15,12 @@ export function readStamp(step) {
 export function writeStamp(step, value) {
   mkdirSync(STAMPS, { recursive: true });
   writeFileSync(path.join(STAMPS, step), value);
+}
+
+/** Differs for each place and each release. */
+function installId() {
+  return createHash('sha256')
+    .update(ROOT)
+    .update(readFileSync(inRoot('package.json')))
+    .digest('hex');
 }

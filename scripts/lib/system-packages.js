@@ -14,12 +14,19 @@ export function installLibraries(executable) {
 /** The command as it is, or under a virtual display where there is no real one. */
 export function withDisplay(command, args) {
   if (process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY) return [command, args];
-  if (!isOnPath('xvfb-run') || !isOnPath('xauth')) install(['xvfb', 'xauth'], 'With no display, the window needs Xvfb');
+  if (!onPath('xvfb-run') || !onPath('xauth')) install(['xvfb', 'xauth'], 'With no display, the window needs Xvfb');
   return ['xvfb-run', ['--auto-servernum', '--server-args=-screen 0 1920x1200x24', command, ...args]];
 }
 
+export function findSevenZip() {
+  // Its name differs from one distribution to the next.
+  const find = () => process.env.ELECTRON_BUILDER_7ZIP_PATH || ['7zz', '7za', '7z'].map(onPath).find(Boolean);
+  if (!find()) install(['7zip'], 'The tar.gz is compressed with 7-Zip');
+  return find();
+}
+
 function install(packages, why) {
-  if (!isOnPath('apt-get')) {
+  if (!onPath('apt-get')) {
     throw new ScriptError(`${why}. Install your system's packages for these Debian ones: ${packages.join(' ')}`);
   }
   if (process.getuid() !== 0) {
@@ -36,6 +43,7 @@ function named(packages) {
   return packages.map((name) => (spawnSync('apt-cache', ['show', `${name}t64`]).status === 0 ? `${name}t64` : name));
 }
 
-function isOnPath(program) {
-  return spawnSync('sh', ['-c', 'command -v "$0"', program]).status === 0;
+/** The program's path, or an empty string. */
+function onPath(program) {
+  return spawnSync('sh', ['-c', 'command -v "$0"', program], { encoding: 'utf8' }).stdout.trim();
 }
