@@ -1,13 +1,11 @@
 // `npm test` runs every check. `npm test -- CHECK [ARGS]` runs one, as in `npm test -- e2e --grep prompt`.
-import { constants } from 'node:os';
 import { ROOT } from './lib/paths.js';
 import { prepare } from './lib/prepare.js';
-import { announce, main, runInForeground, ScriptError } from './lib/run.js';
+import { announce, isInterruption, main, runInForeground, ScriptError } from './lib/run.js';
 import { runOnElectronNode } from './lib/runtime.js';
 import { withDisplay } from './lib/system-packages.js';
 
 const IN_ROOT = { cwd: ROOT };
-const INTERRUPTED = [128 + constants.signals.SIGINT, 128 + constants.signals.SIGTERM];
 
 const tool = (script, args) => runInForeground(process.execPath, [`node_modules/${script}`, ...args], IN_ROOT);
 
@@ -15,6 +13,7 @@ const CHECKS = {
   format: (args) => tool('prettier/bin/prettier.cjs', ['--check', '.', ...args]),
   types: (args) => tool('typescript/bin/tsc', args),
   lint: (args) => tool('eslint/bin/eslint.js', ['--max-warnings=0', ...args]),
+  unused: (args) => tool('knip/bin/knip.js', args),
   vitest: (args) => runOnElectronNode(['node_modules/vitest/vitest.mjs', 'run', ...args], IN_ROOT),
   e2e: (args) =>
     runInForeground(
@@ -24,7 +23,7 @@ const CHECKS = {
 };
 
 /** These run side by side: the suites spend much of their time waiting for a child or a window. */
-const LANES = [['format', 'types', 'lint', 'e2e'], ['vitest']];
+const LANES = [['format', 'types', 'lint', 'unused', 'e2e'], ['vitest']];
 
 await main(async () => {
   const [only, ...args] = process.argv.slice(2);
@@ -41,7 +40,7 @@ await main(async () => {
       announce(`Checking: ${name}`);
       const startedAtMs = performance.now();
       const code = await CHECKS[name](args);
-      if (INTERRUPTED.includes(code)) interruption = code;
+      if (isInterruption(code)) interruption = code;
       results.push({ name, passed: code === 0, seconds: Math.round((performance.now() - startedAtMs) / 1000) });
     }
   }

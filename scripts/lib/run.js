@@ -19,6 +19,11 @@ export async function main(body) {
   }
 }
 
+/** Whether an exit code from `runInForeground` means that the person at the terminal wants no more. */
+export function isInterruption(code) {
+  return [constants.signals.SIGINT, constants.signals.SIGTERM].includes(code - 128);
+}
+
 /** Progress goes to stderr, so that a command's own output can be piped. */
 export function announce(step) {
   console.error(`> ${step}`);

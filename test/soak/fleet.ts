@@ -7,7 +7,7 @@ import type { Sandbox } from '../support/create-sandbox.ts';
 import { spawnTickwork } from '../support/spawn-tickwork.ts';
 import { until } from '../support/until.ts';
 
-export const AGENT_NAMES = Array.from({ length: 10 }, (_, index) => `agent-${index + 1}`);
+const AGENT_NAMES = Array.from({ length: 10 }, (_, index) => `agent-${index + 1}`);
 export const INTERVAL_MS = 2000;
 const CONNECT_TIMEOUT_MS = 10_000;
 

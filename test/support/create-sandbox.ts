@@ -4,9 +4,10 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import which from 'which';
 import { inboxServerEntry, openInbox } from '../../electron/demo/inbox.ts';
-import { findPinnedClaude, isolatedEnvironment, type Isolation } from '../../electron/demo/isolated-environment.ts';
+import { isolatedEnvironment, type Isolation } from '../../electron/demo/isolated-environment.ts';
 import { startScriptedModel, type Script } from '../../electron/demo/scripted-model.ts';
 import { findRuntime } from '../../scripts/lib/runtime.js';
+import { claudeUnderTest } from './claude-under-test.ts';
 
 export type Sandbox = Awaited<ReturnType<typeof createSandbox>>;
 
@@ -14,8 +15,7 @@ type SandboxOptions = Pick<Isolation, 'payer'> & { keepRequests?: boolean };
 
 /** All that a test needs to run the real CLI, in one temporary folder. The caller calls `dispose`. */
 export async function createSandbox(script: Script = () => 'Done.', { payer, keepRequests }: SandboxOptions = {}) {
-  const claude = findPinnedClaude();
-  if (claude === null) throw new Error('The pinned claude is not installed. Run `npm run setup`.');
+  const claude = claudeUnderTest().path;
   const root = realpathSync.native(mkdtempSync(path.join(tmpdir(), 'tickwork-test-')));
   const home = path.join(root, 'home');
   const dataFolder = path.join(root, 'data');

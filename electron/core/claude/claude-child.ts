@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Spend } from '../../../shared/ledger.ts';
+import { parseJson } from '../../../shared/parse-json.ts';
 import { ok, type Result } from '../../../shared/problem.ts';
 import type { Spawned } from '../process/spawner.ts';
 import { answerChild, type Callbacks, HOOKS } from './callbacks.ts';
@@ -107,13 +108,5 @@ export class ClaudeChild {
 
   #write(message: object): void {
     this.process.stdin.write(`${JSON.stringify(message)}\n`);
-  }
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
   }
 }

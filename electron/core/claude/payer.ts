@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { parseJson } from '../../../shared/parse-json.ts';
 import type { Payer } from '../../../shared/status.ts';
 import type { RunCommand, Spawner } from '../process/spawner.ts';
 
@@ -87,9 +88,5 @@ async function hasLoginBehindKey({ spawner, command }: ClaudeAt): Promise<boolea
 
 async function authStatus({ spawner, command }: ClaudeAt): Promise<z.output<typeof authStatusSchema> | null> {
   const { stdout } = await spawner.run({ ...command, args: ['auth', 'status'], timeoutMs: AUTH_STATUS_TIMEOUT_MS });
-  try {
-    return authStatusSchema.parse(JSON.parse(stdout));
-  } catch {
-    return null;
-  }
+  return authStatusSchema.safeParse(parseJson(stdout)).data ?? null;
 }

@@ -1,5 +1,5 @@
 /** Older releases fail in silence: 2.1.190 lets tools run once the host is gone. */
-export const MINIMUM_CLAUDE_VERSION = '2.1.358';
+export const MINIMUM_CLAUDE_VERSION = '2.1.316';
 
 /** From the output of `claude --version`, such as `2.1.358 (Claude Code)`. */
 export function parseVersion(output: string): string | null {

@@ -14,7 +14,9 @@ import { afterAll, expect, test } from 'vitest';
 import { REAPER_SCRIPT } from '../../../electron/core/app/supervise-data-folder.ts';
 import { locateClaude } from '../../../electron/core/claude/locate.ts';
 import { createSpawner } from '../../../electron/core/process/spawner.ts';
-import { findPinnedClaude } from '../../../electron/demo/isolated-environment.ts';
+import { MINIMUM_CLAUDE_VERSION } from '../../../electron/core/claude/version.ts';
+import { OLDER_RELEASES } from '../../../scripts/lib/claude-releases.js';
+import { claudeUnderTest } from '../../support/claude-under-test.ts';
 
 /** The stand-ins for `claude` are sh scripts, which Windows cannot run. */
 const posixTest = test.skipIf(process.platform === 'win32');
@@ -36,10 +38,14 @@ function install(folder, script = 'echo "2.1.358 (Claude Code)"') {
   return path;
 }
 
-test('the pinned CLI is accepted with its version', async () => {
-  const path = findPinnedClaude();
+test('the real CLI is accepted with its version', async () => {
+  const { path, version } = claudeUnderTest();
   const env = { TICKWORK_CLAUDE: path, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1' };
-  expect(await locate({ env })).toEqual({ ok: true, value: { path, version: '2.1.358' } });
+  expect(await locate({ env })).toEqual({ ok: true, value: { path, version } });
+});
+
+test('the oldest release that is accepted is one that `npm run test:compat` runs', () => {
+  expect(OLDER_RELEASES[0]).toBe(MINIMUM_CLAUDE_VERSION);
 });
 
 posixTest('the variable comes before the setting, the PATH and the usual places', async () => {

@@ -7,7 +7,7 @@ import type { Turn } from './state.ts';
 import { failed } from './verdict.ts';
 import type { Usage } from './world.ts';
 
-/** A healthy child answers an interrupt in under 0.1 s. After this it gets SIGTERM, and then SIGKILL. */
+/** A healthy child answers an interrupt in under 0.1 s. After this it is ended. */
 const INTERRUPT_GRACE_MS = 5 * SECOND_MS;
 /** A clear needs no model, so the agent's own limits say nothing about it. */
 const CLEAR_SILENCE_MS = 6 * MINUTE_MS;

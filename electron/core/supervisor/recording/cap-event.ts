@@ -2,7 +2,7 @@ import type { EventBody, EventOf, Hunk } from '../../../../shared/events.ts';
 import { counted } from '../../../../shared/format.ts';
 
 /** Of text in one event. The model itself is shown less than this of any tool's output. */
-export const MAX_EVENT_CHARACTERS = 256 * 1024;
+const MAX_EVENT_CHARACTERS = 256 * 1024;
 const MAX_IMAGE_CHARACTERS = 2 * 1024 * 1024;
 const MAX_DIFF_LINES = 2000;
 /** Names, ids and paths stay whole even when the rest has used up the cap. */
