@@ -4,7 +4,7 @@ import { inUserCache } from './paths.js';
 import { announce, runStep } from './run.js';
 
 /** Tested beside the newest. The first is the oldest that Tickwork accepts. */
-export const OLDER_RELEASES = ['2.1.316', '2.1.337'];
+export const OLDER_RELEASES = ['2.1.340', '2.1.349'];
 
 // Each system's binary is a package of its own, which needs no install script.
 const PACKAGE = `@anthropic-ai/claude-code-${process.platform}-${process.arch}`;

@@ -21,11 +21,11 @@ export function childArguments({ resume, fork, model, builtIns, approvedSettings
     '--strict-mcp-config',
     ...['--permission-mode', 'manual', '--permission-prompt-tool', 'stdio'],
     ...['--tools', builtIns.join(',')],
-    // Otherwise a resumed conversation goes on being sent the definitions of tools that have been switched off.
-    ...['--system-prompt-snapshot', 'off'],
     ...(approvedSettings === null ? ['--settings', pinSettings('{}')] : settingsArguments(approvedSettings)),
     ...(model === null ? [] : ['--model', model]),
-    ...(resume === null ? [] : ['--resume', resume]),
+    // With its snapshot, a resumed conversation is still shown built-ins that have been switched off. A new one keeps
+    // the snapshot, which spares the CLI about a twentieth of each call's work.
+    ...(resume === null ? [] : ['--resume', resume, '--system-prompt-snapshot', 'off']),
     ...(fork ? ['--fork-session'] : []),
   ];
 }

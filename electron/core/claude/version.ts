@@ -1,5 +1,8 @@
-/** Older releases fail in silence: 2.1.190 lets tools run once the host is gone. */
-export const MINIMUM_CLAUDE_VERSION = '2.1.316';
+/**
+ * The oldest on which `npm run test:compat` passes. Older ones fail in silence: with 2.1.339 a forked skill that is
+ * stopped at a limit reads as an idle tick, and 2.1.190 lets tools run once the host is gone.
+ */
+export const MINIMUM_CLAUDE_VERSION = '2.1.340';
 
 /** From the output of `claude --version`, such as `2.1.358 (Claude Code)`. */
 export function parseVersion(output: string): string | null {

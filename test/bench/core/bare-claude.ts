@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { chownSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { HOOKS } from '../../../electron/core/claude/callbacks.ts';
 import { splitLines } from '../../../electron/core/claude/lines.ts';
 import { isolatedEnvironment } from '../../../electron/demo/isolated-environment.ts';
 import type { Sandbox } from '../../support/create-sandbox.ts';
@@ -12,6 +13,11 @@ const STREAM = '--print --verbose --input-format stream-json --output-format str
 const NOBODY = 65534;
 
 export const twoServers = (folder) => ({ everything: EVERYTHING, files: filesystemServer(folder) });
+
+function allowing(id) {
+  const response = { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'allow' } };
+  return { type: 'control_response', response: { subtype: 'success', request_id: id, response } };
+}
 
 /** The baselines: `claude` with permissions skipped and the same two servers, and no Tickwork. */
 export function bareClaude(box: Sandbox) {
@@ -33,8 +39,8 @@ export function bareClaude(box: Sandbox) {
     if (code !== 0) throw new Error(`A cold claude exited with ${code}.`);
   }
 
-  /** Resolves once its servers are connected. */
-  async function warm() {
+  /** Resolves once its servers are connected. With `asks` it asks before each call, and is allowed at once. */
+  async function warm({ asks = false } = {}) {
     const child = spawn(box.claude, [...STREAM.split(' '), ...flags], {
       ...options,
       stdio: ['pipe', 'pipe', 'inherit'],
@@ -43,24 +49,31 @@ export function bareClaude(box: Sandbox) {
     let onLine = (_text) => undefined;
     child.stdout.on('data', splitLines({ line: (text) => onLine(text), tooLong: () => undefined }).write);
 
+    const write = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
+
     /** The lines up to the first of this type. */
     const exchange = (message, type) =>
       new Promise<string[]>((resolve) => {
         const lines = [];
         onLine = (text) => {
           lines.push(text);
-          if (JSON.parse(text).type === type) resolve(lines);
+          const line = JSON.parse(text);
+          if (line.type === type) resolve(lines);
+          if (line.request?.subtype === 'hook_callback') write(allowing(line.request_id));
         };
-        child.stdin.write(`${JSON.stringify(message)}\n`);
+        write(message);
       });
-    const request = async (subtype) =>
+    const request = async (subtype, more = {}) =>
       JSON.parse(
-        (await exchange({ type: 'control_request', request_id: subtype, request: { subtype } }, 'control_response')).at(
-          -1,
-        ),
+        (
+          await exchange(
+            { type: 'control_request', request_id: subtype, request: { subtype, ...more } },
+            'control_response',
+          )
+        ).at(-1),
       );
 
-    await request('initialize');
+    await request('initialize', asks ? { hooks: { PreToolUse: HOOKS.PreToolUse } } : {});
     for (;;) {
       const statuses = (await request('mcp_status')).response.response.mcpServers.map(({ status }) => status);
       if (statuses.includes('failed')) throw new Error('A server of the baseline did not start.');

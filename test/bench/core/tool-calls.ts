@@ -1,5 +1,5 @@
 import { calling } from '../../support/scripts.ts';
-import { ratioAtMost, type Row } from '../finding.ts';
+import { median, ratioAtMost, type Row } from '../finding.ts';
 import { elapsedMs, interleave } from '../interleave.ts';
 import { NO_LIMITS, withRig } from './rig.ts';
 
@@ -16,7 +16,13 @@ export const toolCalls: Row = ({ quick }) =>
     };
     const agent = await app.start({ tools: { default: 'ask', allow: [ECHO.name] }, ...NO_LIMITS });
     await agent.child();
-    const pipe = await bare.warm();
+    const [pipe, asking] = [await bare.warm(), await bare.warm({ asks: true })];
+    const through = (child) => async () => {
+      const ms = await elapsedMs(() => child.turn('Tick.'));
+      checkCalls();
+      await child.turn('/clear');
+      return ms;
+    };
 
     const samples = await interleave(
       {
@@ -28,16 +34,13 @@ export const toolCalls: Row = ({ quick }) =>
           while ((await agent.status()).contextTokens > 0) await new Promise((resolve) => setTimeout(resolve, 10));
           return endedAt - wokenAt;
         },
-        async pipe() {
-          const ms = await elapsedMs(() => pipe.turn('Tick.'));
-          checkCalls();
-          await pipe.turn('/clear');
-          return ms;
-        },
+        pipe: through(pipe),
+        asking: through(asking),
       },
       { rounds: quick ? 12 : 100, warmUp: 3 },
     );
-    await pipe.end();
+    await Promise.all([pipe.end(), asking.end()]);
+    const floor = median(samples.asking) / median(samples.pipe);
     const baseline = { name: 'Bare pipe, permissions skipped', samples: samples.pipe };
     return [
       {
@@ -46,6 +49,7 @@ export const toolCalls: Row = ({ quick }) =>
         samples: samples.tickwork,
         baseline,
         target: ratioAtMost(1.15),
+        note: `a bare pipe that asks before each call, and is allowed at once, takes ${floor.toFixed(2)}× the baseline.`,
       },
     ];
   });
