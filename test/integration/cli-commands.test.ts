@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { claudeUnderTest } from '../support/claude-under-test.ts';
 import { commandLine } from '../support/command-line.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { until } from '../support/until.ts';
@@ -36,7 +37,9 @@ test('with no supervisor, definitions and settings can be added, changed, export
   await tickwork.ok('config', 'maxWorking', 'null');
   expect(await tickwork.ok('config', 'usdPerDay')).toBe('12.5');
   expect(await tickwork.ok('config')).toMatch(/maxWorking +null/);
-  expect(await tickwork.ok('doctor')).toMatch(/2\.1\.358[^]*API key[^]*not running[^]*Nothing is wrong/);
+  const diagnosis = await tickwork.ok('doctor');
+  expect(diagnosis).toContain(`(${claudeUnderTest().version})`);
+  expect(diagnosis).toMatch(/API key[^]*not running[^]*Nothing is wrong/);
 
   const unset = commandLine(box, { TICKWORK_CLAUDE: '' });
   expect(await unset.run('config', 'claudePath', './nowhere/claude')).toMatchObject({

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { gunzipSync } from 'node:zlib';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openDatabase } from '../../electron/core/store/database.ts';
 import { MIGRATIONS } from '../../electron/core/store/migrations.ts';
 import { pruneStep } from '../../electron/core/store/retention.ts';
@@ -32,8 +32,17 @@ function readTables(file, isWanted = (_name) => true) {
 }
 
 async function expectAnswers(box, format) {
+  const answers = JSON.parse(readFileSync(join(RELEASES, format, 'answers.json'), 'utf8'));
+  // Some answers depend on when they are asked, such as whether the user has been away.
+  const writtenAt = Math.max(
+    ...JSON.stringify(answers)
+      .match(/(?<="endedAt":)\d+/g)
+      .map(Number),
+  );
+  vi.setSystemTime(writtenAt);
+  onTestFinished(() => void vi.useRealTimers());
   const app = await supervisor(box, { supervise: false });
-  for (const { method, params, answer } of JSON.parse(readFileSync(join(RELEASES, format, 'answers.json'), 'utf8'))) {
+  for (const { method, params, answer } of answers) {
     // How far back a search had to look depends on how much is indexed.
     const expected =
       method === 'search.page' ? { ...answer, reachedAt: expect.toBeOneOf([null, expect.any(Number)]) } : answer;

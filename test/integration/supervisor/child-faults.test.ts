@@ -23,26 +23,30 @@ test('a child that keeps dying is restarted ever more slowly, and then held with
   expect(await agent.tickNumber(2)).toMatchObject({ outcome: 'idle' });
 });
 
-test('silence is interrupted, a frozen child is killed and resumed, and a busy tick ends at its time limit', async () => {
-  const box = await sandbox();
-  const agent = await (await supervisor(box)).start();
-  const { sessionId } = await agent.tick();
-  const pid = await agent.child();
+// Windows has no signal that freezes a process.
+test.skipIf(process.platform === 'win32')(
+  'silence is interrupted, a frozen child is killed and resumed, and a busy tick ends at its time limit',
+  async () => {
+    const box = await sandbox();
+    const agent = await (await supervisor(box)).start();
+    const { sessionId } = await agent.tick();
+    const pid = await agent.child();
 
-  box.model.script = stalling;
-  await agent.update({ limits: { silence: '500ms' } });
-  expect(await agent.tick()).toMatchObject({ outcome: 'failed', reasonCode: 'silence' });
-  expect(await agent.child()).toBe(pid);
+    box.model.script = stalling;
+    await agent.update({ limits: { silence: '500ms' } });
+    expect(await agent.tick()).toMatchObject({ outcome: 'failed', reasonCode: 'silence' });
+    expect(await agent.child()).toBe(pid);
 
-  process.kill(pid, 'SIGSTOP');
-  expect(await agent.tick()).toMatchObject({ outcome: 'failed', reasonCode: 'silence' });
-  await agent.child(pid);
-  expect(await alive([pid])).toEqual([]);
+    process.kill(pid, 'SIGSTOP');
+    expect(await agent.tick()).toMatchObject({ outcome: 'failed', reasonCode: 'silence' });
+    await agent.child(pid);
+    expect(await alive([pid])).toEqual([]);
 
-  box.model.script = () => ({ text: 'word '.repeat(5000), chunkDelayMs: 20 });
-  await agent.update({ limits: { tickTimeout: '1s' } });
-  expect(await agent.tick()).toMatchObject({ outcome: 'failed', reasonCode: 'timeout', sessionId });
-});
+    box.model.script = () => ({ text: 'word '.repeat(5000), chunkDelayMs: 20 });
+    await agent.update({ limits: { tickTimeout: '1s' } });
+    expect(await agent.tick()).toMatchObject({ outcome: 'failed', reasonCode: 'timeout', sessionId });
+  },
+);
 
 test("after a child's death and after Stop, nothing that it started is left, nohup and setsid included", async () => {
   const detach = 'nohup sleep 600 >/dev/null 2>&1 & echo $! > pids; setsid sleep 600 >/dev/null 2>&1 & echo $! >> pids';
