@@ -5,7 +5,6 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { _electron, expect } from '@playwright/test';
 import { readOwnerRecord } from '../../electron/core/app/owner-record.ts';
-
 import { findRuntime } from '../../scripts/lib/runtime.js';
 import { alive } from '../support/processes.ts';
 import { spyOnDesktop } from './desktop-spies.ts';
@@ -85,7 +84,7 @@ test('agents run on behind a closed window, and the tray and notifications lead 
     const listed = await app.windows()[0].evaluate(() => window.tickwork.call('agents.list', {}));
     const pids = listed.value.map(({ pid }) => pid).filter(Boolean);
     await desktop.clickInMenu('Quit Tickwork');
-    expect(await desktop.questions()).toEqual(['teller and quiet are in the middle of work.']);
+    await expect.poll(desktop.questions).toEqual(['teller and quiet are in the middle of work.']);
     expect(await alive(pids)).toHaveLength(2);
 
     const exited = once(app.process(), 'exit');

@@ -3,14 +3,12 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from '@playwright/test';
-import { readProcessTable } from '../../electron/core/process/process-table.ts';
 import { usageWindowHeaders } from '../../electron/demo/model-reply.ts';
 import { CLI_BUNDLE } from '../../scripts/lib/launch.js';
 import { inRoot } from '../../scripts/lib/paths.js';
 import { findRuntime } from '../../scripts/lib/runtime.js';
+import { alive } from '../support/processes.ts';
 import { test } from './window.ts';
-
-const isAlive = async (pid) => (await readProcessTable()).some((each) => each.pid === pid);
 
 test('the page is shut in, comes back whole after a crash, and SIGTERM leaves no process', async ({ box, open }) => {
   let finishReply;
@@ -111,7 +109,7 @@ test('the page is shut in, comes back whole after a crash, and SIGTERM leaves no
   const exited = new Promise((resolve) => main.once('exit', resolve));
   main.kill('SIGTERM');
   expect(await exited).toBe(0);
-  expect(await isAlive(pid)).toBe(false);
+  expect(await alive([pid])).toEqual([]);
 });
 
 test.describe(() => {

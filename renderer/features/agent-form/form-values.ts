@@ -105,6 +105,8 @@ function readEnv(text: string): Record<string, string> | string {
 
 function unquote(value: string): string {
   if (!/^(["']).*\1$/.test(value)) return value;
+  // As Windows copies a path. Its \t and \n are no escapes.
+  if (/^"[A-Z]:\\[^\\]/.test(value)) return value.slice(1, -1);
   try {
     return JSON.parse(value) as string;
   } catch {

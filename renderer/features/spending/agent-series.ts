@@ -4,7 +4,7 @@ import type { Series } from '../../ui/bar-chart.tsx';
 /** For the agents that spent most. The colours of status are not among them. */
 const COLOURS = ['bg-accent', 'bg-teal', 'bg-violet'];
 
-export const DELETED_AGENT = 'a deleted agent';
+const DELETED_AGENT = 'a deleted agent';
 
 interface Share {
   agentId: number;

@@ -10,6 +10,7 @@ import { Dialog } from '../../ui/dialog.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { scrollIntoView } from '../../ui/scroll-into-view.ts';
 import { Segmented } from '../../ui/segmented.tsx';
+import { SubmitButtons } from '../../ui/submit-buttons.tsx';
 import type { McpDocument } from './mcp-document.ts';
 import { type Paste, PasteFields } from './paste-fields.tsx';
 import { ServerFields } from './server-fields.tsx';
@@ -97,18 +98,7 @@ export function ServerDialog({ mcp, entry: current, onClose }: ServerDialogProps
               </Button>
             )}
           </div>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button
-            type="submit"
-            form={formId}
-            variant="primary"
-            onClick={(event) => {
-              event.preventDefault();
-              return submit();
-            }}
-          >
-            {entry ? 'Save' : 'Add'}
-          </Button>
+          <SubmitButtons formId={formId} verb={entry ? 'Save' : 'Add'} onSubmit={submit} onCancel={onClose} />
         </>
       }
     >

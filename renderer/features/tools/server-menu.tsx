@@ -8,7 +8,7 @@ import type { Verdict } from '../../../shared/scope/tool-rules.ts';
 import { attemptRevision } from '../../state/revise-agent.ts';
 import { toastProblem } from '../../state/toasts.ts';
 import { Button } from '../../ui/button.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
+import { ConfirmDialog } from '../../ui/confirm-dialog.tsx';
 import { Menu, type MenuItem } from '../../ui/menu.tsx';
 import type { McpDocument } from './mcp-document.ts';
 import type { Scope } from './scope.ts';
@@ -77,18 +77,12 @@ export function ServerMenu({ scope, mcp, name, entry, tools }: ServerMenuProps):
         <Button icon={Ellipsis} aria-label={`More for ${name}`} />
       </Menu>
       {isRemoving && (
-        <Dialog
+        <ConfirmDialog
           title={`Remove ${name}?`}
           description={`Its entry is deleted from ${MCP_FILE}, with any keys that it holds. To keep the entry, switch the server off instead.`}
           onClose={keep}
-          footer={
-            <>
-              <Button onClick={keep}>Cancel</Button>
-              <Button variant="danger" onClick={() => edit({ type: 'remove', name }, `Removed ${name}`).then(keep)}>
-                Remove
-              </Button>
-            </>
-          }
+          verb="Remove"
+          onConfirm={() => edit({ type: 'remove', name }, `Removed ${name}`).then(keep)}
         />
       )}
     </>

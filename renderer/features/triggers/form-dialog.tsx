@@ -5,9 +5,9 @@ import { explainIssues } from '../../../shared/explain-issues.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import { reviseAgent } from '../../state/revise-agent.ts';
 import { toast } from '../../state/toasts.ts';
-import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
+import { SubmitButtons } from '../../ui/submit-buttons.tsx';
 import { asSentence } from '../agent-form/form-values.ts';
 
 export interface Form<Values, Parsed> {
@@ -81,22 +81,7 @@ export function FormDialog<Values extends object, Parsed>(props: FormDialogProps
   return (
     <Dialog
       {...dialog}
-      footer={
-        <>
-          <Button onClick={dialog.onClose}>Cancel</Button>
-          <Button
-            type="submit"
-            form={formId}
-            variant="primary"
-            onClick={(event) => {
-              event.preventDefault();
-              return save();
-            }}
-          >
-            Save
-          </Button>
-        </>
-      }
+      footer={<SubmitButtons formId={formId} verb="Save" onSubmit={save} onCancel={dialog.onClose} />}
     >
       <form id={formId} className="space-y-3">
         {children(form)}
@@ -104,9 +89,4 @@ export function FormDialog<Values extends object, Parsed>(props: FormDialogProps
       </form>
     </Dialog>
   );
-}
-
-/** An empty field leaves its key out. */
-export function optional<Key extends string>(key: Key, text: string): Partial<Record<Key, string>> {
-  return text.trim() === '' ? {} : ({ [key]: text.trim() } as Record<Key, string>);
 }

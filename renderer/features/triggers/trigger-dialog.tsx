@@ -6,7 +6,7 @@ import { describeCron, nextCronTimes } from '../../../shared/triggers/cron.ts';
 import { useMinute } from '../../state/clock.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { SelectField, TextField } from '../../ui/field.tsx';
-import { type Form, FormDialog, optional } from './form-dialog.tsx';
+import { type Form, FormDialog } from './form-dialog.tsx';
 import { replaceTrigger, type TriggerKind } from './trigger-list.ts';
 
 export type EditableKind = Exclude<TriggerKind, 'webhook'>;
@@ -97,6 +97,11 @@ export function NextTimes({
       {isSkipped && <span className="block text-warn">Times outside the active hours are skipped.</span>}
     </>
   );
+}
+
+/** An empty field leaves its key out. */
+function optional(key: string, text: string): Record<string, string> {
+  return text.trim() === '' ? {} : { [key]: text.trim() };
 }
 
 function IntervalFields({ form }: { form: TriggerForm }): ReactElement {

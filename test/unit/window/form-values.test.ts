@@ -31,6 +31,8 @@ test('emptying the interval keeps the other triggers', () => {
 test('variables may be pasted from a shell or an env file', () => {
   const env = '# keys\r\nexport A=1\r\n\r\nB = "two words"\nC=\'x\'';
   expect(readEdits(base, { env }).changes).toEqual({ env: { A: '1', B: 'two words', C: 'x' } });
+  const path = String.raw`C:\tools\new`;
+  expect(readEdits(base, { env: `BIN="${path}"` }).changes).toEqual({ env: { BIN: path } });
 });
 
 test('each mistake is told under its own field, and a decimal comma is never read as thousands', () => {
