@@ -2,13 +2,14 @@ import { useEffect, useMemo } from 'react';
 import type { AgentDefinition } from '../../../shared/agent/definition.ts';
 import { editMcpText, type McpEdit } from '../../../shared/mcp/edit-file.ts';
 import { MCP_FILE, type McpFile, parseMcpFile } from '../../../shared/mcp/parse-file.ts';
+import { type Rename, renamedServers } from '../../../shared/mcp/renamed-servers.ts';
 import { ok, type Result } from '../../../shared/problem.ts';
 import type { McpFileView, ScopeOverview } from '../../../shared/scope/overview.ts';
 import { call } from '../../state/api.ts';
 import { type McpDraft, setMcpDraft, useMcpDrafts } from '../../state/mcp-drafts.ts';
 import { reviseAgent } from '../../state/revise-agent.ts';
 import { toast, toastProblem } from '../../state/toasts.ts';
-import { findRenames, type Rename, withBothNames, withNewNames } from './renames.ts';
+import { withBothNames, withNewNames } from './renames.ts';
 
 /** The one text that the cards and the raw editor both show and change. */
 export interface McpDocument {
@@ -92,7 +93,7 @@ export function useMcpDocument(
 
 /** Rules name a tool by its server. They cover a new name before the child has it, or an off tool could run. */
 async function saveWithRules(agentId: number, { text, base, renames: made }: McpDraft): Promise<Result<ScopeOverview>> {
-  const renames = findRenames(base ?? '', text, made);
+  const renames = renamedServers(base ?? '', text, made);
   if (renames.length === 0) return call('mcp.save', { agentId, text, base });
 
   let before: Partial<AgentDefinition> = {};

@@ -1,23 +1,8 @@
 import type { AgentDefinition } from '../../../shared/agent/definition.ts';
-import { parseMcpFile } from '../../../shared/mcp/parse-file.ts';
+import type { Rename } from '../../../shared/mcp/renamed-servers.ts';
 import { withServerRenamed } from '../../../shared/scope/edit-rules.ts';
 
-export type Rename = [from: string, to: string];
 type Named = Pick<AgentDefinition, 'tools' | 'optionalServers'>;
-
-/** Those that were made in the form, and those typed in the file: a name has gone, and its entry has a new one. */
-export function findRenames(base: string, text: string, made: Rename[]): Rename[] {
-  const [before, after] = [parseMcpFile(base).servers, parseMcpFile(text).servers];
-  const added = after.filter(({ name }) => !before.some((server) => server.name === name));
-  return before.flatMap(({ name, config }): Rename[] => {
-    if (after.some((server) => server.name === name)) return [];
-    const lastName = made.reduce((current, [from, to]) => (from === current ? to : current), name);
-    const heir =
-      added.find((server) => server.name === lastName) ??
-      added.find((server) => JSON.stringify(server.config) === JSON.stringify(config));
-    return heir ? [[name, heir.name]] : [];
-  });
-}
 
 export function withNewNames({ tools, optionalServers }: Named, renames: Rename[]): Named {
   const newNames = new Map(renames);

@@ -2,10 +2,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fromEditorText, toEditorOffset, toEditorText } from '../../../renderer/features/tools/editor-text.ts';
 import { mergeTexts } from '../../../renderer/features/tools/merge-texts.ts';
-import { findRenames, withBothNames, withNewNames } from '../../../renderer/features/tools/renames.ts';
+import { withBothNames, withNewNames } from '../../../renderer/features/tools/renames.ts';
 import { editsFor, mistakesIn, valuesOfServer } from '../../../renderer/features/tools/server-form.ts';
 import { editMcpText } from '../../../shared/mcp/edit-file.ts';
 import { parseMcpFile } from '../../../shared/mcp/parse-file.ts';
+import { renamedServers } from '../../../shared/mcp/renamed-servers.ts';
 import { rulingByName } from '../../../shared/scope/rule-precedence.ts';
 import { toolRulesSchema } from '../../../shared/scope/tool-rules.ts';
 import { MCP_FIXTURE_NUMBERS, mcpFixture } from '../../support/mcp-fixtures.ts';
@@ -65,8 +66,8 @@ test('a change of transport drops the keys of the old one and keeps unknown keys
 
 test('a tool that is off stays off through a rename, typed in the file or made in the form', () => {
   const base = fileOf({ a: { command: 'a' }, gone: { command: 'gone' } });
-  expect(findRenames(base, fileOf({ b: { command: 'a' }, other: { command: 'other' } }), [])).toEqual([['a', 'b']]);
-  const renames = findRenames(base, fileOf({ c: { command: 'changed' } }), [
+  expect(renamedServers(base, fileOf({ b: { command: 'a' }, other: { command: 'other' } }), [])).toEqual([['a', 'b']]);
+  const renames = renamedServers(base, fileOf({ c: { command: 'changed' } }), [
     ['a', 'b'],
     ['b', 'c'],
   ]);
@@ -78,6 +79,15 @@ test('a tool that is off stays off through a rename, typed in the file or made i
     'off',
   ]);
   expect(withNewNames(during, renames)).toMatchObject({ tools: { off: ['mcp__c__wipe'] }, optionalServers: ['c'] });
+});
+
+test('a rename is followed when the variables change with it, and twins are told apart by theirs', () => {
+  const db = (HOST) => ({ command: 'db', env: { HOST } });
+  const base = fileOf({ live: db('live'), test: db('test') });
+  expect(renamedServers(base, fileOf({ staging: db('test'), production: db('moved') }))).toEqual([
+    ['test', 'staging'],
+    ['live', 'production'],
+  ]);
 });
 
 test('changes to different servers are merged, and changes to one line are not', () => {

@@ -24,7 +24,7 @@ export const scopeHandlers: Handlers<keyof typeof scopeMethods> = {
   'mcp.save': withAgent(async ({ parts }, { text, base }) => {
     const saved = parts.tooling.trust.save({ text, base });
     if (!saved.ok) return saved;
-    for (const { from, to } of renamedServers(base ?? '', text)) parts.tooling.tools.renamed(from, to);
+    for (const [from, to] of renamedServers(base ?? '', text)) parts.tooling.tools.renamed(from, to);
     return ok(await scopeOverview(parts.tooling));
   }),
 
