@@ -1,6 +1,6 @@
 import { createScanner } from 'jsonc-parser';
 import type { Span } from './diagnostic.ts';
-import { MASK, secretsIn, secretsInArgument, secretsOfServer } from './secrets.ts';
+import { MASK, maskSecrets, secretsIn, secretsInArgument, secretsOfServer } from './secrets.ts';
 import type { ServerConfig } from './server-config.ts';
 
 /**
@@ -52,7 +52,7 @@ export function maskText(text: string): string {
 export function describeServer(config: ServerConfig): string {
   const isLocal = (config.type ?? 'stdio') === 'stdio' && config.command !== undefined;
   const line = isLocal ? [config.command, ...(config.args ?? [])].join(' ') : (config.url ?? '');
-  return secretsOfServer(config).reduce((masked, secret) => masked.replaceAll(secret, MASK), line);
+  return maskSecrets(line, secretsOfServer(config));
 }
 
 function secretsOfToken(

@@ -1,4 +1,4 @@
-import { MASK, MIN_SECRET_LENGTH } from '../../../shared/mcp/secrets.ts';
+import { maskSecrets, MIN_SECRET_LENGTH } from '../../../shared/mcp/secrets.ts';
 
 /** These say what kind of event a line is. A password that happens to be `result` must not change that. */
 const STRUCTURAL_KEYS = new Set(['type', 'subtype']);
@@ -8,10 +8,9 @@ export function createRedactor(secrets: string[]): (text: string) => string {
   const spellings = secrets
     .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
     .flatMap((secret) => [secret, escapeJson(secret), encodeURIComponent(secret.toWellFormed())]);
-  // Longest first, or a secret that holds another would be left in part.
-  const forms = [...new Set(spellings)].sort((a, b) => b.length - a.length);
+  const forms = [...new Set(spellings)];
   const formsInJson = [...new Set([...forms, ...forms.map(escapeJson)])];
-  const hide = (text: string): string => forms.reduce((hidden, form) => hidden.replaceAll(form, MASK), text);
+  const hide = (text: string): string => maskSecrets(text, forms);
 
   const hideInValue = (key: string, value: unknown): unknown => {
     if (typeof value === 'string') return STRUCTURAL_KEYS.has(key) && /^[a-z_]+$/.test(value) ? value : hide(value);

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { agentEnvironment } from '../../../electron/core/scope/agent-environment.ts';
 import { createRedactor } from '../../../electron/core/scope/redact.ts';
-import { maskText } from '../../../shared/mcp/masking.ts';
+import { describeServer, maskText } from '../../../shared/mcp/masking.ts';
 import { MASK, secretsIn, secretsOfServer } from '../../../shared/mcp/secrets.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 
@@ -79,4 +79,9 @@ test('env beats the env file, which beats what was inherited, however the file w
     secrets: ['inherited-1', 'from-file-1'],
   });
   expect(agentEnvironment({}, { folder, envFile: 'gone', env: {} }).problem.code).toBe('env-file-missing');
+});
+
+test("a server's line shows no part of a secret that begins with another", () => {
+  const args = ['--key', 'hunter2', '--token', 'hunter2-and-more'];
+  expect(describeServer({ command: 'db', args })).toBe(`db --key ${MASK} --token ${MASK}`);
 });
