@@ -1,6 +1,7 @@
 import { app, Notification } from 'electron';
 import type { ApiClient } from '../../shared/api/contract.ts';
-import { type Alert, Alerts, mergeAlerts, type MergedAlerts } from './alerts.ts';
+import { type Alert, Alerts } from './alerts.ts';
+import { mergeAlerts, type MergedAlerts } from './merge-alerts.ts';
 import { commandPage } from './page-commands.ts';
 import { resourcePath } from './resources.ts';
 import { currentWindow } from './window.ts';

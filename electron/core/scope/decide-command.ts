@@ -12,7 +12,8 @@ import {
 import { escapeWildcards, matchesWildcard } from '../../../shared/scope/wildcard.ts';
 import { explain, type CallContext, type Decision } from './call.ts';
 import { isControlFile, isControlFolder, realPath } from './real-path.ts';
-import { disguisesOf, parseShellCommand, type ShellPart } from './shell-parts.ts';
+import { disguisesOf } from './shell-disguises.ts';
+import { parseShellCommand, type ShellPart } from './shell-parts.ts';
 
 const TOOL = 'Bash';
 const SHOWN_CHARACTERS = 80;

@@ -1,4 +1,3 @@
-import { win32 } from 'node:path';
 import { forEachChild, parse, type Command, type Redirection, type SyntaxNode } from 'unbash';
 
 /** One program that a shell command would start. */
@@ -25,14 +24,6 @@ const PLAIN_SYNTAX = new Set<SyntaxNode['type']>([
   ...(['HereString', 'HereDoc', 'HereDocDelimiter', 'HereDocBody'] as const),
 ]);
 const LITERAL_PARTS = new Set<SyntaxNode['type']>(['Literal', 'SingleQuoted', 'DoubleQuoted', 'AnsiCQuoted']);
-const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh']);
-/** Programs that start the program named among their arguments. */
-const LAUNCHERS = new Set(
-  'sudo doas env command builtin exec nohup setsid nice time timeout stdbuf xargs find watch'.split(' '),
-);
-/** A launcher's own options are few; the bound keeps a long command line from costing quadratic time. */
-const MAX_LAUNCHER_WORDS = 32;
-const MAX_SHELL_NESTING = 4;
 /** Every agent waits while a command is parsed, so one past these limits counts as unreadable. */
 const MAX_CHARACTERS = 64 * 1024;
 const MAX_SUBSTITUTIONS = 32;
@@ -67,39 +58,6 @@ export function parseShellCommand(source: string): ShellCommand {
   }
   if (command.hidesPrograms) command.doubt ??= 'computes the name of a program';
   return command;
-}
-
-/** The part as a rule that forbids should see it: `sudo /bin/rm x` and `sh -c 'rm x'` are both `rm x`. */
-export function disguisesOf({ words }: ShellPart, nesting = 0): string[] {
-  const program = programName(words[0] ?? '');
-  const starts = LAUNCHERS.has(program) ? words.slice(0, MAX_LAUNCHER_WORDS).map((_, index) => index) : [0];
-  const commands = starts.map((start) => {
-    const [path = '', ...args] = words.slice(start);
-    return { path, name: programName(path), args };
-  });
-  // Only the first: what follows it is its script.
-  const script = commands.map(({ name, args }) => inlineScript(name, args)).find((found) => found !== undefined);
-  const inner = script !== undefined && nesting < MAX_SHELL_NESTING ? parseShellCommand(script).parts : [];
-  return [
-    ...commands.flatMap(({ path, name, args }) =>
-      [...new Set([path, win32.basename(path), name])].map((form) => [form, ...args].join(' ')),
-    ),
-    ...inner.flatMap((part) => disguisesOf(part, nesting + 1)),
-  ];
-}
-
-/** macOS and Windows find `RM` and `rm.exe` too. */
-function programName(path: string): string {
-  return win32
-    .basename(path)
-    .toLowerCase()
-    .replace(/\.(exe|cmd|bat)$/, '');
-}
-
-function inlineScript(program: string, args: string[]): string | undefined {
-  if (program === 'eval') return args.join(' ');
-  const flag = SHELLS.has(program) ? args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg)) : -1;
-  return flag === -1 ? undefined : args[flag + 1];
 }
 
 function hasComputedName({ name }: Command): boolean {

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { describeServer } from '../../../shared/mcp/masking.ts';
-import { parsePaste, type PastedServer } from '../../../shared/mcp/paste.ts';
+import type { PastedServer } from '../../../shared/mcp/paste-json.ts';
+import { parsePaste } from '../../../shared/mcp/paste.ts';
 import { wellFormedPart } from '../../../shared/mcp/server-config.ts';
 import { describeProblem } from '../../../shared/problem.ts';
 import { Field } from '../../ui/field.tsx';

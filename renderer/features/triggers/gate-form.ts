@@ -1,4 +1,5 @@
 import type { Gate } from '../../../shared/agent/triggers.ts';
+import { parseJson } from '../../../shared/parse-json.ts';
 
 export interface GateValues {
   kind: 'tool' | 'command';
@@ -30,7 +31,9 @@ export function valuesOfGate(gate: Gate | null, kindIfNew: GateValues['kind']): 
 /** What is wrong stays as it was typed, for the schema to refuse. */
 export function readGate({ kind, tool, command, when, pattern, changed, timeout, ...values }: GateValues): unknown {
   return {
-    ...(kind === 'tool' ? { tool, arguments: readJson(values.arguments) } : { command, ...(when && { when }) }),
+    ...(kind === 'tool'
+      ? { tool, arguments: parseJson(values.arguments.trim() || '{}') ?? values.arguments }
+      : { command, ...(when && { when }) }),
     ...(pattern && { pattern }),
     ...(changed && { changed }),
     ...(timeout.trim() && { timeout: timeout.trim() }),
@@ -48,12 +51,4 @@ export function describeGateRule(gate: Gate): string {
     gate.changed && `its ${noun} has changed`,
   ].filter(Boolean);
   return `There is work when ${conditions.join(' and ') || (isCommand ? exit : 'its result is not empty')}.`;
-}
-
-function readJson(text: string): unknown {
-  try {
-    return JSON.parse(text.trim() || '{}');
-  } catch {
-    return text;
-  }
 }
