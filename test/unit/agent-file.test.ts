@@ -37,6 +37,9 @@ test.each([
   [String.raw`{ "prompt": "x", "folder": "C:\temp\new" }`, String.raw`Write each \ as \\`],
   ['{ “prompt”: “x” }', 'straight double quotes'],
   ["{ 'prompt': 'x' }", 'straight double quotes'],
+  ['```json\n{ "prompt": "x" }\n```', 'Remove the ``` lines'],
+  ['{\u00a0"prompt": "x" }', 'no-break space'],
+  ['{ "prompt": "x", "notifications": False }', 'bare words are true, false and null'],
   ['{ "prompt": "x", "tools": { "deny": ["Bash"] } }', 'under "off"'],
 ])('the slip in %s gets a remedy of its own', (text, remedy) => {
   const { folder } = temporaryFolder({ 'a.json': text });
