@@ -13,7 +13,7 @@ import { test } from './window.ts';
 test('the page is shut in, comes back whole after a crash, and SIGTERM leaves no process', async ({ box, open }) => {
   let finishReply;
   box.model.script = () => ({ text: 'Halfway and onward.', stall: new Promise((resolve) => (finishReply = resolve)) });
-  const { app, page, timeline, prompt, act, status, addAgent, errors } = await open();
+  const { app, page, call, timeline, prompt, act, status, addAgent, errors } = await open();
   await app.evaluate(({ powerSaveBlocker }) => {
     const start = powerSaveBlocker.start.bind(powerSaveBlocker);
     powerSaveBlocker.start = (kind) => (globalThis.blocker = start(kind));
@@ -66,10 +66,12 @@ test('the page is shut in, comes back whole after a crash, and SIGTERM leaves no
 
   await page.getByRole('button', { name: 'App settings' }).click();
   await page.getByLabel('stay awake').uncheck();
+  await page.getByLabel('Webhook port').fill('24680');
   // An unsaved change outlasts another screen.
   for (const name of ['Search', 'App settings']) await page.getByRole('button', { name }).click();
   await page.getByRole('button', { name: 'Save changes' }).click();
   await expect(page.getByText('Saved the settings')).toBeVisible();
+  expect(await call('settings.get')).toMatchObject({ keepAwake: false, webhookPort: 24_680 });
   await addAgent({ name: 'steady' });
   expect(await isKeptAwake()).toBe(false);
   await act('Wake');

@@ -33,6 +33,11 @@ test('with no supervisor, definitions and settings can be added, changed, export
   await tickwork.ok('add', box.write('../exported.json', exported));
   expect(await tickwork.ok('export', name)).toBe(exported);
 
+  box.write('prompt.md', 'Stored.');
+  await tickwork.ok('add', box.write('b.json', { name: 'b', promptFile: 'prompt.md' }));
+  box.write('prompt.md', 'Edited since.');
+  expect(await tickwork.ok('prompt', 'b')).toBe('Edited since.');
+
   await tickwork.ok('config', 'usdPerDay', '12.5');
   await tickwork.ok('config', 'maxWorking', 'null');
   expect(await tickwork.ok('config', 'usdPerDay')).toBe('12.5');
@@ -96,6 +101,13 @@ test('a running agent is steered from another terminal, and its log can be follo
   await tickwork.ok('resume', 'agent');
   expect((await status()).sessionId).toBe(sessionId);
 
+  box.write('.mcp.json', { mcpServers: { late: { command: 'late' } } });
+  await running.printed(/changed outside Tickwork/);
+  expect(await tickwork.run('doctor')).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/^agent: .*adds the server late.*tickwork trust/),
+  });
+
   await running.end('SIGINT');
   await follower.printed(/Stopped[^]*Stopped/);
   const log = await tickwork.ok('log', 'agent');
@@ -123,6 +135,8 @@ test('bad input is refused with its cause, the right exit code and no stack, and
     [2, ['add', box.write('typo.json', '{\n"promt": "x" }')], /typo\.json, line 2.*nearest known one is "prompt"/],
     [2, ['add', box.write('lost.json', { prompt: 'x', folder: 'lost' })], /lost/],
     [2, ['add', box.write('twin.json', { name: 'inbox', prompt: 'x', folder: 'other' })], /inbox/],
+    [2, ['add', 'other'], /other is not a file\. Name an agent file/],
+    [2, ['run', 'inbx'], /inbx does not exist, and no agent is named "inbx"/],
     [2, ['run', '.'], /no tick prompt.*--prompt/],
     [2, ['run', '.', '--prompt', 'x', '--every', 'soon'], /--every: "soon" is not a duration/],
     [2, ['run', '.', '--prompt', 'x', '--ticks', '0'], /whole number/],

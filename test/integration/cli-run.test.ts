@@ -81,16 +81,16 @@ test('--ticks holds exactly for an agent whose next tick is always due already, 
   expect(await tickwork.ok('log', 'quiet')).toMatch(/2 ticks skipped/);
 });
 
-test('--ticks exits 1 when a tick fails, and on a hold with no known end', async () => {
+test('--ticks exits 1 when a tick fails, and on a hold with no known end, also for an agent run by its name', async () => {
   const refusal = (message) => () => ({ status: 400, error: { type: 'invalid_request_error', message } });
   const box = await sandbox(refusal('Malformed.'));
   const tickwork = commandLine(box);
 
-  const failed = await tickwork.run('run', '.', '--prompt', 'Go.', '--ticks', '1');
+  const failed = await tickwork.run('run', '.', '--prompt', 'Go.', '--every', '100ms', '--ticks', '1');
   expect(failed).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/^Tick 1 of agent failed/) });
 
   box.model.script = refusal('Your credit balance is too low to access the Anthropic API.');
-  const held = await tickwork.run('run', '.', '--every', '100ms', '--ticks', '50');
+  const held = await tickwork.run('run', 'agent', '--ticks', '50');
   expect(held).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/^agent is held: .*credit/i) });
 });
 

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { describeProblem } from '../../../shared/problem.ts';
 import { withAgent } from '../connection.ts';
 import { must } from '../failure.ts';
-import { print } from '../terminal.ts';
+import { print, printError } from '../terminal.ts';
 
 export function addPromptCommands(program: Command): void {
   program
@@ -12,7 +13,10 @@ export function addPromptCommands(program: Command): void {
 }
 
 function showPrompt(name: string): Promise<void> {
-  return withAgent('read', name, async (api, { id }) => {
+  // An edit, since a prompt file that changed while the agent was stopped becomes a new version.
+  return withAgent('edit', name, async (api, { id }) => {
+    const problem = must(await api.call('promptFile.check', { agentId: id }));
+    if (problem) printError(describeProblem(problem));
     print(must(await api.call('agents.get', { agentId: id })).definition.prompt);
   });
 }

@@ -38,6 +38,8 @@ function listEvents(name: string, json = false): Promise<void> {
 function changeUndelivered(name: string, method: 'queue.retry' | 'queue.discard'): Promise<void> {
   return withAgent('edit', name, async (api, { id }) => {
     const { count } = must(await api.call(method, { agentId: id }));
-    print(`${counted(count, 'event')} ${method === 'queue.retry' ? 'will be offered again' : 'discarded'}.`);
+    print(
+      `${counted(count, 'undelivered event')} ${method === 'queue.retry' ? 'will be offered again' : 'discarded'}.`,
+    );
   });
 }

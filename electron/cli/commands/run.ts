@@ -5,13 +5,14 @@ import { runAgents } from '../run/run-agents.ts';
 import { type FolderOptions, readTargets } from '../run/targets.ts';
 
 const HELP_FOOTER = `
+Give each agent as its file, its folder or the name of a stored one.
 With no argument, every stored agent carries on as it was left.
 To replace a shell loop:
   tickwork run . --prompt "Work through queue/" --every 60 --allow-all`;
 
 export function addRunCommand(program: Command): void {
   program
-    .command('run [file-or-folder...]')
+    .command('run [agents...]')
     .description('run agents without a window, and stop them on exit')
     .option('--ticks <count>', 'stop after this many ticks of each agent', parseCount)
     .optionsGroup('For a folder:')

@@ -120,7 +120,8 @@ async function actOnAll(api: ApiClient, agents: AgentStatus[], action: Action): 
 }
 
 function describeStart(running: AgentStatus[], ticks: number | null): string {
-  if (running.length === 0) return 'No agent was left running. Name an agent file or a folder to start one.';
+  if (running.length === 0)
+    return 'No agent was left running. Start one with `tickwork run AGENT`, by its name, file or folder. Ctrl-C ends this.';
   const names = running.map(({ name }) => name).join(', ');
   return `Running ${names}${ticks === null ? '' : ` for ${counted(ticks, 'tick')}`}. Ctrl-C ends this.`;
 }

@@ -3,12 +3,10 @@ import path from 'node:path';
 import type { z } from 'zod';
 import { type AgentDefinition, definitionSchema } from '../../../shared/agent/definition.ts';
 import { TRIGGER_SCHEMAS } from '../../../shared/agent/triggers.ts';
-import { problemOf } from '../../../shared/mcp/diagnostic.ts';
-import { MCP_FILE, parseMcpFile } from '../../../shared/mcp/parse-file.ts';
 import { DEFAULT_TOOL_RULES } from '../../../shared/scope/tool-rules.ts';
 import { validate } from '../../../shared/validate.ts';
 import { readAgentFile } from '../../core/app/read-agent-file.ts';
-import { readMcpText } from '../../core/scope/load-servers.ts';
+import { mcpFileProblem } from '../../core/scope/load-servers.ts';
 import { CommandFailure, EXIT, mustAccept, wrongUsage } from '../failure.ts';
 
 export interface FolderOptions {
@@ -26,6 +24,9 @@ export interface Target {
   define: (stored: AgentDefinition | null) => AgentDefinition;
 }
 
+/** A mistyped path is refused before any supervisor starts. */
+const LIKE_A_PATH = /[/\\]|\.jsonc?$/i;
+
 export function readTargets(paths: string[], options: FolderOptions, env: NodeJS.ProcessEnv): Target[] {
   if (Object.keys(options).length > 0 && !paths.some(isFolder)) {
     const missing = paths.find((given) => !existsSync(given));
@@ -36,10 +37,24 @@ export function readTargets(paths: string[], options: FolderOptions, env: NodeJS
       'Name one, as in `tickwork run . --prompt "…"`, or put these settings in the agent file.',
     );
   }
-  const targets = paths.map((given) => (isFolder(given) ? folderTarget(given, options, env) : fileTarget(given)));
+  const targets = paths.map((given) => {
+    if (isFolder(given)) return folderTarget(given, options, env);
+    return existsSync(given) || LIKE_A_PATH.test(given) ? fileTarget(given) : storedTarget(given);
+  });
   const twice = targets.find(({ name }, index) => targets.findIndex((other) => other.name === name) < index);
   if (twice) throw wrongUsage(`Two of these agents are named "${twice.name}".`, 'Give each a name of its own.');
   return targets;
+}
+
+function storedTarget(name: string): Target {
+  const define = (stored: AgentDefinition | null): AgentDefinition => {
+    if (stored) return stored;
+    throw wrongUsage(
+      `${path.resolve(name)} does not exist, and no agent is named "${name}".`,
+      'Check the path, or the names in `tickwork ls`.',
+    );
+  };
+  return { name, define };
 }
 
 function fileTarget(file: string): Target {
@@ -83,8 +98,8 @@ function folderTarget(given: string, options: FolderOptions, env: NodeJS.Process
 
 /** The supervisor would hold the agent until the file is mended, and the person is still here to be told. */
 function checkServersFile(folder: string): void {
-  const { fatal } = parseMcpFile(mustAccept(readMcpText(folder)) ?? '{}');
-  if (fatal) throw new CommandFailure(problemOf(fatal, path.join(folder, MCP_FILE)), EXIT.usage);
+  const problem = mcpFileProblem(folder);
+  if (problem) throw new CommandFailure(problem, EXIT.usage);
 }
 
 function checked<Value>(schema: z.ZodType<Value>, value: string, source: string): Value {

@@ -33,10 +33,11 @@ export async function diagnose({ spawner, baseEnv, settings, dataFolder, writes,
   return { claude, payer, dataFolder, problems: [...general, ...ofAgents] };
 }
 
-/** What holds it, or else what would keep it from starting. */
+/** What holds it or waits for a yes, or else what would keep it from starting. */
 function problemsOf(runner: AgentRunner, baseEnv: Record<string, string>): Problem[] {
-  const { holds } = runner.status();
+  const { holds, review } = runner.status();
   if (holds.length > 0) return holds;
+  if (review) return [review];
   const { definition } = runner.agent;
   const folder = identifyFolder(definition.folder);
   if (!folder.ok) return [folder.problem];

@@ -12,6 +12,8 @@ import { absolutePath } from '../scope/real-path.ts';
 /** The definition in an agent file, with its folder made absolute and its name filled in. */
 export function readAgentFile(file: string): Result<AgentDefinition> {
   const text = readTextFile(file);
+  if (!text.ok && text.problem.code === 'not-a-file')
+    return fail('bad-input', `${path.resolve(file)} is not a file.`, 'Name an agent file, such as agent.json.');
   if (!text.ok) return text;
   if (text.value === null) return fail('bad-input', `${path.resolve(file)} does not exist.`, 'Check the path.');
   const parsed = parseAgentFile(text.value, file);

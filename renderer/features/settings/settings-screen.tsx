@@ -90,6 +90,7 @@ function SettingsForm({ initial }: { initial: Settings }): ReactElement {
             <div className="grid grid-cols-2 gap-4">
               {field('maxWorking', 'Agents working at once')}
               {field('recycleAtMb', 'Memory per process (MB)')}
+              {field('webhookPort', 'Webhook port', 'Picked once')}
             </div>
             <CheckField
               label="On mains power, stay awake while any agent runs"
