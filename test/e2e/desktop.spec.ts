@@ -152,7 +152,8 @@ test('agents are exported without secrets, imported and duplicated, and the app 
     expect(existsSync(entry)).toBe(false);
   });
 
-  await test.step('SIGTERM quits in the middle of a tick without a question', async () => {
+  await test.step('SIGTERM quits in the middle of a tick without a question', async (step) => {
+    step.skip(process.platform === 'win32', 'Windows has no signals.');
     box.model.script = () => ({ text: 'Thinking on.', stall: true });
     await sidebar.getByRole('button', { name: /scout(?!-)/ }).click();
     await act('Wake');

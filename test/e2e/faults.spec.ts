@@ -107,11 +107,14 @@ test('the page is shut in, comes back whole after a crash, and SIGTERM leaves no
   }, box.model.url);
   expect(wasStopped).toBe(true);
 
-  const main = app.process();
-  const exited = new Promise((resolve) => main.once('exit', resolve));
-  main.kill('SIGTERM');
-  expect(await exited).toBe(0);
-  expect(await alive([pid])).toEqual([]);
+  await test.step('SIGTERM leaves no process', async (step) => {
+    step.skip(process.platform === 'win32', 'Windows has no signals.');
+    const main = app.process();
+    const exited = new Promise((resolve) => main.once('exit', resolve));
+    main.kill('SIGTERM');
+    expect(await exited).toBe(0);
+    expect(await alive([pid])).toEqual([]);
+  });
 });
 
 test.describe(() => {

@@ -10,6 +10,7 @@ test('the first run names what is missing, and leads from a template and an earl
   box,
   open,
 }) => {
+  test.skip(process.platform === 'win32', 'A shell script stands in for claude.');
   const inbox = box.addInbox();
   inbox.receive('ana', 'Help');
   box.write('.env', 'REGION=eu\nTOKEN=hunter2hunter2\n');
@@ -63,6 +64,7 @@ test('the first run names what is missing, and leads from a template and an earl
 });
 
 test('the demo opens from the first run, with a data folder and a model of its own', async ({ box, open }) => {
+  test.skip(process.platform === 'win32', 'The demo is ended with a signal.');
   box.env.TMPDIR = box.root;
   const { button, call } = await open();
   await button('Try the demo').click();

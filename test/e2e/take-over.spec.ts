@@ -98,7 +98,8 @@ test('a person takes a conversation over, hands it back, and moves between conve
     await tab('Timeline');
   });
 
-  await test.step('a running tick can be cut short for it, and a killed app leaves nothing of it', async () => {
+  await test.step('a running tick can be cut short for it, and a killed app leaves nothing of it', async (step) => {
+    step.skip(process.platform === 'win32', 'Windows shows no environment, by which the processes are found here.');
     box.model.script = () => ({ text: 'Pondering on.', stall: true });
     await act('Wake');
     await expect(timeline).toContainText('Pondering');

@@ -81,7 +81,7 @@ test('a person sets up triggers, takes the suggested gate and retries an undeliv
     await expect(queue).toContainText('No event is waiting');
     expect(offers()).toBe(5);
 
-    await call('agents.update', { agentId, changes: { gate: { command: 'false' } } });
+    await call('agents.update', { agentId, changes: { gate: { command: 'exit 1' } } });
     await button('Show token').click();
     await post(await shown(1));
     await expect(queue).toContainText('Wake delivers them now');

@@ -6,6 +6,9 @@ import { commandLine } from '../support/command-line.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { until } from '../support/until.ts';
 
+/** Windows has no signal by which a test could press Ctrl-C. */
+const posixTest = test.skipIf(process.platform === 'win32');
+
 const HOSTILE = 'Red \x1b[31malert\x1b]0;title\x07\r\nTick 99 worked';
 
 function script({ prompt, toolResults }) {
@@ -55,7 +58,7 @@ test('with no supervisor, definitions and settings can be added, changed, export
   expect(box.model.requests).toEqual([]);
 });
 
-test('a running agent is steered from another terminal, and its log can be followed', async () => {
+posixTest('a running agent is steered from another terminal, and its log can be followed', async () => {
   const box = await sandbox(script);
   const tickwork = commandLine(box);
   const file = box.write('agent.json', { prompt: 'Speak.', triggers: [] });

@@ -8,6 +8,9 @@ import { alive } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { until } from '../support/until.ts';
 
+/** Windows has no signals, and its Bash numbers processes its own way. */
+const posixTest = test.skipIf(process.platform === 'win32');
+
 const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 
 const bash =
@@ -69,7 +72,7 @@ test('--ticks holds exactly for an agent whose next tick is always due already, 
   const box = await sandbox(bash('date +%N >> queue.txt; sleep 1'));
   const triggers = [{ every: '1h' }, { watch: ['queue.txt'] }];
   const busy = box.write('busy.json', { name: 'busy', prompt: 'Go.', triggers, tools: { default: 'allow' } });
-  const gate = { command: 'false' };
+  const gate = { command: 'exit 1' };
   const quiet = box.write('quiet.json', { name: 'quiet', prompt: 'Go.', triggers: [{ every: '100ms' }], gate });
   const tickwork = commandLine(box);
 
@@ -94,18 +97,21 @@ test('--ticks exits 1 when a tick fails, and on a hold with no known end, also f
   expect(held).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/^agent is held: .*credit/i) });
 });
 
-test.each(['SIGINT', 'SIGTERM'])('%s in mid-tick stops the agent, exits 0 and leaves no process', async (signal) => {
-  const { tickwork, running, pids } = await startStuckAgent();
+posixTest.each(['SIGINT', 'SIGTERM'])(
+  '%s in mid-tick stops the agent, exits 0 and leaves no process',
+  async (signal) => {
+    const { tickwork, running, pids } = await startStuckAgent();
 
-  const { exitCode, stdout, stderr } = await running.end(signal);
+    const { exitCode, stdout, stderr } = await running.end(signal);
 
-  expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
-  expect(await alive(pids)).toEqual([]);
-  expect(stdout).toMatch(/Tick 1 interrupted/);
-  expect(await tickwork.ls()).toMatchObject([{ state: 'stopped' }]);
-});
+    expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
+    expect(await alive(pids)).toEqual([]);
+    expect(stdout).toMatch(/Tick 1 interrupted/);
+    expect(await tickwork.ls()).toMatchObject([{ state: 'stopped' }]);
+  },
+);
 
-test('after a SIGKILL of the command nothing is left, and each bare run carries on from the last', async () => {
+posixTest('after a SIGKILL of the command nothing is left, and each bare run carries on from the last', async () => {
   const { box, tickwork, running, pids } = await startStuckAgent();
 
   await running.end('SIGKILL');
@@ -139,21 +145,24 @@ test('a second run hands its agent to the first, and a window that asks gets the
   await tickwork.start('run').printed(/Running first\./);
 });
 
-test('under nohup a run outlives a hang-up, a spent budget is raised from the terminal, and stop needs no supervisor', async () => {
-  const box = await sandbox();
-  const tickwork = commandLine(box);
-  const running = tickwork.start('run', box.write('agent.json', { prompt: 'Go.', limits: { usdPerDay: 0 } }));
-  await running.printed(/tickwork resume agent --raise-today/);
-  process.kill(readOwnerRecord(box.dataFolder).pid, 'SIGHUP');
+posixTest(
+  'under nohup a run outlives a hang-up, a spent budget is raised from the terminal, and stop needs no supervisor',
+  async () => {
+    const box = await sandbox();
+    const tickwork = commandLine(box);
+    const running = tickwork.start('run', box.write('agent.json', { prompt: 'Go.', limits: { usdPerDay: 0 } }));
+    await running.printed(/tickwork resume agent --raise-today/);
+    process.kill(readOwnerRecord(box.dataFolder).pid, 'SIGHUP');
 
-  await tickwork.ok('resume', 'agent', '--raise-today');
-  await running.printed(/Tick 2 idle/);
-  await running.end('SIGKILL');
-  await until(async () => (await tickwork.run('ls')).stdout.includes('No supervisor is running it'));
-  await tickwork.ok('stop', 'agent');
-  expect(await tickwork.ls()).toMatchObject([{ state: 'stopped', reason: null }]);
-  expect(await tickwork.run('run', 'typo', '--prompt', 'Go.')).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringMatching(/typo does not exist/),
-  });
-});
+    await tickwork.ok('resume', 'agent', '--raise-today');
+    await running.printed(/Tick 2 idle/);
+    await running.end('SIGKILL');
+    await until(async () => (await tickwork.run('ls')).stdout.includes('No supervisor is running it'));
+    await tickwork.ok('stop', 'agent');
+    expect(await tickwork.ls()).toMatchObject([{ state: 'stopped', reason: null }]);
+    expect(await tickwork.run('run', 'typo', '--prompt', 'Go.')).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringMatching(/typo does not exist/),
+    });
+  },
+);

@@ -10,6 +10,9 @@ import { bash, calling } from '../support/scripts.ts';
 import { supervisor } from '../support/supervisor.ts';
 import { until } from '../support/until.ts';
 
+/** These gates, or what stands in for their commands, are written for `sh`. */
+const posixTest = test.skipIf(process.platform === 'win32');
+
 const { PATH, ...GIT_SETTINGS } = GIT_ENV;
 const write = (file_path, content) => ({ name: 'Write', input: { file_path, content } });
 
@@ -72,7 +75,7 @@ test('the inbox template calls the model for a message, and asks before it answe
   expect(inbox.sent()).toEqual([]);
 });
 
-test('the queue template works until each task has a result, and writes nowhere else', async () => {
+posixTest('the queue template works until each task has a result, and writes nowhere else', async () => {
   const box = await sandbox();
   const [elsewhere, result] = ['notes.md', 'done/my task.md'].map((path) => join(box.folder, path));
   box.model.script = calling([write(elsewhere, 'x'), write(result, 'Done')]);
@@ -85,7 +88,7 @@ test('the queue template works until each task has a result, and writes nowhere 
   await agent.quiet();
 });
 
-test('the failing-tests template follows the checkout, and commits its fix on a branch of its own', async () => {
+posixTest('the failing-tests template follows the checkout, and commits its fix on a branch of its own', async () => {
   const box = await sandbox();
   box.write('check.sh', 'exit 0');
   git(box.folder, 'init');
@@ -110,7 +113,7 @@ test('the failing-tests template follows the checkout, and commits its fix on a 
   ]);
 });
 
-test('the pull-request template reviews a list once, asks before it posts, and fails when gh does', async () => {
+posixTest('the pull-request template reviews a list once, asks before it posts, and fails when gh does', async () => {
   const review = calling([bash('gh pr diff 7'), bash('gh pr review 7 --comment -b Fine')]);
   const box = await sandbox((request) => (box.model.requests.length <= 3 ? review(request) : 'Done.'));
   git(box.folder, 'init');
