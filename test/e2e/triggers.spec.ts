@@ -133,7 +133,7 @@ test('a person sets up triggers, takes the suggested gate and retries an undeliv
   });
 
   await test.step('a cycle is refused, and a shared folder is warned of until the agent has a worktree', async () => {
-    await call('agents.create', {
+    const digest = await call('agents.create', {
       name: 'digest',
       folder: box.folder,
       prompt: 'Sum up.',
@@ -145,6 +145,8 @@ test('a person sets up triggers, takes the suggested gate and retries an undeliv
     await expect(dialog).toContainText('form a cycle');
     await button('Cancel').click();
     const warning = page.getByRole('alert').filter({ hasText: 'digest' });
+    await expect(warning).toBeHidden();
+    await call('agents.act', { agentId: digest.id, action: 'resume' });
     await expect(warning).toContainText('worktree');
     await call('agents.act', { agentId, action: 'stop' });
     await button('Edit where it works').click();

@@ -18,7 +18,7 @@ export function TriggersTab({ agent }: TabProps): ReactElement {
   const agentId = agent.id;
   // Whether the folder is shared depends on the other agents too.
   const fleetVersion = useFleet(({ agents }) =>
-    [...agents.values()].map(({ id, revision }) => `${id}.${revision}`).join(),
+    [...agents.values()].map(({ id, revision, want }) => `${id}.${revision}.${want}`).join(),
   );
   const version = [usePushCount('waking', agentId), fleetVersion].join();
   const { value: waking, problem } = useQuery(
