@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { useShallow } from 'zustand/shallow';
 import { actOnAll } from '../../state/actions.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { useLaunch } from '../../state/launch.ts';
@@ -10,9 +11,9 @@ import { SpendMeter } from '../status/spend-meter.tsx';
 const USAGE_LABELS: Record<string, string> = { five_hour: '5-hour usage', seven_day: '7-day usage' };
 
 export function SidebarFooter(): ReactElement {
-  const { status, agents } = useFleet();
+  const status = useFleet((fleet) => fleet.status);
   const isDemo = useLaunch((launch) => launch?.isDemo);
-  const wants = new Set([...agents.values()].map(({ want }) => want));
+  const wants = useFleet(useShallow(({ agents }) => new Set([...agents.values()].map(({ want }) => want))));
   return (
     <div className="space-y-3 px-5 pt-2 pb-4">
       {isDemo && (

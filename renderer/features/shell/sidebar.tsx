@@ -20,12 +20,7 @@ const ROW =
 
 export function Sidebar(): ReactElement {
   useTellPresence();
-  const agents = useFleet((fleet) => fleet.agents);
-  const { screen, agentId } = useNavigation();
   const isDemo = useLaunch((launch) => launch?.isDemo);
-  const isOnAgent = agentId !== null && agents.has(agentId);
-  const waiting = [...agents.values()].filter(needsUser).length;
-  const hasUnread = usePresence((presence) => presence.hasUnread) && (isOnAgent || screen !== 'fleet');
   const width = usePanelSize('Sidebar');
   return (
     <nav
@@ -45,42 +40,61 @@ export function Sidebar(): ReactElement {
           {formatKeys(PALETTE_KEYS)}
         </button>
       </div>
-      <div className="px-2.5">
-        {SCREENS.map(({ id, label, icon: Icon }) => (
-          <button
-            key={id}
-            aria-current={!isOnAgent && id === screen}
-            className={`${ROW} flex items-center gap-2 text-muted aria-[current=true]:text-ink`}
-            onClick={() => {
-              openScreen(id);
-            }}
-          >
-            <Icon size={14} className="-ml-px shrink-0" />
-            <span className="flex-1 truncate">{label}</span>
-            {id === 'fleet' && waiting > 0 && (
-              <Badge tone="warn">{`${String(waiting)} ${waiting === 1 ? 'needs' : 'need'} you`}</Badge>
-            )}
-          </button>
-        ))}
-        {hasUnread && (
-          <button className={`${ROW} flex items-center gap-2 text-accent`} onClick={() => openScreen('fleet')}>
-            <Sunrise size={14} className="-ml-px shrink-0" />
-            While you were away
-          </button>
-        )}
-      </div>
-      {/* One flat list, so that a row keeps the keyboard's focus when it moves to another group. */}
-      <div className="min-h-0 flex-1 overflow-y-auto px-2.5 pb-2">
-        {groupAgents(agents).flatMap(({ title, members }) => [
-          <h2 key={title} className="px-2.75 pt-4 pb-1.5 text-xs font-semibold text-muted">
-            {title}
-          </h2>,
-          ...members.map((status) => <AgentRow key={status.id} status={status} isCurrent={status.id === agentId} />),
-        ])}
-      </div>
+      <ScreenLinks />
+      <AgentList />
       <SidebarFooter />
       <ResizeHandle panel="Sidebar" edge="right" />
     </nav>
+  );
+}
+
+function ScreenLinks(): ReactElement {
+  const screen = useNavigation((navigation) => navigation.screen);
+  const agentId = useNavigation((navigation) => navigation.agentId);
+  const isOnAgent = useFleet(({ agents }) => agentId !== null && agents.has(agentId));
+  const waiting = useFleet(({ agents }) => [...agents.values()].filter(needsUser).length);
+  const hasUnread = usePresence((presence) => presence.hasUnread) && (isOnAgent || screen !== 'fleet');
+  return (
+    <div className="px-2.5">
+      {SCREENS.map(({ id, label, icon: Icon }) => (
+        <button
+          key={id}
+          aria-current={!isOnAgent && id === screen}
+          className={`${ROW} flex items-center gap-2 text-muted aria-[current=true]:text-ink`}
+          onClick={() => {
+            openScreen(id);
+          }}
+        >
+          <Icon size={14} className="-ml-px shrink-0" />
+          <span className="flex-1 truncate">{label}</span>
+          {id === 'fleet' && waiting > 0 && (
+            <Badge tone="warn">{`${String(waiting)} ${waiting === 1 ? 'needs' : 'need'} you`}</Badge>
+          )}
+        </button>
+      ))}
+      {hasUnread && (
+        <button className={`${ROW} flex items-center gap-2 text-accent`} onClick={() => openScreen('fleet')}>
+          <Sunrise size={14} className="-ml-px shrink-0" />
+          While you were away
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** One flat list, so that a row keeps the keyboard's focus when it moves to another group. */
+function AgentList(): ReactElement {
+  const agents = useFleet((fleet) => fleet.agents);
+  const agentId = useNavigation((navigation) => navigation.agentId);
+  return (
+    <div className="min-h-0 flex-1 overflow-y-auto px-2.5 pb-2">
+      {groupAgents(agents).flatMap(({ title, members }) => [
+        <h2 key={title} className="px-2.75 pt-4 pb-1.5 text-xs font-semibold text-muted">
+          {title}
+        </h2>,
+        ...members.map((status) => <AgentRow key={status.id} status={status} isCurrent={status.id === agentId} />),
+      ])}
+    </div>
   );
 }
 

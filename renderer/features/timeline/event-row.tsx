@@ -81,14 +81,25 @@ export function LiveRow(): ReactElement {
   );
 }
 
-/** A deferred render would start over at each delta, and on a busy machine show nothing for seconds. */
+/**
+ * Tells of a delta at once, and of those that follow it once a frame. A deferred render would start over at each, and
+ * on a busy machine show nothing for seconds.
+ */
 function onceAFrame(listener: () => void): () => void {
   let frame = 0;
-  const stop = useTimeline.subscribe(() => {
-    frame ||= requestAnimationFrame(() => {
+  let isBehind = false;
+  function tell(): void {
+    isBehind = false;
+    frame = requestAnimationFrame(() => {
       frame = 0;
-      listener();
+      if (isBehind) tell();
     });
+    listener();
+  }
+  const stop = useTimeline.subscribe(({ live }, before) => {
+    if (live === before.live) return;
+    if (frame === 0) tell();
+    else isBehind = true;
   });
   return () => {
     stop();
