@@ -3,7 +3,7 @@ import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
 import { Compartment, type Extension } from '@codemirror/state';
 import { EditorView, keymap } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
-import { type ReactElement, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
+import { type ReactElement, useEffectEvent, useLayoutEffect, useRef } from 'react';
 
 const LOOK = [
   EditorView.lineWrapping,
@@ -26,6 +26,7 @@ const LOOK = [
 ];
 
 const callersExtensions = new Compartment();
+const NO_EXTENSIONS: Extension = [];
 
 interface CodeEditorProps {
   label: string;
@@ -45,13 +46,14 @@ export function CodeEditor({
   value,
   onChange,
   onSave,
-  extensions,
+  extensions = NO_EXTENSIONS,
   className = '',
 }: CodeEditorProps): ReactElement {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
 
   const readValue = useEffectEvent(() => value);
+  const readExtensions = useEffectEvent(() => extensions);
   const report = useEffectEvent((text: string) => {
     if (text !== value) onChange(text);
   });
@@ -78,7 +80,7 @@ export function CodeEditor({
           const isTyped = update.docChanged && !update.transactions.some((change) => change.isUserEvent('outside'));
           if (isTyped) report(update.state.doc.toString());
         }),
-        callersExtensions.of([]),
+        callersExtensions.of(readExtensions()),
       ],
     });
     editor.current = view;
@@ -93,9 +95,11 @@ export function CodeEditor({
     view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: value }, userEvent: 'outside' });
   }, [value]);
 
-  useEffect(() => {
-    editor.current?.dispatch({ effects: callersExtensions.reconfigure(extensions ?? []) });
-  }, [extensions, label]);
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (view === null || callersExtensions.get(view.state) === extensions) return;
+    view.dispatch({ effects: callersExtensions.reconfigure(extensions) });
+  }, [extensions]);
 
   return <div ref={host} className={`overflow-hidden card focus-within:border-accent ${className}`} />;
 }

@@ -3,6 +3,9 @@ import { formatClock } from '../format.ts';
 
 /** Within this, a weekday alone names one day. */
 const WEEKDAY_SPAN_MS = 6 * DAY_MS;
+// `toLocaleDateString` builds a formatter at each call, and one that is kept would stay in its first time zone.
+const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
+const MONTHS = 'January February March April May June July August September October November December'.split(' ');
 
 /** `2:14`, or `1:05:00`. */
 export function formatCountdown(ms: number): string {
@@ -21,9 +24,9 @@ export function isSameDay(aMs: number, bMs: number): boolean {
 export function formatDay(ms: number, nowMs: number): string {
   if (isSameDay(ms, nowMs)) return 'Today';
   const date = new Date(ms);
-  if (Math.abs(nowMs - ms) < WEEKDAY_SPAN_MS) return date.toLocaleDateString('en-GB', { weekday: 'long' });
-  const year = date.getFullYear() === new Date(nowMs).getFullYear() ? undefined : 'numeric';
-  return date.toLocaleDateString('en-GB', { day: 'numeric', month: 'long', year });
+  if (Math.abs(nowMs - ms) < WEEKDAY_SPAN_MS) return WEEKDAYS[date.getDay()] ?? '';
+  const day = `${date.getDate()} ${MONTHS[date.getMonth()] ?? ''}`;
+  return date.getFullYear() === new Date(nowMs).getFullYear() ? day : `${day} ${date.getFullYear()}`;
 }
 
 /** `09:41` today, and otherwise `Monday 09:41`. */

@@ -42,8 +42,8 @@ export function TimelineList({ folder }: { folder: string }): ReactElement {
         role="region"
         aria-label="Timeline"
         tabIndex={0}
-        // With a background of its own, it scrolls without being painted again.
-        className="absolute inset-0 overflow-y-auto bg-page -outline-offset-2 contain-strict [overflow-anchor:none] [scrollbar-gutter:stable]"
+        // A layer of its own scrolls without being painted again, and an opaque one keeps its text as sharp.
+        className="absolute inset-0 overflow-y-auto bg-page bg-local will-change-scroll -outline-offset-2 contain-strict [overflow-anchor:none] [scrollbar-gutter:stable]"
       >
         <div style={{ paddingTop: slice.abovePx, paddingBottom: slice.belowPx }}>
           <div ref={body}>

@@ -46,7 +46,7 @@ function CardSlice({ row, folder }: { row: CardRow; folder: string }): ReactElem
   const edges = `${isFirst ? 'rounded-t-lg border-t' : ''} ${row.isLast ? 'rounded-b-lg border-b' : ''}`;
   return (
     <div className={`${isFirst ? 'pt-1' : ''} ${row.isLast ? 'pb-1' : ''}`}>
-      <div className={`overflow-hidden border-x bg-card ${edges} ${row.needsUser ? 'border-warn-mark/60' : ''}`}>
+      <div className={`overflow-clip border-x bg-card ${edges} ${row.needsUser ? 'border-warn-mark/60' : ''}`}>
         <div
           className={`${depth > 0 ? 'border-l-2' : isFirst ? '' : 'border-t'} ${tint}`}
           style={{ marginLeft: depth * INDENT_PX }}
