@@ -1,5 +1,6 @@
 import { useSyncExternalStore } from 'react';
 import { MINUTE_MS, SECOND_MS } from '../../shared/duration.ts';
+import { onVisibility } from './visibility.ts';
 
 const listeners = new Set<() => void>();
 let timer: ReturnType<typeof setInterval> | undefined;
@@ -10,7 +11,12 @@ export function useNow(): number {
 }
 
 export function useMinute(): number {
-  return useSyncExternalStore(subscribe, () => Math.floor(Date.now() / MINUTE_MS) * MINUTE_MS);
+  return usePeriod(MINUTE_MS);
+}
+
+/** The start of the running period of this length. */
+export function usePeriod(lengthMs: number): number {
+  return useSyncExternalStore(subscribe, () => Math.floor(Date.now() / lengthMs) * lengthMs);
 }
 
 /** The start of today, for words such as `Monday` that change only at midnight. */
@@ -41,7 +47,7 @@ function announce(): void {
   for (const listener of listeners) listener();
 }
 
-document.addEventListener('visibilitychange', () => {
+onVisibility(() => {
   adjustTimer();
   announce();
 });

@@ -1,15 +1,18 @@
-import { useEffect, useState } from 'react';
+import { create } from 'zustand';
 import { onPushes } from './pushes.ts';
 
-/** Grows with each batch that holds such a push for the agent: a version for `useQuery`. */
+/** Counted outside any component, since a query is asked before its component can listen. */
+const useCounts = create<Record<string, number>>(() => ({}));
+
+/** Grows with each such push for the agent: a version for `useQuery`. */
 export function usePushCount(type: 'scope' | 'waking', agentId: number): number {
-  const [count, setCount] = useState(0);
-  useEffect(
-    () =>
-      onPushes((pushes) => {
-        if (pushes.some((push) => push.type === type && push.agentId === agentId)) setCount((before) => before + 1);
-      }),
-    [type, agentId],
-  );
-  return count;
+  return useCounts((counts) => counts[`${type} ${agentId}`] ?? 0);
 }
+
+onPushes((pushes) => {
+  for (const push of pushes) {
+    if (push.type !== 'scope' && push.type !== 'waking') continue;
+    const key = `${push.type} ${push.agentId}`;
+    useCounts.setState((counts) => ({ [key]: (counts[key] ?? 0) + 1 }));
+  }
+});
