@@ -15,9 +15,11 @@ import {
 } from '../../shared/timeline/stretch.ts';
 import { attempt, call } from './api.ts';
 import { useFleet } from './fleet.ts';
+import { useNavigation } from './navigation.ts';
 import { usePreferences } from './preferences.ts';
 import { onPushes, watch } from './pushes.ts';
 import { changeTimeline, changeView, type Timeline, useTimeline } from './timeline.ts';
+import { onVisibility, untilVisible } from './visibility.ts';
 
 export const NO_FILTER: TimelineFilter = { outcome: null, tool: null };
 
@@ -35,7 +37,8 @@ export function feedTimeline(agentId: number): () => void {
   const view = { density, toggled: new Set<string>(), approvals: useFleet.getState().approvals, liveEntryId: null };
   changeTimeline({ agentId, view, filter: null, problem: null });
   const stops = [
-    watch('timelines', agentId),
+    watchWhileNeeded(agentId),
+    useNavigation.subscribe(showSought),
     onPushes((pushes) => {
       if (held) held.push(...pushes);
       else receive(useTimeline.getState(), pushes);
@@ -44,7 +47,8 @@ export function feedTimeline(agentId: number): () => void {
       if (approvals !== before.approvals) changeView({ approvals });
     }),
   ];
-  void showLatest();
+  if (useNavigation.getState().sought === null) void showLatest();
+  else showSought();
   return () => {
     for (const stop of stops) stop();
     held = null;
@@ -52,11 +56,44 @@ export function feedTimeline(agentId: number): () => void {
   };
 }
 
+/** A hidden window that follows the end needs nothing until it is shown. One that a reader left elsewhere keeps up. */
+function watchWhileNeeded(agentId: number): () => void {
+  let stopWatching: (() => void) | null = watch('timelines', agentId);
+  const stopListening = onVisibility(() => {
+    if (stopWatching === null) {
+      stopWatching = watch('timelines', agentId);
+      void load(fetchLatest);
+    } else if (document.hidden && useTimeline.getState().isFollowing) {
+      stopWatching();
+      stopWatching = null;
+    }
+  });
+  return () => {
+    stopListening();
+    stopWatching?.();
+  };
+}
+
+function showSought(): void {
+  const { agentId, sought } = useNavigation.getState();
+  if (sought === null || agentId !== useTimeline.getState().agentId) return;
+  useNavigation.setState({ sought: null });
+  // A notification may seek an entry just before it shows the window, whose catching up must not undo the jump.
+  void untilVisible().then(async () => {
+    if (agentId === useTimeline.getState().agentId) await showEntry(sought.entryId, sought.seq);
+  });
+}
+
 export function showLatest(): Promise<void> {
   return load(async (agentId) => {
-    const page = await fetchPage({ agentId, limit: LANDING_ENTRIES });
-    return page.ok ? ok({ stretch: page.value, live: page.value.live, ...landingAt(null) }) : page;
+    const latest = await fetchLatest(agentId);
+    return latest.ok ? ok({ ...latest.value, ...landingAt(null) }) : latest;
   });
+}
+
+async function fetchLatest(agentId: number): Promise<Result<Partial<Timeline>>> {
+  const page = await fetchPage({ agentId, limit: LANDING_ENTRIES });
+  return page.ok ? ok({ stretch: page.value, live: page.value.live }) : page;
 }
 
 export function setFilter(filter: TimelineFilter): Promise<void> {

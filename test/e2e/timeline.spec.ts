@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { callsDuring, mutationsDuring, setHidden } from './page-spies.ts';
 import { test } from './window.ts';
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
@@ -110,7 +111,7 @@ test('a long timeline follows its end, holds still for a reader, and pages both 
   open,
 }) => {
   box.model.script = () => 'Nothing to do.\n\nAll is well.';
-  const { page, button, timeline, act, call, addAgent } = await open();
+  const { app, page, button, timeline, act, call, addAgent } = await open();
   const agentId = await addAgent({ name: 'busy' });
   const ticks = async () => (await call('ticks.list', { agentId })).length;
   const head = (number) => timeline.getByText(new RegExp(`^Tick ${number} ·`));
@@ -156,4 +157,22 @@ test('a long timeline follows its end, holds still for a reader, and pages both 
   await expect(head(7)).not.toBeInViewport();
   await scrollUntil(20_000, head(last + 1));
   await expect(button('Jump to latest')).toHaveCount(0);
+
+  await test.step('a hidden window asks for nothing and draws nothing, and has caught up once it is shown', async () => {
+    await setHidden({ page }, true);
+    // An answer that was on its way as the window was hidden is still drawn, so the first try may see that.
+    await expect(async () => {
+      const calls = await callsDuring({ app }, async () => {
+        expect(await mutationsDuring({ page }, async () => runTicksUpTo((await ticks()) + 2))).toEqual([]);
+      });
+      expect(new Set(calls.map(({ method }) => method))).toEqual(new Set(['agents.act', 'ticks.list']));
+    }).toPass({ intervals: [0], timeout: 20_000 });
+
+    const latest = await ticks();
+    await setHidden({ page }, false);
+    await expect(head(latest)).toBeInViewport();
+    await expect(button(new RegExp(`^Tick ${latest}: idle`))).toBeVisible();
+    await act('Wake');
+    await expect(head(latest + 1)).toBeInViewport();
+  });
 });

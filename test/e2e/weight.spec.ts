@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect } from '@playwright/test';
 import { inRoot } from '../../scripts/lib/paths.js';
 import { runOnElectronNode } from '../../scripts/lib/runtime.js';
+import { callsDuring } from './page-spies.ts';
 import { test } from './window.ts';
 
 test('with twenty agents and a long history, the page stays small and lands where it should at once', async ({
@@ -12,14 +13,14 @@ test('with twenty agents and a long history, the page stays small and lands wher
   mkdirSync(box.dataFolder, { mode: 0o700 });
   const file = path.join(box.dataFolder, 'tickwork.db');
   expect(await runOnElectronNode([inRoot('test/bench/window/write-history.ts'), file, '10000'])).toBe(0);
-  const { page, sidebar, timeline, button } = await open();
+  const { app, page, prompt, sidebar, timeline, button } = await open();
 
   await test.step('All agents needs two scripts, and no element for each bar', async () => {
     await expect(button(/^Tick \d+: worked/)).toHaveCount(20);
     expect(await page.locator('script, link[rel=modulepreload]').count()).toBeLessThanOrEqual(2);
     expect(await page.locator('body *').count()).toBeLessThan(1500);
-    await page.getByRole('toolbar').first().hover();
-    await expect(page.getByRole('toolbar').first().getByRole('button')).toHaveCount(60);
+    await page.getByRole('toolbar').last().hover();
+    await expect(page.getByRole('toolbar').last().getByRole('button')).toHaveCount(60);
   });
 
   /** What the next list that is mounted shows in its first frame. */
@@ -46,6 +47,19 @@ test('with twenty agents and a long history, the page stays small and lands wher
     await act();
     return watch.evaluate(({ frame }) => frame);
   }
+
+  await test.step('a jump to another agent fetches the two pages that it shows, and nothing twice', async () => {
+    const calls = await callsDuring({ app }, async () => {
+      await button(/^Tick 114: worked/).click();
+      await expect(timeline.getByText(/^Tick 114 ·/)).toBeInViewport();
+      await expect(prompt).toBeVisible();
+    });
+    const pages = calls.filter(({ method }) => method === 'timeline.page');
+    expect(pages.slice(0, 2)).toMatchObject([{ beforeId: expect.any(Number) }, { afterId: expect.any(Number) }]);
+    expect(pages.filter(({ beforeId, afterId }) => (beforeId ?? afterId) === undefined)).toEqual([]);
+    const asked = calls.filter(({ method }) => ['agents.get', 'timeline.strip', 'prompt.versions'].includes(method));
+    expect(asked).toHaveLength(3);
+  });
 
   await test.step('an agent opens at its end, and a jump at its tick, each with few rows', async () => {
     const opened = await firstFrameAfter(() => sidebar.getByRole('button', { name: 'agent-01' }).click());

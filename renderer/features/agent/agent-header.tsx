@@ -1,18 +1,18 @@
 import type { ReactElement } from 'react';
-import type { Agent } from '../../../shared/agent/definition.ts';
 import type { Trigger } from '../../../shared/agent/triggers.ts';
 import { durationMs, formatDuration } from '../../../shared/duration.ts';
-import type { Action, AgentStatus } from '../../../shared/status.ts';
+import type { Action } from '../../../shared/status.ts';
 import { act, ACTION_KEYS, ACTION_WORDS, isOffered } from '../../state/actions.ts';
 import { shortPath } from '../../state/launch.ts';
 import { Button } from '../../ui/button.tsx';
 import { formatKeys } from '../commands/keys.ts';
 import { StateBadge } from '../status/state-mark.tsx';
+import type { EarlyTabProps } from './tab-props.ts';
 
 /** A longer path gives way to the schedule, down to about this many characters. */
 const SHORT_PATH_LENGTH = 10;
 
-export function AgentHeader({ status, agent }: { status: AgentStatus; agent: Agent | undefined }): ReactElement {
+export function AgentHeader({ status, agent }: EarlyTabProps): ReactElement {
   const { name, folder, state, want, payer } = status;
   const place = shortPath(folder);
   const schedule = agent && (agent.definition.triggers.map(describeTrigger).join(', ') || 'only when woken');

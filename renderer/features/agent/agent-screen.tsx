@@ -4,12 +4,11 @@ import type { AgentStatus } from '../../../shared/status.ts';
 import { useAgent } from '../../state/definitions.ts';
 import { openAgent, useNavigation } from '../../state/navigation.ts';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
-import { Loading } from '../../ui/loading.tsx';
 import { HoldNotice } from '../status/holds.tsx';
 import { TakeOverButton } from '../terminal/take-over-button.tsx';
 import { AgentHeader } from './agent-header.tsx';
 import { LeftForYou } from './left-for-you.tsx';
-import { AGENT_TABS } from './tabs.ts';
+import { AGENT_TABS } from './tabs.tsx';
 
 export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
   const agent = useAgent(status);
@@ -48,7 +47,7 @@ export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
       <LeftForYou status={status} />
       <Tabs.Content value={current} tabIndex={-1} className="flex min-h-0 flex-1 outline-none">
         <ErrorBoundary key={current}>
-          {agent ? <Panel status={status} agent={agent} /> : <Loading what="the agent" />}
+          <Panel status={status} agent={agent} />
         </ErrorBoundary>
       </Tabs.Content>
     </Tabs.Root>

@@ -6,3 +6,9 @@ export interface TabProps {
   status: AgentStatus;
   agent: Agent;
 }
+
+/** The same, for what is shown before the definition has come. */
+export interface EarlyTabProps {
+  status: AgentStatus;
+  agent: Agent | undefined;
+}

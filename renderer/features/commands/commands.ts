@@ -8,7 +8,7 @@ import { openAgent, openNewAgent, openScreen, useNavigation } from '../../state/
 import { handBack, takeOver } from '../../state/take-over.ts';
 import { showLatest } from '../../state/timeline-feed.ts';
 import { cycleDensity } from '../../state/timeline-view.ts';
-import { AGENT_TABS } from '../agent/tabs.ts';
+import { AGENT_TABS } from '../agent/tabs.tsx';
 import { SCREENS } from '../shell/screens.ts';
 import { groupAgents } from '../status/agent-groups.ts';
 

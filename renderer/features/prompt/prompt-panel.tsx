@@ -9,7 +9,6 @@ import { toast } from '../../state/toasts.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { CodeEditor } from '../../ui/code-editor.tsx';
-import { SidePanel } from '../../ui/layout.tsx';
 import { ResizeHandle, usePanelSize } from '../../ui/resize-handle.tsx';
 import type { TabProps } from '../agent/tab-props.ts';
 import { ContextMeter } from '../status/context-meter.tsx';
@@ -25,6 +24,21 @@ const EDITOR_PANEL = 'Prompt editor';
 const EMPTY_PROMPT = 'The prompt is empty. Say what the agent should do on each tick.';
 
 export function PromptPanel({ status, agent }: TabProps): ReactElement {
+  return (
+    <>
+      <PromptEditor status={status} agent={agent} />
+      <PromptVersions agent={agent} />
+      <div className="mt-auto space-y-3 pt-2">
+        <SpendMeter label="Spent today (est.)" spending={status} />
+        <ContextMeter status={status} />
+        <MemoryMeter agentId={status.id} />
+      </div>
+    </>
+  );
+}
+
+/** Apart from the rest, since it renders at each key. */
+function PromptEditor({ status, agent }: TabProps): ReactElement {
   const { prompt: saved, promptFile } = agent.definition;
   const [draft, setDraft] = useDraft(status.id, 'prompt');
   const [refusal, setRefusal] = useState<string | null>(null);
@@ -54,7 +68,7 @@ export function PromptPanel({ status, agent }: TabProps): ReactElement {
   }
 
   return (
-    <SidePanel label="Prompt and limits">
+    <>
       <div className="flex h-6 shrink-0 items-center gap-2">
         <h2 className="flex-1 font-semibold">Tick prompt</h2>
         {isEdited && (
@@ -100,12 +114,6 @@ export function PromptPanel({ status, agent }: TabProps): ReactElement {
           Save
         </Button>
       </div>
-      <PromptVersions agent={agent} />
-      <div className="mt-auto space-y-3 pt-2">
-        <SpendMeter label="Spent today (est.)" spending={status} />
-        <ContextMeter status={status} />
-        <MemoryMeter agentId={status.id} />
-      </div>
-    </SidePanel>
+    </>
   );
 }

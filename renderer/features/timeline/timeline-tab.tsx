@@ -1,29 +1,26 @@
 import { ListFilter, ListTree } from 'lucide-react';
-import { type ReactElement, useEffect, useLayoutEffect } from 'react';
+import { type ReactElement, useEffect } from 'react';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { act } from '../../state/actions.ts';
-import { useNavigation } from '../../state/navigation.ts';
-import { feedTimeline, NO_FILTER, setFilter, showEntry, showLatest } from '../../state/timeline-feed.ts';
+import { feedTimeline, NO_FILTER, setFilter, showLatest } from '../../state/timeline-feed.ts';
 import { useTimeline } from '../../state/timeline.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
+import { SidePanel } from '../../ui/layout.tsx';
 import { Loading } from '../../ui/loading.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
-import type { TabProps } from '../agent/tab-props.ts';
+import type { EarlyTabProps } from '../agent/tab-props.ts';
 import { PromptPanel } from '../prompt/prompt-panel.tsx';
 import { MessageBox } from './message-box.tsx';
 import { TimelineList } from './timeline-list.tsx';
 import { TimelineToolbar } from './timeline-toolbar.tsx';
 
-export function TimelineTab({ status, agent }: TabProps): ReactElement {
-  const sought = useNavigation((navigation) => navigation.sought);
-
-  useLayoutEffect(() => feedTimeline(status.id), [status.id]);
-  useEffect(() => {
-    if (sought === null) return;
-    void showEntry(sought.entryId, sought.seq);
-    useNavigation.setState({ sought: null });
-  }, [sought]);
+export function TimelineTab({ status, agent }: EarlyTabProps): ReactElement {
+  // The editor waits for the rows. Built first, it would hold them up and cost a layout and a frame of its own.
+  const hasAnswer = useTimeline(
+    ({ agentId, stretch, problem }) => agentId === status.id && (stretch ?? problem) !== null,
+  );
+  useEffect(() => feedTimeline(status.id), [status.id]);
 
   return (
     <>
@@ -32,7 +29,9 @@ export function TimelineTab({ status, agent }: TabProps): ReactElement {
         <TimelineBody status={status} />
         <MessageBox status={status} />
       </div>
-      <PromptPanel status={status} agent={agent} />
+      <SidePanel label="Prompt and limits">
+        {agent && hasAnswer && <PromptPanel status={status} agent={agent} />}
+      </SidePanel>
     </>
   );
 }

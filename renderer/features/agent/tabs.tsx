@@ -1,16 +1,21 @@
 import type { ComponentType } from 'react';
 import { lazily } from '../../ui/lazily.tsx';
-import type { TabProps } from './tab-props.ts';
+import { Loading } from '../../ui/loading.tsx';
+import type { EarlyTabProps, TabProps } from './tab-props.ts';
 
 interface TabEntry {
   id: string;
   label: string;
   /** Rendered inside a flex row that fills the window below the tabs. */
-  Panel: ComponentType<TabProps>;
+  Panel: ComponentType<EarlyTabProps>;
 }
 
 export const AGENT_TABS: [TabEntry, ...TabEntry[]] = [
-  tab('timeline', 'Timeline', async () => (await import('../timeline/timeline-tab.tsx')).TimelineTab),
+  {
+    id: 'timeline',
+    label: 'Timeline',
+    Panel: lazily(async () => (await import('../timeline/timeline-tab.tsx')).TimelineTab, 'the agent'),
+  },
   tab('tools', 'Tools', async () => (await import('../tools/tools-tab.tsx')).ToolsTab),
   tab('triggers', 'Triggers', async () => (await import('../triggers/triggers-tab.tsx')).TriggersTab),
   tab(
@@ -22,7 +27,12 @@ export const AGENT_TABS: [TabEntry, ...TabEntry[]] = [
   tab('settings', 'Settings', async () => (await import('../agent-form/settings-tab.tsx')).SettingsTab),
 ];
 
-/** A tab's code is loaded when it is first opened. */
+/** A tab's code is loaded when it is first opened, and it is shown once the definition is there. */
 function tab(id: string, label: string, load: () => Promise<ComponentType<TabProps>>): TabEntry {
-  return { id, label, Panel: lazily(load, 'the agent') };
+  const Tab = lazily(load, 'the agent');
+  return {
+    id,
+    label,
+    Panel: ({ status, agent }) => (agent ? <Tab status={status} agent={agent} /> : <Loading what="the agent" />),
+  };
 }
