@@ -20,6 +20,8 @@ export function showTray(api: ApiClient, fleet: FleetView): void {
   const tray = new Tray(iconOf('off'));
   // On macOS a click opens the menu.
   if (process.platform !== 'darwin') tray.on('click', showWindow);
+  // One menu whose items change, since Electron 41.1 never frees a menu that was replaced.
+  const menu = Menu.buildFromTemplate(menuOf(api, fleet, summariseFleet([])));
   let drawn = '';
   let timer: NodeJS.Timeout | null = null;
 
@@ -32,7 +34,10 @@ export function showTray(api: ApiClient, fleet: FleetView): void {
     drawn = content;
     tray.setImage(iconOf(summary.look));
     tray.setToolTip(`Tickwork: ${summary.text}`);
-    tray.setContextMenu(Menu.buildFromTemplate(template));
+    for (const [index, item] of menu.items.entries()) {
+      if (item.type === 'normal') Object.assign(item, template[index]);
+    }
+    tray.setContextMenu(menu);
     app.setBadgeCount(summary.needingUser);
   }
 
@@ -44,12 +49,12 @@ function iconOf(look: FleetSummary['look']): string {
   return resourcePath(`tray/${look}.png`);
 }
 
+/** Always the same number of items, of the same types. */
 function menuOf(api: ApiClient, fleet: FleetView, summary: FleetSummary): MenuItemConstructorOptions[] {
   const rank = (agent: AgentStatus): number => Number(!needsUser(agent));
   const listed = fleet.agents
     .filter((agent) => agent.state !== 'stopped' || needsUser(agent))
-    .sort((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name))
-    .slice(0, MAX_AGENTS_LISTED);
+    .sort((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name));
   const forAll = (label: string, want: AgentStatus['want'], action: Action): MenuItemConstructorOptions => ({
     label,
     enabled: fleet.agents.some((agent) => agent.want === want),
@@ -62,16 +67,23 @@ function menuOf(api: ApiClient, fleet: FleetView, summary: FleetSummary): MenuIt
     { label: 'Open Tickwork', click: showWindow },
     { type: 'separator' },
     { label: summary.text, enabled: false },
-    ...listed.map(({ id, name, state }) => ({
-      id: `agent-${String(id)}`,
-      // A single `&` would mark a menu's access key.
-      label: `${oneLine(name, MAX_NAME_LENGTH).replaceAll('&', '&&')}: ${state.replace('-', ' ')}`,
-      click: () => commandPage({ type: 'open-agent', agentId: id, entryId: null }),
-    })),
+    ...Array.from({ length: MAX_AGENTS_LISTED }, (_, index) => agentItem(listed[index])),
     { type: 'separator' },
     forAll('Pause all', 'running', 'pause'),
     forAll('Resume all', 'paused', 'resume'),
     { type: 'separator' },
     { label: 'Quit Tickwork', click: () => void quitAfterWarning(fleet) },
   ];
+}
+
+function agentItem(agent: AgentStatus | undefined): MenuItemConstructorOptions {
+  if (agent === undefined) return { label: '', visible: false };
+  const { id, name, state } = agent;
+  return {
+    id: `agent-${String(id)}`,
+    // A single `&` would mark a menu's access key.
+    label: `${oneLine(name, MAX_NAME_LENGTH).replaceAll('&', '&&')}: ${state.replace('-', ' ')}`,
+    visible: true,
+    click: () => commandPage({ type: 'open-agent', agentId: id, entryId: null }),
+  };
 }

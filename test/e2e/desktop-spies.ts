@@ -3,7 +3,15 @@ import type { ElectronApplication } from '@playwright/test';
 /** Xvfb has no tray, notification service or person, so the last step toward each is recorded instead. */
 export async function spyOnDesktop(app: ElectronApplication) {
   await app.evaluate(({ dialog, Notification, Tray }) => {
-    const spied = { notifications: [], questions: [], answer: 0, paths: [], tooltip: '', icon: '', trayMenu: null };
+    const spied = {
+      notifications: [],
+      questions: [],
+      answer: 0,
+      paths: [],
+      tooltip: '',
+      icon: '',
+      trayMenus: new Set(),
+    };
     globalThis.spied = spied;
     Notification.prototype.show = function () {
       spied.notifications.push(this);
@@ -13,7 +21,7 @@ export async function spyOnDesktop(app: ElectronApplication) {
     };
     Tray.prototype.setToolTip = (text) => (spied.tooltip = text);
     Tray.prototype.setImage = (path) => (spied.icon = path);
-    Tray.prototype.setContextMenu = (menu) => (spied.trayMenu = menu);
+    Tray.prototype.setContextMenu = (menu) => spied.trayMenus.add(menu);
     dialog.showOpenDialog = () => Promise.resolve({ filePaths: spied.paths.splice(0, 1) });
     dialog.showSaveDialog = () => Promise.resolve({ filePath: spied.paths.shift() });
     dialog.showMessageBox = ({ message }) => {
@@ -30,8 +38,22 @@ export async function spyOnDesktop(app: ElectronApplication) {
         const { tooltip, icon } = globalThis.spied;
         return `${tooltip} (${nativeImage.createFromPath(icon).isEmpty() ? 'no icon' : icon.split(/[\\/]/).at(-1)})`;
       }),
+    /** Each menu that the tray was ever given, as the system would read it. */
+    trayMenus: () =>
+      app.evaluate(() =>
+        [...globalThis.spied.trayMenus].map((menu) =>
+          menu.items.flatMap((_, at) => (menu.isVisibleAt(at) && menu.getLabelAt(at)) || []),
+        ),
+      ),
     clickInTray: (label: string) =>
-      app.evaluate((_, wanted) => globalThis.spied.trayMenu.items.find((item) => item.label === wanted).click(), label),
+      app.evaluate(
+        (_, wanted) =>
+          [...globalThis.spied.trayMenus]
+            .at(-1)
+            .items.find((item) => item.label === wanted)
+            .click(),
+        label,
+      ),
     clickInMenu: (label: string) =>
       app.evaluate(({ Menu }, wanted) => {
         const items = Menu.getApplicationMenu().items.flatMap(({ submenu }) => submenu.items);

@@ -42,6 +42,10 @@ test('agents run on behind a closed window, and the tray and notifications lead 
 
     closed.emit('due');
     await expect.poll(desktop.tray).toBe('Tickwork: 2 need you, 1 waiting (needs-you.png)');
+    const agents = ['asker: needs you', 'quiet: needs you', 'teller: waiting'];
+    expect(await desktop.trayMenus()).toEqual([
+      ['Open Tickwork', '2 need you, 1 waiting', ...agents, 'Pause all', 'Resume all', 'Quit Tickwork'],
+    ]);
     await expect
       .poll(desktop.notifications)
       .toEqual([{ title: '2 agents need you', body: 'asker: Asks to run Bash\nteller: Disk &lt;b>full&lt;/b>' }]);
