@@ -8,7 +8,9 @@ import { MANY_EVENTS, sandboxWithHistory } from './stored-history.ts';
 
 /** Two of the longest pulse that an idle supervisor has. */
 const SPAN_MS = 10_000;
-/** The engine collects the garbage of a start-up in the first idle seconds after it. */
+/** The engine collects the garbage of the start once, in one of the first spans, and that is counted. */
+const SPANS = 6;
+/** For the children's own start to end. */
 const SETTLE_MS = 10_000;
 const MORE_PERCENT = 0.5;
 
@@ -25,7 +27,7 @@ export const cpu: Row = async ({ quick }) => {
   const groups = [await ownProcesses(app, agentPids), await ownProcesses(blank)];
   const usedMs = () => groups.map((processes) => sum(processes.map(({ pid }) => cpuMs(pid))));
   const [tickwork, baseline] = [[], []];
-  for (let span = 0; span < (quick ? 1 : 3); span++) {
+  for (let span = 0; span < (quick ? 1 : SPANS); span++) {
     const before = usedMs();
     await delay(SPAN_MS);
     const percents = usedMs().map((ms, index) => (100 * (ms - before[index])) / SPAN_MS);
