@@ -2,6 +2,9 @@ import { type Agent, type AgentDefinition, definitionSchema } from '../../../sha
 import type { PromptVersion } from '../../../shared/api/agents.ts';
 import type { Database } from './database.ts';
 
+/** For a write of the agent `?1`, which may be queued behind its removal. */
+export const IF_AGENT_EXISTS = 'WHERE EXISTS (SELECT 1 FROM agents WHERE id = ?1)';
+
 interface AgentRow {
   id: number;
   definition: string;

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { mcpToolName } from '../../../../shared/mcp/tool-name.ts';
 import type { ListedTool } from '../../../../shared/scope/overview.ts';
 import type { ServerStatus } from '../../claude/mcp-control.ts';
-import { countCall, moveCalls, readServerTools, writeServerTools, type KnownTool } from '../../store/scope.ts';
+import { countCall, moveCalls, readServerTools, writeServerTools, type KnownTool } from '../../store/tools.ts';
 import type { AgentContext } from '../agent-context.ts';
 
 /** The tools that each of an agent's servers was last seen to have, so that they can be ruled on while it is stopped. */

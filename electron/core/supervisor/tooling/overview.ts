@@ -6,7 +6,7 @@ import type { ScopeOverview, ToolView } from '../../../../shared/scope/overview.
 import { isWhollyOff } from '../../../../shared/scope/rule-precedence.ts';
 import { readMcpText } from '../../scope/load-servers.ts';
 import { summarise } from '../../scope/trust/review.ts';
-import { readToolUses, type KnownTool } from '../../store/scope.ts';
+import { readToolUses, type KnownTool } from '../../store/tools.ts';
 import { loadAgentServers } from './load-agent-servers.ts';
 import type { Health } from './server-health.ts';
 import type { Tooling } from './tooling.ts';

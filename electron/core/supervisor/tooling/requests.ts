@@ -6,7 +6,7 @@ import { withRule } from '../../../../shared/scope/edit-rules.ts';
 import { shortToolName } from '../../../../shared/short-tool-name.ts';
 import type { PendingCall } from '../../claude/callbacks.ts';
 import type { Decision } from '../../scope/call.ts';
-import { deleteRequest, readRequests, writeRequest, type StoredRequest } from '../../store/scope.ts';
+import { deleteRequest, readRequests, writeRequest, type StoredRequest } from '../../store/requests.ts';
 import type { AgentContext } from '../agent-context.ts';
 import { answersFor, callDigest, retryMessage, toApproval, type Request } from './request-forms.ts';
 

@@ -20,7 +20,7 @@ import {
 import { reviewOf, summarise } from '../../scope/trust/review.ts';
 import { takeSnapshot } from '../../scope/trust/snapshot.ts';
 import { foldersToWatch, watchSnapshot } from '../../scope/trust/watch-snapshot.ts';
-import { readTrust, writeTrust } from '../../store/scope.ts';
+import { readTrust, writeTrust } from '../../store/trust.ts';
 import type { AgentContext } from '../agent-context.ts';
 import { isOn } from '../lifecycle/state.ts';
 
