@@ -17,6 +17,7 @@ export function publicState(state: AgentState, world: World, doing: string | nul
       state,
       doing ?? (isIdle && world.progress.backgroundBusy ? 'Background work is running' : null),
       holds[0]?.cause ?? null,
+      world.now,
     ),
     holds: holds.map(({ code, cause, remedy, until, retryAt, offer }) => ({
       code,
@@ -53,6 +54,7 @@ function reasonFor(
   state: AgentState,
   doing: string | null,
   holdCause: string | null,
+  now: number,
 ): string | null {
   switch (name) {
     case 'taken-over':
@@ -64,7 +66,7 @@ function reasonFor(
     case 'working':
       return state.turn?.stop ? 'Interrupting' : doing;
     case 'paused':
-      return holdCause ?? waitingReason(state) ?? doing;
+      return holdCause ?? waitingReason(state, now) ?? doing;
     case 'held':
       return holdCause;
     case 'starting':
@@ -75,10 +77,11 @@ function reasonFor(
   }
 }
 
-function waitingReason(state: AgentState): string | null {
+function waitingReason(state: AgentState, now: number): string | null {
   if (state.slotWantedAt !== null) return 'Waiting for a free slot';
   if (state.gateRunning) return 'Checking its gate';
-  return state.due !== null && state.streak !== null ? 'Backing off after a failure' : null;
+  const isPutOff = state.due !== null && state.due.trigger !== 'wake' && state.notBefore > now;
+  return isPutOff && state.streak !== null ? 'Backing off after a failure' : null;
 }
 
 function nextTickAt(state: AgentState): number | null {
