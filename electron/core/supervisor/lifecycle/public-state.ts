@@ -73,7 +73,7 @@ function reasonFor(
       return state.child.phase === 'none' && state.deaths.length > 0 ? 'Waiting to restart after a crash' : doing;
     case 'parked':
     case 'waiting':
-      return waitingReason(state) ?? doing;
+      return waitingReason(state, now) ?? doing;
   }
 }
 
