@@ -39,23 +39,27 @@ export const TickStrip = memo(function TickStrip({ agentId, length, isAsking, is
       onFocus={() => setHasAllButtons(true)}
       onKeyDown={moveFocus}
     >
-      {newestFirst.slice(0, hasAllButtons ? length : 1).map((bar, age) => {
-        const label = describeBar(bar, today);
-        return (
-          <button
-            key={bar.entryId}
-            aria-label={label}
-            title={label}
-            tabIndex={age === 0 ? 0 : -1}
-            className="h-6 w-1.25 cursor-pointer rounded-xs -outline-offset-1 hover:bg-hover"
-            onClick={() => {
-              openEntry(agentId, bar.entryId);
-            }}
-          />
-        );
-      })}
+      {newestFirst.slice(0, hasAllButtons ? length : 1).map((bar, age) => (
+        <BarButton key={bar.entryId} {...bar} agentId={agentId} today={today} isNewest={age === 0} />
+      ))}
       <Bars newestFirst={newestFirst} length={length} isAsking={isAsking} />
     </div>
+  );
+});
+
+/** It takes the bar field by field, so that a new tick does not write every other tick's label again. */
+const BarButton = memo(function BarButton(props: StripBar & { agentId: number; today: number; isNewest: boolean }) {
+  const label = describeBar(props, props.today);
+  return (
+    <button
+      aria-label={label}
+      title={label}
+      tabIndex={props.isNewest ? 0 : -1}
+      className="h-6 w-1.25 cursor-pointer rounded-xs -outline-offset-1 hover:bg-hover"
+      onClick={() => {
+        openEntry(props.agentId, props.entryId);
+      }}
+    />
   );
 });
 

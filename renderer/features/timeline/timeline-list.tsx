@@ -1,5 +1,5 @@
 import { ArrowDown } from 'lucide-react';
-import { type ReactElement, useEffect, useLayoutEffect, useReducer, useRef, useState } from 'react';
+import { memo, type ReactElement, useEffect, useLayoutEffect, useReducer, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { loadEarlier, loadLater, NO_FILTER, setFilter, showLatest } from '../../state/timeline-feed.ts';
 import { TIMELINE_LIST_ID } from '../../state/timeline-view.ts';
@@ -11,8 +11,8 @@ import { TimelineRow } from './timeline-row.tsx';
 /** The first frame has only the rows in view. By then it has been painted. */
 const WIDEN_AFTER_MS = 100;
 
-/** Starts at the store's landing, and is mounted afresh for each new one. */
-export function TimelineList({ folder }: { folder: string }): ReactElement {
+/** Starts at the store's landing, and is mounted afresh for each new one. Each render forces a layout. */
+export const TimelineList = memo(function TimelineList({ folder }: { folder: string }) {
   const rows = useTimeline((timeline) => timeline.rows);
   const firstIndex = useTimeline((timeline) => timeline.firstIndex);
   const isFollowing = useTimeline((timeline) => timeline.isFollowing);
@@ -57,7 +57,7 @@ export function TimelineList({ folder }: { folder: string }): ReactElement {
       {!isFollowing && <LatestButton />}
     </div>
   );
-}
+});
 
 function watchView(rowWindow: RowWindow, scroller: HTMLElement, body: HTMLElement, redraw: () => void): () => void {
   const settle = (): void => {

@@ -25,7 +25,7 @@ export function TimelineTab({ status, agent }: EarlyTabProps): ReactElement {
   return (
     <>
       <div className="flex min-w-0 flex-1 flex-col">
-        <TimelineToolbar status={status} />
+        <TimelineToolbar agentId={status.id} isAsking={status.state === 'needs-you'} />
         <TimelineBody status={status} />
         <MessageBox status={status} />
       </div>

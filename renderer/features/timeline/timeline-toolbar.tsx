@@ -1,6 +1,5 @@
 import { CalendarSearch, Download, ListFilter } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
-import type { AgentStatus } from '../../../shared/status.ts';
+import { memo, useState } from 'react';
 import { useIntent } from '../../state/intents.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { NO_FILTER, setFilter } from '../../state/timeline-feed.ts';
@@ -19,7 +18,13 @@ const DENSITIES = [
   { value: 'everything', label: 'Everything' },
 ] as const;
 
-export function TimelineToolbar({ status: { id, state } }: { status: AgentStatus }): ReactElement {
+export const TimelineToolbar = memo(function TimelineToolbar({
+  agentId,
+  isAsking,
+}: {
+  agentId: number;
+  isAsking: boolean;
+}) {
   const density = usePreferences((preferences) => preferences.density);
   const isFiltered = useTimeline(({ filter }) => filter !== null);
   const [isFilterOpen, setFilterOpen] = useState(false);
@@ -37,7 +42,7 @@ export function TimelineToolbar({ status: { id, state } }: { status: AgentStatus
   return (
     <div className="@container mx-auto w-full max-w-302.5 space-y-2 px-6 pt-4 pb-2">
       <div className="flex items-center gap-x-3 gap-y-1.5 @max-[28rem]:flex-wrap">
-        <TickStrip agentId={id} length={STRIP_LENGTH} isAsking={state === 'needs-you'} />
+        <TickStrip agentId={agentId} length={STRIP_LENGTH} isAsking={isAsking} />
         <div className="flex gap-0.5 @max-[28rem]:flex-1 @min-[28rem]:ml-auto">
           <IconButton
             small
@@ -52,9 +57,9 @@ export function TimelineToolbar({ status: { id, state } }: { status: AgentStatus
         </div>
         <Segmented label="Density" value={density} options={DENSITIES} onChange={setDensity} />
       </div>
-      {showsFilter && <FilterBar agentId={id} />}
-      {dialog === 'date' && <DateDialog agentId={id} onClose={() => setDialog(null)} />}
-      {dialog === 'export' && <ExportDialog agentId={id} onClose={() => setDialog(null)} />}
+      {showsFilter && <FilterBar agentId={agentId} />}
+      {dialog === 'date' && <DateDialog agentId={agentId} onClose={() => setDialog(null)} />}
+      {dialog === 'export' && <ExportDialog agentId={agentId} onClose={() => setDialog(null)} />}
     </div>
   );
-}
+});
