@@ -11,7 +11,7 @@ export type ElectronProcess = Awaited<ReturnType<typeof startElectron>>;
 
 export const ENTRIES = { tickwork: ROOT, blank: path.join(import.meta.dirname, 'blank/main.js') };
 
-export const wallClockMs = () => performance.timeOrigin + performance.now();
+const wallClockMs = () => performance.timeOrigin + performance.now();
 
 /** The built app or the blank window, with the same flags and the sandbox's environment, once it has a page. */
 export async function startElectron(entry: string, box: Sandbox, { inspect = false } = {}) {
