@@ -4,9 +4,10 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { inRoot, ROOT } from './lib/paths.js';
 import { prepare } from './lib/prepare.js';
-import { main, runInForeground, ScriptError } from './lib/run.js';
+import { announce, main, runInForeground, ScriptError } from './lib/run.js';
 import { findRuntime } from './lib/runtime.js';
 import { findSevenZip } from './lib/system-packages.js';
+import { isCondaRuntime } from './lib/trim-runtime.js';
 
 const SYSTEMS = {
   linux: { flag: '--linux', targets: ['tar.gz', 'deb', 'AppImage', 'dir'] },
@@ -14,7 +15,7 @@ const SYSTEMS = {
   win32: { flag: '--win', targets: ['nsis', 'dir'] },
 };
 
-await main(() => {
+await main(async () => {
   const { flag, targets } = SYSTEMS[process.platform];
   const wanted = process.argv.length > 2 ? process.argv.slice(2) : [targets[0]];
   const unknown = wanted.find((target) => !targets.includes(target));
@@ -26,10 +27,15 @@ await main(() => {
   const { dist } = findRuntime();
   const version = readFileSync(path.join(dist, 'version'), 'utf8').trim();
   const args = [flag, ...wanted, '--publish=never', `-c.electronDist=${dist}`, `-c.electronVersion=${version}`];
-  return runInForeground(process.execPath, [inRoot('node_modules/electron-builder/cli.js'), ...args], {
+  const code = await runInForeground(process.execPath, [inRoot('node_modules/electron-builder/cli.js'), ...args], {
     cwd: ROOT,
     env: { ...(wanted.includes('tar.gz') && archiveSettings()), ...process.env },
   });
+  if (code === 0 && isCondaRuntime(dist)) {
+    announce(`This package has Electron ${version} from conda-forge: try it, but do not hand it on.`);
+    announce("For Electron's own build, allow its download, run `npm ci`, and package again.");
+  }
+  return code;
 });
 
 // By itself electron-builder downloads 7-Zip, and spends minutes on the last few percent.

@@ -10,6 +10,9 @@ export interface Mistake {
 type Issue = z.core.$ZodIssue;
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
+/** No known key comes near it, so the rest of a longer one says nothing. */
+const MAX_KEY_LENGTH = 64;
+
 /** Zod's issues in plain words. An unknown key is answered with the nearest known one. */
 export function explainIssues(schema: z.ZodType, issues: Issue[]): Mistake[] {
   const shape = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
@@ -21,7 +24,8 @@ export function explainIssues(schema: z.ZodType, issues: Issue[]): Mistake[] {
 }
 
 export function nearest(word: string, known: string[]): string | undefined {
-  const away = (candidate: string): number => distance(word.slice(0, 64).toLowerCase(), candidate.toLowerCase());
+  const away = (candidate: string): number =>
+    distance(word.slice(0, MAX_KEY_LENGTH).toLowerCase(), candidate.toLowerCase());
   return known.toSorted((a, b) => away(a) - away(b))[0];
 }
 
@@ -56,8 +60,9 @@ function explain(issue: Issue, shape: JsonSchema): Mistake[] {
     if (known.includes(key))
       return { path: [...path, key], message: `${place}"${key}" does not go with the other keys here` };
     const meant = nearest(key, known);
+    const shown = key.length > MAX_KEY_LENGTH ? `${key.slice(0, MAX_KEY_LENGTH)}…` : key;
     const hint = meant === undefined ? '' : `; the nearest known one is "${meant}"`;
-    return { path: [...path, key], message: `${place}unknown key ${JSON.stringify(key)}${hint}` };
+    return { path: [...path, key], message: `${place}unknown key ${JSON.stringify(shown)}${hint}` };
   });
 }
 

@@ -21,6 +21,8 @@ export interface Template {
   gate: string;
   scope: string;
   blanks: Blank[];
+  /** Its gate is written for sh, and on Windows a gate runs in cmd.exe. */
+  needsPosixShell?: true;
   /** An agent file, which `tickwork add` takes too. */
   file: object;
 }
@@ -46,6 +48,7 @@ export const TEMPLATES = {
     gate: 'The model is called only when a task has no result yet.',
     scope: 'Read its folder and write in done/; ask for the rest',
     blanks: [],
+    needsPosixShell: true,
     file: queue,
   },
   'failing-tests': {
@@ -57,6 +60,7 @@ export const TEMPLATES = {
       { label: 'Test command', hint: 'It runs what the agent wrote, with your permissions.', sample: 'npm test' },
       { label: 'Set-up command', hint: 'Run once in the new worktree. Write true for none.', sample: 'npm ci' },
     ],
+    needsPosixShell: true,
     file: failingTests,
   },
   'pull-requests': {
@@ -78,6 +82,14 @@ export const TEMPLATES = {
 } satisfies Record<string, Template>;
 
 export type TemplateId = keyof typeof TEMPLATES;
+
+/** Those that can work on this system. */
+export function templateIds({ isWindows }: { isWindows: boolean }): TemplateId[] {
+  const usable = Object.entries<Template>(TEMPLATES).filter(
+    ([, { needsPosixShell }]) => !(isWindows && needsPosixShell),
+  );
+  return usable.map(([id]) => id as TemplateId);
+}
 
 /** The template's agent, yet to be named and placed. `answers` replace the samples that they are keyed by. */
 export function fillTemplate({ file, blanks }: Template, answers: Record<string, string>): Result<AgentDefinition> {

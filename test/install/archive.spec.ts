@@ -42,7 +42,7 @@ async function checkContents(user: User, folder: string) {
   expect(readdirSync(folder, { recursive: true }).filter((name) => /claude|pgadmin|default_app/i.test(name))).toEqual(
     [],
   );
-  const traces = ['-e', 'pgadmin', '-e', '/tickwork/download-', '-e', `${ROOT}electron`];
+  const traces = ['-e', 'pgadmin', '-e', '/tickwork/download-', '-e', `${ROOT}electron`, '-e', '$ORIGIN/..'];
   expect(await user.start('grep', ['-rliF', ...traces, folder]).ended).toMatchObject({ exitCode: 1, stdout: '' });
 
   const licenses = readdirSync(`${resources}/licenses`).map((name) => readFileSync(`${resources}/licenses/${name}`));

@@ -6,6 +6,9 @@ import { inRoot, ROOT } from '../../scripts/lib/paths.js';
 import { openWindow, useTickwork } from './journey.ts';
 import { give, test, type User } from './user.ts';
 
+/** As docs/install.md gives them. */
+const GIT_FLAGS = ['--allow-git=all', '--install-links'];
+
 test('the tarball of npm pack installs and runs', async ({ user }) => {
   const args = ['pack', '--json', '--pack-destination', user.box.root];
   const [{ filename }] = JSON.parse(execFileSync('npm', args, { cwd: ROOT, encoding: 'utf8', stdio: 'pipe' }));
@@ -14,7 +17,7 @@ test('the tarball of npm pack installs and runs', async ({ user }) => {
 });
 
 test('a git URL installs and runs', async ({ user }) => {
-  await installGlobally(user, `git+file://${await commitWorkingTree(user)}`);
+  await installGlobally(user, `git+file://${await commitWorkingTree(user)}`, GIT_FLAGS);
   await useTickwork(user);
 });
 
@@ -26,9 +29,9 @@ test('npm start is all that a fresh clone needs', async ({ user }) => {
   expect(await user.run('git', ['status', '--porcelain'], { cwd: clone })).toBe('');
 });
 
-async function installGlobally(user: User, source: string) {
+async function installGlobally(user: User, source: string, flags: string[] = []) {
   const prefix = path.dirname(user.bin);
-  await user.install('npm', ['install', '--global', '--prefix', prefix, source]);
+  await user.install('npm', ['install', '--global', '--allow-scripts=node-pty', ...flags, '--prefix', prefix, source]);
   // The first run fetches Electron.
   await user.install('tickwork', ['--version']);
   const libraries = readdirSync(path.join(prefix, 'lib/node_modules/tickwork/node_modules'));

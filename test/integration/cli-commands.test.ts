@@ -140,7 +140,7 @@ test('bad input is refused with its cause, the right exit code and no stack, and
     [2, ['add', box.write('twin.json', { name: 'inbox', prompt: 'x', folder: 'other' })], /inbox/],
     [2, ['add', 'other'], /other is not a file\. Name an agent file/],
     [2, ['run', 'inbx'], /inbx does not exist, and no agent is named "inbx"/],
-    [2, ['run', '.'], /no tick prompt.*--prompt/],
+    [2, ['run', '.'], /no tick prompt.*--prompt.*agent file/],
     [2, ['run', '.', '--prompt', 'x', '--every', 'soon'], /--every: "soon" is not a duration/],
     [2, ['run', '.', '--prompt', 'x', '--ticks', '0'], /whole number/],
     [2, ['run', 'good.json', '--allow-all'], /apply to a folder/],

@@ -26,6 +26,9 @@ test.each([
   ['{ "prompt": "x",\n"triggers": [{ "every": "soon" }] }', /line 2, .*triggers\[0\]\.every: "soon" is not a duration/],
   ['{ "prompt": "x", "tools": { "off": ["Bash"],\n"off": [] } }', /line 2, column 1: The key "off" is there twice/],
   ['{ "prompt": "x", "__proto__": {} }', /unknown key "__proto__"/],
+  [`{ "prompt": "x", "${'k'.repeat(9000)}": 1 }`, /unknown key "k{64}…";/],
+  ['{ "prompt": "x", "tools": { "allow": ["Rd0"] } }', /an item of its own\.$/],
+  ['{ "prompt": "x", "tools": { "allow": ["Raed"] } }', /Did you mean "Read"\?$/],
   ['['.repeat(100_000), /nested more than 64 deep/],
   ['[},'.repeat(100_000), /nested more than 64 deep/],
 ])('a bad agent file is refused with the place and the cause (%#)', (text, cause) => {

@@ -8,6 +8,7 @@ import { homeOf } from '../../electron/core/process/install-places.ts';
 import { parseWindowsTable } from '../../electron/core/process/process-listings.ts';
 import { oneAtATime } from '../../electron/core/process/process-table.ts';
 import { describeWebhook } from '../../electron/core/triggers/webhook-address.ts';
+import { templateIds } from '../../shared/agent/templates.ts';
 
 describe('on Windows, the family of a spawn', () => {
   // Far above any real pid, since a family leaves out the process that asks.
@@ -68,4 +69,9 @@ test("the terminal's hooks need no Git Bash on Windows, and their lines are read
   for (const [report] of [hooks.SessionStart, hooks.UserPromptSubmit]) expect(report.hooks[0].shell).toBe('powershell');
   const sessionId = crypto.randomUUID();
   expect(lastSessionIn(`{"session_id":"${sessionId}"}\r\n\r\n`)).toBe(sessionId);
+});
+
+test('Windows is offered no template whose gate is written for sh', () => {
+  expect(templateIds({ isWindows: true })).toEqual(['inbox', 'pull-requests', 'blank']);
+  expect(templateIds({ isWindows: false })).toHaveLength(5);
 });

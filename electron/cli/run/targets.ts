@@ -78,7 +78,8 @@ function folderTarget(given: string, options: FolderOptions, env: NodeJS.Process
   const define = (stored: AgentDefinition | null): AgentDefinition => {
     const kept = stored && isSameFolder(stored.folder, folder) ? stored : null;
     if (prompt === undefined && !kept) {
-      throw wrongUsage(`There is no tick prompt for ${folder}.`, 'Give one with --prompt "…" or in TICK_PROMPT.');
+      const remedy = 'Give one with --prompt "…" or in TICK_PROMPT. To run an agent file, name the file itself.';
+      throw wrongUsage(`There is no tick prompt for ${folder}.`, remedy);
     }
     const tools = kept?.tools ?? DEFAULT_TOOL_RULES;
     // Without --allow-all, an earlier one is taken back.

@@ -30,7 +30,7 @@ export async function loadPtyModule(): Promise<Result<typeof NodePty>> {
     return fail(
       'no-terminal',
       `The terminal's native module, node-pty, did not load (${messageOf(error).split('\n')[0] ?? ''}).`,
-      'Install Python, make and a C++ compiler, run `npm ci` in the checkout, and restart Tickwork.',
+      'Install Python, make and a C++ compiler. Then run `npm ci` in a checkout, or else install Tickwork again with npm and --allow-scripts=node-pty, and restart it.',
     );
   }
 }

@@ -20,8 +20,8 @@ type ToolGate = Extract<Gate, { tool: string }>;
 type CommandGate = Extract<Gate, { command: string }>;
 
 const MAX_DETAIL_LENGTH = 300;
-/** cmd.exe exits with 1 for a command that it cannot find, which would read as "no work" for ever. */
-const UNKNOWN_TO_CMD = /' is not recognized as an internal or external command/;
+/** cmd.exe exits with 1 for a command that it cannot find or parse, which would read as "no work" for ever. */
+const UNKNOWN_TO_CMD = /' is not recognized as an internal or external command| was unexpected at this time\./;
 
 /** `baseline` is the fingerprint that "changed" compares with. */
 export async function runGate(gate: Gate, baseline: string | null, around: GateSurroundings): Promise<GateResult> {

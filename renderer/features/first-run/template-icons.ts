@@ -1,5 +1,5 @@
 import { File, FlaskConical, FolderInput, GitPullRequest, Inbox, type LucideIcon } from 'lucide-react';
-import type { TemplateId } from '../../../shared/agent/templates.ts';
+import { type TemplateId, templateIds } from '../../../shared/agent/templates.ts';
 
 export const TEMPLATE_ICONS: Record<TemplateId, LucideIcon> = {
   inbox: Inbox,
@@ -9,4 +9,4 @@ export const TEMPLATE_ICONS: Record<TemplateId, LucideIcon> = {
   blank: File,
 };
 
-export const TEMPLATE_IDS = Object.keys(TEMPLATE_ICONS) as TemplateId[];
+export const TEMPLATE_IDS = templateIds({ isWindows: navigator.userAgent.includes('Windows') });

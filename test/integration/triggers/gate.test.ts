@@ -26,6 +26,7 @@ test.each([
 });
 
 posixTest.each([
+  [{ command: 'echo "task was unexpected at this time." >&2; exit 1' }, 'failed', /unexpected/],
   [{ command: `echo "'grep' is not recognized as an internal or external command," >&2; exit 1` }, 'failed', /grep/],
   [{ command: 'true', when: 'fails' }, 'quiet', /exited with 0/],
   [{ command: 'false', when: 'fails' }, 'work', /exited with 1/],
