@@ -20,7 +20,7 @@ export const launch: Row = async ({ quick }) => {
       blank: () => launchMs(ENTRIES.blank, (page) => page.run(firstPaintAtMs)),
     },
     // Chromium keeps a script's compiled code from its second load on.
-    { rounds: quick ? 3 : 10, warmUp: 2 },
+    { rounds: quick ? 3 : 30, warmUp: 2 },
   );
   return [
     {

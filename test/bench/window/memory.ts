@@ -27,7 +27,7 @@ export const memory: Row = async ({ quick }) => {
   const ticks = quick ? 1000 : 10_000;
   // One after the other, since two that run at once halve each other's share of Electron's pages.
   const blank = await blankPss(box);
-  const { pss, heapsBefore, heapsAfter } = await measureTickwork(box, ticks);
+  const { pss, heapsBefore, heapsAfter, heapsLater } = await measureTickwork(box, ticks);
   return [
     ...Object.keys(MOMENTS).map((moment, index) => ({
       work: `Memory (PSS) with 20 agents and 1,000,000 events, ${moment}`,
@@ -43,6 +43,7 @@ export const memory: Row = async ({ quick }) => {
       samples: [heapsAfter[index] / MEGABYTE],
       baseline: { name: 'Before them', samples: [heapsBefore[index] / MEGABYTE] },
       target: ratioAtMost(1.05),
+      note: `after as many again it is ${(heapsLater[index] / MEGABYTE).toFixed(2)} MB.`,
     })),
   ];
 };
@@ -73,7 +74,10 @@ async function measureTickwork(box, ticks: number) {
   await Promise.all([tickAlike([shown], MAX_ITEMS), tickAlike(box.agents.slice(1), WARM_UP_TICKS)]);
   const heapsBefore = await liveHeaps();
   await tickAlike(box.agents, ticks);
-  return { pss, heapsBefore, heapsAfter: await liveHeaps() };
+  const heapsAfter = await liveHeaps();
+  // A leak goes on at the same pace, and the engine's compiling does not.
+  await tickAlike(box.agents, ticks);
+  return { pss, heapsBefore, heapsAfter, heapsLater: await liveHeaps() };
 }
 
 async function blankPss(box) {

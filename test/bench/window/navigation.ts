@@ -11,8 +11,6 @@ const PAUSE_MS = 80;
 const COMMON = { text: 'property', hits: 40 };
 /** The hard case for an index: most rows have these words, and none has them in this order. */
 const ABSENT = { text: 'the interface of the the', hits: 0 };
-/** It takes seconds, so it gets few rounds. */
-const SLOW_MOVE = 'Search for an absent phrase of common words';
 const SIDEBAR_SEARCH = { name: 'Search' };
 
 /** Each arranges what it needs, and gives the time of its last step. */
@@ -25,7 +23,7 @@ const MOVES = {
   },
   'Search for a common word': (step) => search(step, COMMON),
   'Search for a rare phrase': (step) => search(step, RARE),
-  [SLOW_MOVE]: (step) => search(step, ABSENT),
+  'Search for an absent phrase of common words': (step) => search(step, ABSENT),
   'Jump to any tick': async (step, round) => {
     await search(step, RARE);
     return step(inPage.clickHit, inPage.showsLanding, { index: round % RARE.hits });
@@ -45,7 +43,7 @@ export const navigation: Row = async ({ quick }) => {
   for (const [work, move] of Object.entries(MOVES)) {
     const { many, few } = await interleave(
       { many: (round) => move(inLarge, round), few: (round) => move(inSmall, round) },
-      { rounds: quick || work === SLOW_MOVE ? 3 : 20 },
+      { rounds: quick ? 3 : 20 },
     );
     findings.push({
       work: `${work}, 1,000,000 events`,
