@@ -60,7 +60,13 @@ const electron: UserConfig = {
       },
       external: [...PROVIDED_BY_ELECTRON, 'node-pty'],
       // One flat folder, so that `import.meta.dirname` is the same wherever a module ends up.
-      output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+      output: {
+        entryFileNames: '[name].js',
+        chunkFileNames: '[name]-[hash].js',
+        // The engine reads and keeps the whole source, and keeps it in half the room if it is ASCII.
+        comments: false,
+        charset: 'ascii',
+      },
     },
   },
 };
