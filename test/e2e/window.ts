@@ -43,7 +43,14 @@ export async function launchWindow(box: Pick<Sandbox, 'env' | 'folder'>) {
   const errors: string[] = [];
   page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-  await page.getByRole('main').waitFor();
+  await page
+    .getByRole('main')
+    .waitFor()
+    .catch(async (cause) => {
+      const view = await page.evaluate(() => ({ innerWidth, innerHeight, isHidden: document.hidden }));
+      const bounds = await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getContentBounds());
+      throw new Error(`The page did not show: ${JSON.stringify({ view, bounds, errors })}`, { cause });
+    });
 
   /** Calls the API through the window's own bridge, to arrange what a test is not about. */
   async function call(method: string, params = {}) {
