@@ -1,4 +1,7 @@
+import path from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { DATABASE_FILE } from '../../../electron/core/app/create-core.ts';
 import { ClaudeChild } from '../../../electron/core/claude/claude-child.ts';
 import { splitLines } from '../../../electron/core/claude/lines.ts';
 import { ratioAtMost, type Row } from '../finding.ts';
@@ -8,6 +11,7 @@ import { NO_LIMITS, withRig } from './rig.ts';
 /** What one read of a pipe gives. */
 const CHUNK_BYTES = 64 * 1024;
 const RECORDED_TURNS = 10;
+const RECORDED_RESULTS = 2 * RECORDED_TURNS;
 const PARAGRAPH = 'The export was kept for thirty days, so I corrected the page and answered the customer. '.repeat(8);
 
 export const ingest: Row = ({ quick }) =>
@@ -16,60 +20,51 @@ export const ingest: Row = ({ quick }) =>
     const child = await childOfNewAgent(app);
     // The replay stands in for this child, which must not answer in the middle of it.
     child.process.stdin.write = () => true;
-    const lastEntryId = async () => (await app.call('timeline.page', { agentId: 1, limit: 1 })).items[0].entry.id;
+    using stored = new DatabaseSync(path.join(box.dataFolder, DATABASE_FILE), { readOnly: true });
+    const storedResults = () =>
+      stored.prepare("SELECT count(*) AS n FROM events WHERE body ->> 'type' = 'tool-result'").get().n;
 
-    const measuresOf = (bytes, turns) => [
+    const measuresOf = (bytes, results) => [
       async () => {
-        const before = await lastEntryId();
+        const before = storedResults();
         const ms = await elapsedMs(() => feed(bytes, (chunk) => child.process.stdout.emit('data', chunk)));
-        if ((await lastEntryId()) - before !== turns) throw new Error('Not every turn was stored.');
+        if (storedResults() - before !== results) throw new Error('Not every result of a call was stored.');
         app.pushes.length = 0;
         return ms;
       },
       () => elapsedMs(() => feed(bytes, splitLines({ line: JSON.parse, tooLong: console.error }).write)),
     ];
-    const small = Buffer.from(recording.repeat(4));
-    const large = Buffer.from(recording.repeat(20) + hugeLine() + recording.repeat(20));
-    const [[smallIn, smallParsed], [largeIn, largeParsed]] = [
-      measuresOf(small, 4 * RECORDED_TURNS),
-      measuresOf(large, 40 * RECORDED_TURNS),
-    ];
-    const samples = await interleave({ smallIn, smallParsed, largeIn, largeParsed }, { rounds: quick ? 3 : 9 });
+    const streams = [
+      { work: 'Taking in a recorded stream', text: recording.repeat(4), results: 4 * RECORDED_RESULTS },
+      { work: 'The same, ten times over', text: recording.repeat(40), results: 40 * RECORDED_RESULTS },
+      {
+        work: 'The first, with a 20 MB line',
+        text: recording.repeat(2) + hugeLine() + recording.repeat(2),
+        results: 4 * RECORDED_RESULTS + 1,
+      },
+    ].map(({ text, ...stream }) => ({ ...stream, bytes: Buffer.from(text) }));
+    const measures = streams.flatMap(({ bytes, results }) => measuresOf(bytes, results));
+    const times = await interleave({ ...measures }, { rounds: quick ? 3 : 15 });
 
-    const perMegabyte = (times, bytes) => times.map((ms) => ms / (bytes.length / 2 ** 20));
-    const name = 'Split and `JSON.parse`';
-    const row = (work, bytes, times, baseline, target) => ({
-      work,
-      unit: 'ms/MB',
-      samples: perMegabyte(times, bytes),
-      baseline,
-      target,
+    const [small, large, withLine] = streams.map(({ work, bytes }, index) => {
+      const megabytes = bytes.length / 2 ** 20;
+      const [samples, parsed] = [times[2 * index], times[2 * index + 1]].map((each) =>
+        each.map((ms) => ms / megabytes),
+      );
+      const baseline = { name: 'Split and `JSON.parse`', samples: parsed };
+      return {
+        work: `${work} (${Math.round(megabytes)} MB)`,
+        unit: 'ms/MB',
+        samples,
+        baseline,
+        target: ratioAtMost(5),
+      };
     });
-    const size = (bytes) => `${Math.round(bytes.length / 2 ** 20)} MB`;
-    const largeWork = `The same, ten times over and with a 20 MB line (${size(large)})`;
-    return [
-      row(
-        `Taking in a recorded stream (${size(small)})`,
-        small,
-        samples.smallIn,
-        { name, samples: perMegabyte(samples.smallParsed, small) },
-        ratioAtMost(5),
-      ),
-      row(
-        largeWork,
-        large,
-        samples.largeIn,
-        { name, samples: perMegabyte(samples.largeParsed, large) },
-        ratioAtMost(5),
-      ),
-      row(
-        largeWork,
-        large,
-        samples.largeIn,
-        { name: 'The smaller stream', samples: perMegabyte(samples.smallIn, small) },
-        { ...ratioAtMost(1.1), text: 'Linear: ≤ 1.1×' },
-      ),
-    ];
+    const linear = {
+      baseline: { name: 'The smaller stream', samples: small.samples },
+      target: { ...ratioAtMost(1.1), text: 'Linear: ≤ 1.1×' },
+    };
+    return [small, large, { ...large, ...linear }, withLine];
   });
 
 /** Real turns of thinking, two tool calls and an answer, streamed a word at a time. */

@@ -12,7 +12,7 @@ import { NO_SPEND } from '../../../shared/ledger.ts';
 import { seededRandom } from '../../soak/random.ts';
 
 export const AGENT_NAMES = Array.from({ length: 20 }, (_, index) => `agent-${String(index + 1).padStart(2, '0')}`);
-/** In this many replies, spread evenly over a history of any size. */
+/** In this many replies, spread evenly over the time and the agents. */
 export const RARE = { text: 'ledger mismatch', hits: 10 };
 
 const EVENTS_PER_TICK = 8;
@@ -29,6 +29,7 @@ export function inventHistory(database: Database, eventCount: number) {
     return insertAgent(database, definition, 0).id;
   });
   const ticks = eventCount / EVENTS_PER_TICK;
+  const ticksPerRare = ticks / RARE.hits;
   const firstAt = Date.now() - Math.ceil(ticks / agents.length) * ROUND_MS;
   let seq = 0;
   database.transaction(() => {
@@ -41,7 +42,7 @@ export function inventHistory(database: Database, eventCount: number) {
       const unsent = { sessionId: null, promptVersion: null };
       addTick(database, { id: 2 * tick + 1, number: 2 * round + 1, ...common, ...times, ...skipped, ...unsent });
 
-      const events = write(tick, tick % (ticks / RARE.hits) === 0);
+      const events = write(tick, tick % ticksPerRare === Math.floor(tick / ticksPerRare));
       const worked = { outcome: 'worked', reasonCode: 'ran-tool', reason: 'Ran Bash', ...SPEND };
       const sent = { sessionId: null, promptVersion: 1, summary: events.at(-2).text.slice(0, 80) };
       addTick(database, { id: 2 * tick + 2, number: 2 * round + 2, ...common, ...times, ...worked, ...sent });

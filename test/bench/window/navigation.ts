@@ -4,19 +4,26 @@ import { interleave } from '../interleave.ts';
 import { ENTRIES, startElectron } from './electron-process.ts';
 import * as inPage from './in-page.ts';
 import { AGENT_NAMES, RARE } from './invent-history.ts';
+import { addLongTicks, IN_HUGE_TICK, IN_LONG_TICK } from './long-ticks.ts';
 import { FEW_EVENTS, MANY_EVENTS, sandboxWithHistory } from './stored-history.ts';
 
 /** A person does not click again in the frame after the last click's. */
 const PAUSE_MS = 80;
 const COMMON = { text: 'property', hits: 40 };
-/** The hard case for an index: most rows have these words, and none has them in this order. */
+/** Most rows have these words, and none has them in this order. */
 const ABSENT = { text: 'the interface of the the', hits: 0 };
+/** The worst case: it is absent, and too short for the index to rule out many blocks. */
+const ABSENT_AND_SHORT = { text: 'is the of', hits: 0 };
 const SIDEBAR_SEARCH = { name: 'Search' };
 
 /** Each arranges what it needs, and gives the time of its last step. */
 const MOVES = {
   'Switch agent': (step, round) =>
-    step(inPage.clickInSidebar, inPage.showsAgent, { name: AGENT_NAMES[round % AGENT_NAMES.length] }),
+    step(inPage.clickInSidebar, inPage.showsAgent, { name: AGENT_NAMES[round % (AGENT_NAMES.length - 1)] }),
+  'Switch to an agent with ticks of 200 events': async (step) => {
+    await step(inPage.clickInSidebar, inPage.showsAgent, { name: AGENT_NAMES[0] });
+    return step(inPage.clickInSidebar, inPage.showsAgent, { name: AGENT_NAMES.at(-1) });
+  },
   'Open All agents': async (step) => {
     await step(inPage.clickInSidebar, inPage.showsAgent, { name: AGENT_NAMES[0] });
     return step(inPage.clickInSidebar, inPage.showsAllAgents, { name: 'All agents', agents: AGENT_NAMES.length });
@@ -24,15 +31,16 @@ const MOVES = {
   'Search for a common word': (step) => search(step, COMMON),
   'Search for a rare phrase': (step) => search(step, RARE),
   'Search for an absent phrase of common words': (step) => search(step, ABSENT),
-  'Jump to any tick': async (step, round) => {
-    await search(step, RARE);
-    return step(inPage.clickHit, inPage.showsLanding, { index: round % RARE.hits });
-  },
+  'Search for an absent phrase of three short words': (step) => search(step, ABSENT_AND_SHORT),
+  'Jump to any tick': jumpTo(RARE),
+  'Jump among ticks of 200 events': jumpTo(IN_LONG_TICK),
+  'Jump to the start of a tick of 7,000 events': jumpTo(IN_HUGE_TICK),
 };
 
 export const navigation: Row = async ({ quick }) => {
   await using smallBox = await sandboxWithHistory(FEW_EVENTS);
   await using largeBox = await sandboxWithHistory(MANY_EVENTS);
+  for (const box of [smallBox, largeBox]) addLongTicks(box);
   await using small = await startElectron(ENTRIES.tickwork, smallBox);
   await using large = await startElectron(ENTRIES.tickwork, largeBox);
   const [inSmall, inLarge] = [small, large].map(stepsIn);
@@ -68,4 +76,11 @@ async function search(step, query) {
   await step(inPage.clickInSidebar, inPage.showsSearchBox, SIDEBAR_SEARCH);
   await step(inPage.enterSearch, inPage.showsHits, { text: '', hits: 0 });
   return step(inPage.enterSearch, inPage.showsHits, query);
+}
+
+function jumpTo(query) {
+  return async (step, round) => {
+    await search(step, query);
+    return step(inPage.clickHit, inPage.showsLanding, { index: round % query.hits });
+  };
 }

@@ -16,6 +16,9 @@ const IDLE_MS = 2500;
 /** For the last word to reach the screen. One that takes longer counts as dropped. */
 const GRACE_MS = 500;
 
+/** Each writes 100 a second, and they begin a moment apart. */
+const LEAST_PER_SECOND = 1800;
+
 export const streaming: Row = async ({ quick }) => {
   await using box = await sandboxWithHistory(MANY_EVENTS);
   await replayIn(box);
@@ -51,7 +54,8 @@ export const streaming: Row = async ({ quick }) => {
   for (const agent of box.agents) dropped.unstored += await countUnstored(fleet, agent, ticks);
 
   const deltas = sum(box.agents.map((agent) => writtenAtMs(agent).length));
-  const perSecond = sum(box.agents.map((agent) => deltasPerSecond(writtenAtMs(agent))));
+  const perSecond = deltasPerSecond(box.agents.map(writtenAtMs));
+  if (perSecond < LEAST_PER_SECOND) throw new Error(`Only ${Math.round(perSecond)} deltas were written a second.`);
   const longTasks = busyTasks.filter((ms) => ms >= 50).length;
   return [
     {
@@ -99,11 +103,14 @@ function writtenAtMs({ folder }) {
   return readFileSync(path.join(folder, 'written-at'), 'utf8').trimEnd().split('\n').map(Number);
 }
 
-/** While it was in a reply. */
-function deltasPerSecond(timesMs: number[]) {
-  const firsts = timesMs.keys().filter((index) => index % WORDS_PER_REPLY === 0);
-  const spansMs = [...firsts].map((first) => timesMs[first + WORDS_PER_REPLY - 1] - timesMs[first]);
-  return (1000 * (timesMs.length - spansMs.length)) / sum(spansMs);
+/** Of all together, from the first delta of each round of replies to its last. */
+function deltasPerSecond(timesOfEachMs: number[][]) {
+  const firsts = [...timesOfEachMs[0].keys()].filter((index) => index % WORDS_PER_REPLY === 0);
+  const timesAt = (index: number) => timesOfEachMs.map((times) => times[index]);
+  const spansMs = firsts.map(
+    (first) => Math.max(...timesAt(first + WORDS_PER_REPLY - 1)) - Math.min(...timesAt(first)),
+  );
+  return (1000 * timesOfEachMs.flat().length) / sum(spansMs);
 }
 
 async function countUnstored(fleet, agent, ticks) {
