@@ -53,7 +53,7 @@ export interface RawLine {
 const limit = (max: number, usual: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(max).default(usual);
 
 export const timelineMethods = {
-  /** The latest entries, or those on one side of an entry's id. Quiet ticks do not count toward `limit`. */
+  /** The latest entries, or those on one side of an entry's id. Quiet ticks do not count toward `limit`, and long ones end a page early. */
   'timeline.page': answering<TimelinePage>()(
     agentParams.extend({ beforeId: z.int().optional(), afterId: z.int().optional(), limit: limit(200, 40) }),
   ),

@@ -1,9 +1,8 @@
 import type { TimelineFilter } from '../../../shared/api/browse.ts';
-import type { EntryItem, TimelinePage } from '../../../shared/api/timeline.ts';
+import type { TimelinePage } from '../../../shared/api/timeline.ts';
 import { AFTER_ALL, type Database } from './database.ts';
 import { lastId, selectEntries } from './entries.ts';
-import { listEvents } from './events.ts';
-import { EVENTS_PER_ENTRY } from './timeline.ts';
+import { itemsOfPage } from './entry-items.ts';
 
 const ENTRIES_PER_PAGE = 40;
 
@@ -23,15 +22,13 @@ export function readFilteredPage(database: Database, query: FilteredQuery): Omit
     return database.all<{ id: number }>(sql, ...values, query.agentId, lowId, highId, limit).map((row) => row.id);
   };
   const order = query.afterId === undefined ? 'DESC' : 'ASC';
-  const ids = passing(afterId, beforeId, order, ENTRIES_PER_PAGE).sort((a, b) => a - b);
+  const entries = passing(afterId, beforeId, order, ENTRIES_PER_PAGE).flatMap((id) =>
+    selectEntries(database, 'WHERE id = ?', id),
+  );
+  const items = itemsOfPage(database, entries).sort((a, b) => a.entry.id - b.entry.id);
+  const ids = items.map(({ entry }) => entry.id);
   return {
-    items: ids
-      .flatMap((id) => selectEntries(database, 'WHERE id = ?', id))
-      .map((entry): EntryItem => ({
-        type: 'entry',
-        entry,
-        ...listEvents(database, { entryId: entry.id, limit: EVENTS_PER_ENTRY }),
-      })),
+    items,
     hasEarlier: passing(0, ids[0] ?? afterId + 1, 'DESC', 1).length > 0,
     hasLater: passing(ids.at(-1) ?? beforeId - 1, AFTER_ALL, 'ASC', 1).length > 0,
   };

@@ -2,10 +2,7 @@ import type { QuietItem, TimelineItem, TimelinePage } from '../../../shared/api/
 import { type Entry, isQuiet } from '../../../shared/ledger.ts';
 import { AFTER_ALL, type Database } from './database.ts';
 import { selectEntries } from './entries.ts';
-import { listEvents } from './events.ts';
-
-/** More than nearly any tick has, and few enough that a page stays small. */
-export const EVENTS_PER_ENTRY = 200;
+import { itemsOfPage } from './entry-items.ts';
 
 interface PageQuery {
   agentId: number;
@@ -23,17 +20,16 @@ export function readPage(database: Database, query: PageQuery): Omit<TimelinePag
     `WHERE agent_id = ? AND quiet = 0 AND id > ? AND id < ? ORDER BY id ${forward ? 'ASC' : 'DESC'} LIMIT ?`,
     ...[agentId, afterId, beforeId, limit + 1],
   );
-  const beyond = found[limit]?.id;
-  const entries = forward ? found.slice(0, limit) : found.slice(0, limit).reverse();
+  const nearest = itemsOfPage(database, found.slice(0, limit));
+  const beyond = found[nearest.length]?.id;
   const low = (forward ? undefined : beyond) ?? afterId;
   const high = (forward ? beyond : undefined) ?? beforeId;
 
   const items: TimelineItem[] = [];
   let previousId = low;
-  for (const entry of entries) {
-    items.push(...quietBetween(database, agentId, previousId, entry.id));
-    items.push({ type: 'entry', entry, ...listEvents(database, { entryId: entry.id, limit: EVENTS_PER_ENTRY }) });
-    previousId = entry.id;
+  for (const item of forward ? nearest : nearest.reverse()) {
+    items.push(...quietBetween(database, agentId, previousId, item.entry.id), item);
+    previousId = item.entry.id;
   }
   items.push(...quietBetween(database, agentId, previousId, high));
   return {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { firstIdFrom, listCalledTools, nextEntryId, readFilteredPage } from '../../../electron/core/store/browse.ts';
 import { readExportPart } from '../../../electron/core/store/export-timeline.ts';
+import { readPage } from '../../../electron/core/store/timeline.ts';
 import { history, queriesOf } from '../../support/history.ts';
 
 const call = (tool) => ({ type: 'tool-call', id: tool, tool, input: {} });
@@ -82,4 +83,23 @@ test('in Markdown, output loses its colours and cannot close its fence', () => {
   const [text] = exported(database, { agentId, span: { entryId: id }, format: 'markdown' });
   expect(text).toContain('**Result** of `Bash`\n\n````\n```\n# not a heading\n````\n');
   expect(text.match(/^## .*/gm)).toEqual(['## Tick 1: worked']);
+});
+
+test.each([
+  ['many events', Array(150).fill(call('Read')), 3],
+  ['large events', [call('Read'), { type: 'text', text: 'x'.repeat(300_000) }], 2],
+])('ticks with %s make short pages, which still hold every tick once', (_, events, ticksPerPage) => {
+  const { database, addAgent, tick } = history();
+  const agentId = addAgent('one');
+  const ids = Array.from({ length: 7 }, () => tick(agentId, events).id);
+  const idsOf = ({ items }) => items.map(({ entry }) => entry.id);
+
+  for (const readFrom of [readPage, readFilteredPage]) {
+    const read = (more) => readFrom(database, { agentId, limit: 40, filter: { outcome: null, tool: 'Read' }, ...more });
+    const [back, forth] = [[read()], [read({ afterId: 0 })]];
+    expect([back[0].items.length, forth[0].items.length]).toEqual([ticksPerPage, ticksPerPage]);
+    while (back[0].hasEarlier) back.unshift(read({ beforeId: idsOf(back[0])[0] }));
+    while (forth.at(-1).hasLater) forth.push(read({ afterId: idsOf(forth.at(-1)).at(-1) }));
+    expect([back.flatMap(idsOf), forth.flatMap(idsOf)]).toEqual([ids, ids]);
+  }
 });
