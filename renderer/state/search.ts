@@ -31,8 +31,8 @@ export const useSearch = create<Search>(() => ({
 let currentRun = 0;
 
 export function search(changes: Partial<Pick<Search, 'text' | 'agentId'>>): void {
-  stopSearch();
-  useSearch.setState({ ...changes, next: undefined, reachedAt: null, problem: null });
+  currentRun += 1;
+  useSearch.setState({ ...changes, isRunning: false, next: undefined, reachedAt: null, problem: null });
   if (useSearch.getState().text.trim() === '') useSearch.setState({ hits: [], next: null });
   else void searchOn();
 }
@@ -58,5 +58,6 @@ export async function searchOn(): Promise<void> {
 
 export function stopSearch(): void {
   currentRun += 1;
-  useSearch.setState({ isRunning: false });
+  // Before its first page, the hits are still those of the text before.
+  useSearch.setState(({ hits, next }) => ({ isRunning: false, hits: next === undefined ? [] : hits }));
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect } from '@playwright/test';
 import { inRoot } from '../../scripts/lib/paths.js';
 import { runOnElectronNode } from '../../scripts/lib/runtime.js';
-import { callsDuring } from './page-spies.ts';
+import { callsDuring, mutationsDuring } from './page-spies.ts';
 import { test } from './window.ts';
 
 test('with twenty agents and a long history, the page stays small and lands where it should at once', async ({
@@ -13,7 +13,7 @@ test('with twenty agents and a long history, the page stays small and lands wher
   mkdirSync(box.dataFolder, { mode: 0o700 });
   const file = path.join(box.dataFolder, 'tickwork.db');
   expect(await runOnElectronNode([inRoot('test/bench/window/write-history.ts'), file, '10000'])).toBe(0);
-  const { app, page, prompt, sidebar, timeline, button } = await open();
+  const { app, page, prompt, sidebar, timeline, button, call } = await open();
 
   await test.step('All agents needs two scripts, and no element for each bar', async () => {
     await expect(button(/^Tick \d+: worked/)).toHaveCount(20);
@@ -59,6 +59,7 @@ test('with twenty agents and a long history, the page stays small and lands wher
     expect(pages.filter(({ beforeId, afterId }) => (beforeId ?? afterId) === undefined)).toEqual([]);
     const asked = calls.filter(({ method }) => ['agents.get', 'timeline.strip', 'prompt.versions'].includes(method));
     expect(asked).toHaveLength(3);
+    await expect(sidebar.getByRole('button', { name: 'agent-20' })).toBeInViewport();
   });
 
   await test.step('an agent opens at its end, and a jump at its tick, each with few rows', async () => {
@@ -88,5 +89,31 @@ test('with twenty agents and a long history, the page stays small and lands wher
     expect(slipsPx.length).toBeGreaterThan(30);
     expect(Math.max(...slipsPx)).toBeLessThan(2);
     expect(await timeline.locator('[data-row]').count()).toBeLessThan(60);
+  });
+
+  await test.step('a change to another agent touches its row in the sidebar, and nothing else', async () => {
+    const { id: agentId } = await call('agents.find', { name: 'agent-02' });
+    const changed = await mutationsDuring({ page }, async () => {
+      await call('agents.update', { agentId, changes: { name: 'agent-02b' } });
+      await expect(sidebar.getByRole('button', { name: 'agent-02b' })).toBeAttached();
+    });
+    expect(changed.length).toBeLessThan(6);
+  });
+
+  await test.step('a search that is stopped before its first page shows no hit of the one before', async () => {
+    await sidebar.getByRole('button', { name: 'Search' }).click();
+    const field = page.getByRole('textbox', { name: 'Search the history' });
+    const hits = page.getByRole('list', { name: 'Results' }).getByRole('listitem');
+    await field.fill('property');
+    await expect(hits).toHaveCount(40);
+    // In one task, so that no page can come between them.
+    await field.evaluate((box) => {
+      box.select();
+      document.execCommand('insertText', false, 'e');
+      box.dispatchEvent(new KeyboardEvent('keydown', { key: 'Escape', bubbles: true }));
+    });
+    await expect(hits).toHaveCount(0);
+    await button('Search further back').click();
+    await expect(hits).toHaveCount(40);
   });
 });

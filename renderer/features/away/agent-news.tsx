@@ -64,7 +64,7 @@ function Part({ agentId, part: { id, label, lines, hasMore } }: { agentId: numbe
               {text}
             </span>
             <span className="text-sm/5 whitespace-nowrap text-muted tabular-nums">
-              {number !== null && <span className="max-lg:hidden">Tick {number} · </span>}
+              {number !== null && <span className="max-lg:hidden">Tick {formatCount(number)} · </span>}
               {formatMoment(at, today)}
             </span>
           </button>

@@ -1,5 +1,6 @@
 import { type KeyboardEventHandler, type ReactElement } from 'react';
 import type { SearchHit } from '../../../shared/api/search.ts';
+import { formatCount } from '../../../shared/format.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
 import { useFleet } from '../../state/fleet.ts';
@@ -20,7 +21,7 @@ export function HitRow({ hit, onKeyDown }: { hit: SearchHit; onKeyDown: Keyboard
       >
         <span className="flex items-center gap-2">
           <span className="truncate font-semibold">{name}</span>
-          {number !== null && <span className="whitespace-nowrap text-muted">Tick {number}</span>}
+          {number !== null && <span className="whitespace-nowrap text-muted">Tick {formatCount(number)}</span>}
           <Badge>{label}</Badge>
           <span className="ml-auto text-sm whitespace-nowrap text-muted tabular-nums">{formatMoment(at, today)}</span>
         </span>

@@ -7,6 +7,7 @@ import { openAgent, openScreen, useNavigation } from '../../state/navigation.ts'
 import { usePresence, useTellPresence } from '../../state/presence.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { ResizeHandle, usePanelSize } from '../../ui/resize-handle.tsx';
+import { scrollIntoView } from '../../ui/scroll-into-view.ts';
 import { formatKeys } from '../commands/keys.ts';
 import { PALETTE_KEYS } from '../commands/shortcuts.tsx';
 import { groupAgents } from '../status/agent-groups.ts';
@@ -98,9 +99,15 @@ function AgentList(): ReactElement {
   );
 }
 
+/** Not during the commit, where it would force a layout of a screen that is half built. */
+function revealOnceDrawn(row: HTMLElement | null): void {
+  if (row) requestAnimationFrame(() => scrollIntoView(row));
+}
+
 const AgentRow = memo(function AgentRow({ status, isCurrent }: { status: AgentStatus; isCurrent: boolean }) {
   return (
     <button
+      ref={isCurrent ? revealOnceDrawn : undefined}
       aria-current={isCurrent}
       title={status.name}
       className={`${ROW} mb-0.5 grid grid-cols-[auto_1fr] items-center gap-x-2.5`}
