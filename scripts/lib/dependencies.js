@@ -8,8 +8,10 @@ export function installDependencies() {
   announce('Installing dependencies (npm ci)');
   // Its warnings are about libraries that want a newer Node, and those run on Electron's.
   const quiet = '--no-audit --no-fund --loglevel=error';
-  // An npm that runs this script hands down its own flags. On Windows, only a shell can start npm.
-  runStep(`npm ci --include=dev --include=optional --no-global --no-dry-run ${quiet}`, [], { shell: true });
+  // An npm that runs this script hands down its own flags, and one of them is refused here.
+  const env = { ...process.env, npm_config_allow_scripts: undefined };
+  // On Windows, only a shell can start npm.
+  runStep(`npm ci --include=dev --include=optional --no-global --no-dry-run ${quiet}`, [], { shell: true, env });
 }
 
 export function hasFinishedInstall() {
