@@ -24,7 +24,7 @@ export function childArguments({ resume, fork, model, builtIns, approvedSettings
     ...(approvedSettings === null ? ['--settings', pinSettings('{}')] : settingsArguments(approvedSettings)),
     ...(model === null ? [] : ['--model', model]),
     // With its snapshot, a resumed conversation is still shown built-ins that have been switched off. A new one keeps
-    // the snapshot, which spares the CLI about a twentieth of each call's work.
+    // the snapshot, which spares the CLI rendering its system prompt for each request.
     ...(resume === null ? [] : ['--resume', resume, '--system-prompt-snapshot', 'off']),
     ...(fork ? ['--fork-session'] : []),
   ];
