@@ -53,7 +53,5 @@ void app.whenReady().then(async () => {
   routeIpc(host, desktopHandlers(host, dataFolder));
   if (isLikelySecondWindow) await host.launched();
   if (!wasStartedAtLogin() || (await host.launched()).problem !== null) showWindow();
-  // Loads the classes that the page is served with while its process starts, and not at its first request.
-  new Response();
   app.on('activate', showWindow);
 });
