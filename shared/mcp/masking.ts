@@ -1,6 +1,6 @@
 import { createScanner } from 'jsonc-parser';
 import type { Span } from './diagnostic.ts';
-import { MASK, maskSecrets, secretsIn, secretsInArgument, secretsOfServer } from './secrets.ts';
+import { MASK, secretMasker, secretsIn, secretsInArgument, secretsOfServer } from './secrets.ts';
 import type { ServerConfig } from './server-config.ts';
 
 /**
@@ -52,7 +52,7 @@ export function maskText(text: string): string {
 export function describeServer(config: ServerConfig): string {
   const isLocal = (config.type ?? 'stdio') === 'stdio' && config.command !== undefined;
   const line = isLocal ? [config.command, ...(config.args ?? [])].join(' ') : (config.url ?? '');
-  return maskSecrets(line, secretsOfServer(config));
+  return secretMasker(secretsOfServer(config))(line);
 }
 
 function secretsOfToken(

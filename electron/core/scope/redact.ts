@@ -1,4 +1,4 @@
-import { maskSecrets, MIN_SECRET_LENGTH } from '../../../shared/mcp/secrets.ts';
+import { MIN_SECRET_LENGTH, secretMasker } from '../../../shared/mcp/secrets.ts';
 
 /** These say what kind of event a line is. A password that happens to be `result` must not change that. */
 const STRUCTURAL_KEYS = new Set(['type', 'subtype']);
@@ -10,7 +10,7 @@ export function createRedactor(secrets: string[]): (text: string) => string {
     .flatMap((secret) => [secret, escapeJson(secret), encodeURIComponent(secret.toWellFormed())]);
   const forms = [...new Set(spellings)];
   const formsInJson = [...new Set([...forms, ...forms.map(escapeJson)])];
-  const hide = (text: string): string => maskSecrets(text, forms);
+  const hide = secretMasker(forms);
 
   const hideInValue = (key: string, value: unknown): unknown => {
     if (typeof value === 'string') return STRUCTURAL_KEYS.has(key) && /^[a-z_]+$/.test(value) ? value : hide(value);

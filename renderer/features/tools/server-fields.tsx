@@ -1,6 +1,6 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { maskSecrets } from '../../../shared/mcp/secrets.ts';
+import { secretMasker } from '../../../shared/mcp/secrets.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Field, SelectField, TextField } from '../../ui/field.tsx';
 import type { Pair, ServerErrors, ServerValues, Transport } from './server-form.ts';
@@ -22,7 +22,7 @@ interface ServerFieldsProps {
 }
 
 export function ServerFields({ values, errors, hidden, onChange }: ServerFieldsProps): ReactElement {
-  const mask = (text: string): string => maskSecrets(text, hidden);
+  const mask = secretMasker(hidden);
 
   function text(
     key: 'command' | 'args' | 'cwd' | 'url',

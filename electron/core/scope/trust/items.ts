@@ -1,7 +1,7 @@
 import { isRecord, isTooDeep, parseJsonTree, valueOf } from '../../../../shared/mcp/json-tree.ts';
 import { describeServer, maskText } from '../../../../shared/mcp/masking.ts';
 import { MCP_FILE, parseMcpFile } from '../../../../shared/mcp/parse-file.ts';
-import { maskSecrets, secretsIn } from '../../../../shared/mcp/secrets.ts';
+import { secretMasker, secretsIn } from '../../../../shared/mcp/secrets.ts';
 import type { ServerConfig } from '../../../../shared/mcp/server-config.ts';
 import type { TrustItem } from '../../../../shared/scope/trust-review.ts';
 import { digestOf } from '../digest.ts';
@@ -73,5 +73,5 @@ function describeHook(hook: unknown): string {
 }
 
 function maskValue(name: string, value: string): string {
-  return maskSecrets(value, secretsIn(name, value));
+  return secretMasker(secretsIn(name, value))(value);
 }
