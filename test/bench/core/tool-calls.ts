@@ -1,5 +1,5 @@
 import { calling } from '../../support/scripts.ts';
-import { median, ratioAtMost, type Row } from '../finding.ts';
+import { ratio, ratioAtMost, type Row } from '../finding.ts';
 import { elapsedMs, interleave } from '../interleave.ts';
 import { NO_LIMITS, withRig } from './rig.ts';
 
@@ -40,7 +40,7 @@ export const toolCalls: Row = ({ quick }) =>
       { rounds: quick ? 12 : 100, warmUp: 3 },
     );
     await Promise.all([pipe.end(), asking.end()]);
-    const floor = median(samples.asking) / median(samples.pipe);
+    const floor = ratio(samples.asking, samples.pipe);
     const baseline = { name: 'Bare pipe, permissions skipped', samples: samples.pipe };
     return [
       {
