@@ -6,6 +6,7 @@ import { readOwnerRecord } from '../core/app/owner-record.ts';
 import { createCoreHost } from './core-host.ts';
 import { desktopHandlers } from './desktop-handlers.ts';
 import { FleetView } from './fleet-view.ts';
+import { lacksGpu } from './gpu.ts';
 import { identifyApp } from './identity.ts';
 import { routeIpc } from './ipc-router.ts';
 import { keepAwake } from './keep-awake.ts';
@@ -20,6 +21,7 @@ import { showTray } from './tray.ts';
 import { showWindow } from './window.ts';
 
 keepHeapsLean();
+if (lacksGpu(process)) app.disableHardwareAcceleration();
 const dataFolder = dataFolderPath(process.env);
 // Chromium's files go with the rest, so that a second data folder, such as the demo's, shares nothing with the first.
 if (openDataFolder(process.env).ok) app.setPath('userData', path.join(dataFolder, 'window'));
@@ -53,5 +55,7 @@ void app.whenReady().then(async () => {
   routeIpc(host, desktopHandlers(host, dataFolder));
   if (isLikelySecondWindow) await host.launched();
   if (!wasStartedAtLogin() || (await host.launched()).problem !== null) showWindow();
+  // Loads the classes that the page is served with while its process starts, and not at its first request.
+  new Response();
   app.on('activate', showWindow);
 });

@@ -57,15 +57,6 @@ function createWindow(): BrowserWindow {
   created.webContents.on('render-process-gone', () => {
     setTimeout(load, Math.max(0, loadedAt + RELOAD_GAP_MS - performance.now()));
   });
-  created.webContents.on('did-finish-load', () => void mendEmptyViewport(created).catch(console.error));
   load();
   return created;
-}
-
-/** Under X11, a page now and then starts with a size of nothing in a window of the right one. A resize sends it again. */
-async function mendEmptyViewport(shown: BrowserWindow): Promise<void> {
-  if ((await shown.webContents.executeJavaScript('innerWidth')) !== 0) return;
-  const bounds = shown.getBounds();
-  shown.once('resize', () => shown.setBounds(bounds));
-  shown.setBounds({ width: bounds.width + 1 });
 }

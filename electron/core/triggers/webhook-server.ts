@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { fail, messageOf, ok, type Result } from '../../../shared/problem.ts';
 import { MAX_WEBHOOK_BYTES, MAX_WEBHOOK_REQUESTS_PER_SECOND } from '../../../shared/triggers/limits.ts';
 import { createRateLimit } from './rate-limit.ts';
@@ -29,6 +29,8 @@ const REQUEST_TIMEOUT_MS = 30_000;
 
 export async function serveWebhooks(port: number, receiver: WebhookReceiver): Promise<Result<WebhookServer>> {
   const admit = createRateLimit(MAX_WEBHOOK_REQUESTS_PER_SECOND);
+  // An import would read every export, and so load Node's whole fetch client at each launch.
+  const { createServer } = process.getBuiltinModule('node:http');
   const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, (request, response) => {
     void answer(request, receiver, admit)
       .catch((error: unknown) => refusal(500, messageOf(error)))
