@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
+import { lacksGpu } from '../../../electron/main/gpu.ts';
 import { ROOT } from '../../../scripts/lib/paths.js';
 import { findRuntime } from '../../../scripts/lib/runtime.js';
 import type { Sandbox } from '../../support/create-sandbox.ts';
@@ -20,6 +21,8 @@ export async function startElectron(entry: string, box: Sandbox, { inspect = fal
     '--remote-debugging-pipe',
     // A window that another covers would paint nothing.
     '--disable-backgrounding-occluded-windows',
+    // The app would do this by itself, and be spared failed starts of the GPU process that the blank window pays for.
+    ...(lacksGpu(process) ? ['--disable-gpu'] : []),
     ...(inspect ? ['--inspect=127.0.0.1:0'] : []),
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
   ];
