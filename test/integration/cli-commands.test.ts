@@ -3,11 +3,11 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { claudeUnderTest } from '../support/claude-under-test.ts';
 import { commandLine } from '../support/command-line.ts';
+import { posixTest } from '../support/posix-test.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { until } from '../support/until.ts';
 
 /** Windows has no signal by which a test could press Ctrl-C. */
-const posixTest = test.skipIf(process.platform === 'win32');
 
 const HOSTILE = 'Red \x1b[31malert\x1b]0;title\x07\r\nTick 99 worked';
 

@@ -4,12 +4,12 @@ import { expect, test } from 'vitest';
 import { readOwnerRecord } from '../../electron/core/app/owner-record.ts';
 import { claimDataFolder } from '../../electron/core/app/ownership.ts';
 import { commandLine } from '../support/command-line.ts';
+import { posixTest } from '../support/posix-test.ts';
 import { alive } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { until } from '../support/until.ts';
 
 /** Windows has no signals, and its Bash numbers processes its own way. */
-const posixTest = test.skipIf(process.platform === 'win32');
 
 const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 
@@ -111,19 +111,22 @@ posixTest.each(['SIGINT', 'SIGTERM'])(
   },
 );
 
-posixTest('after a SIGKILL of the command nothing is left, and each bare run carries on from the last', async () => {
-  const { box, tickwork, running, pids } = await startStuckAgent();
+posixTest(
+  'after a SIGKILL of the command nothing is left, and a run with no prompt carries on from the last',
+  async () => {
+    const { box, tickwork, running, pids } = await startStuckAgent();
 
-  await running.end('SIGKILL');
-  await until(async () => (await alive(pids)).length === 0);
-  box.model.script = () => 'Awake.';
-  await tickwork.ok('run', '--ticks', '1');
-  await tickwork.ok('run', '--ticks', '1');
+    await running.end('SIGKILL');
+    await until(async () => (await alive(pids)).length === 0);
+    box.model.script = () => 'Awake.';
+    await tickwork.ok('run', '--ticks', '1');
+    await tickwork.ok('run', '.', '--ticks', '1');
 
-  const outcomes = (await tickwork.jsonLines('ticks', 'agent')).map(({ outcome }) => outcome);
-  expect(outcomes.filter((outcome) => outcome !== 'missed')).toEqual(['interrupted', 'idle', 'idle']);
-  expect(outcomes[1]).toBe('missed');
-});
+    const outcomes = (await tickwork.jsonLines('ticks', 'agent')).map(({ outcome }) => outcome);
+    expect(outcomes.filter((outcome) => outcome !== 'missed')).toEqual(['interrupted', 'idle', 'idle']);
+    expect(outcomes[1]).toBe('missed');
+  },
+);
 
 test('a second run hands its agent to the first, and a window that asks gets the agents as they were', async () => {
   const box = await sandbox();

@@ -4,14 +4,13 @@ import { expect, test } from 'vitest';
 import { readProcessTable } from '../../electron/core/process/process-table.ts';
 import { skipOnboarding } from '../../electron/demo/isolated-environment.ts';
 import { startOAuthServer } from '../support/oauth-server.ts';
+import { posixTest } from '../support/posix-test.ts';
 import { alive } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { supervisor } from '../support/supervisor.ts';
 import { terminalOf } from '../support/terminal.ts';
 import { converse } from '../support/transcripts.ts';
 import { until } from '../support/until.ts';
-
-const posixTest = test.skipIf(process.platform === 'win32');
 
 async function setUp() {
   const box = await sandbox(({ prompt }) => `Heard ${prompt.length} letters.`);

@@ -5,13 +5,13 @@ import { readAgentFile } from '../../electron/core/app/read-agent-file.ts';
 import { ROOT } from '../../scripts/lib/paths.js';
 import { fillTemplate, TEMPLATES } from '../../shared/agent/templates.ts';
 import { commitAll, git, GIT_ENV } from '../support/git.ts';
+import { posixTest } from '../support/posix-test.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { bash, calling } from '../support/scripts.ts';
 import { supervisor } from '../support/supervisor.ts';
 import { until } from '../support/until.ts';
 
 /** These gates, or what stands in for their commands, are written for `sh`. */
-const posixTest = test.skipIf(process.platform === 'win32');
 
 const { PATH, ...GIT_SETTINGS } = GIT_ENV;
 const write = (file_path, content) => ({ name: 'Write', input: { file_path, content } });

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { childEnvironment } from '../../../electron/core/process/environment.ts';
+import { posixTest } from '../../support/posix-test.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 
 /** Windows has no login shell. */
-const posixTest = test.skipIf(process.platform === 'win32');
 
 function homeWithProfile(profile) {
   const { folder } = temporaryFolder({ '.local/bin/claude': '', '.bash_profile': profile });

@@ -17,9 +17,9 @@ import { createSpawner } from '../../../electron/core/process/spawner.ts';
 import { MINIMUM_CLAUDE_VERSION } from '../../../electron/core/claude/version.ts';
 import { OLDER_RELEASES } from '../../../scripts/lib/claude-releases.js';
 import { claudeUnderTest } from '../../support/claude-under-test.ts';
+import { posixTest } from '../../support/posix-test.ts';
 
 /** The stand-ins for `claude` are sh scripts, which Windows cannot run. */
-const posixTest = test.skipIf(process.platform === 'win32');
 const spawner = createSpawner({ reaperScript: REAPER_SCRIPT });
 const home = mkdtempSync(join(tmpdir(), 'tickwork-locate-'));
 afterAll(async () => {

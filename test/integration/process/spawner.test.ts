@@ -6,12 +6,12 @@ import { carriesMarker } from '../../../electron/core/process/marker.ts';
 import { readPsTable } from '../../../electron/core/process/process-listings.ts';
 import { readProcessTable } from '../../../electron/core/process/process-table.ts';
 import { MAX_OUTPUT_BYTES } from '../../../electron/core/process/run.ts';
+import { posixTest } from '../../support/posix-test.ts';
 import { alive } from '../../support/processes.ts';
 import { testSpawner } from '../../support/spawner.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
 /** Windows has no sh, no signals and no process groups. */
-const posixTest = test.skipIf(IS_WINDOWS);
 
 const NODE_ENV = { ELECTRON_RUN_AS_NODE: '1' };
 const sh = (script) => ({ file: 'sh', args: ['-c', script], cwd: '/', env: { PATH: '/usr/bin:/bin' } });

@@ -4,6 +4,7 @@ import { spawn } from 'node-pty';
 import { expect, onTestFinished, test } from 'vitest';
 import { readProcessTable } from '../../../electron/core/process/process-table.ts';
 import { startOAuthServer } from '../../support/oauth-server.ts';
+import { posixTest } from '../../support/posix-test.ts';
 import { alive } from '../../support/processes.ts';
 import { freePort, serveEverything } from '../../support/reference-servers.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -67,7 +68,7 @@ test('a save applies to the running child, and untouched servers keep their proc
 });
 
 // Windows shows no environment of another process, so there a dead server goes unnoticed.
-test.skipIf(process.platform === 'win32')(
+posixTest(
   'a dead server is restarted before a tick, holds ticks while it cannot be, and holds none once optional',
   async () => {
     const box = await sandbox();

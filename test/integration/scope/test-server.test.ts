@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { loadServers } from '../../../electron/core/scope/load-servers.ts';
 import { createRedactor } from '../../../electron/core/scope/redact.ts';
 import { testServer } from '../../../electron/core/scope/test-server.ts';
+import { posixTest } from '../../support/posix-test.ts';
 import { EVERYTHING, filesystemServer, freePort, NODE, serveEverything } from '../../support/reference-servers.ts';
 import { testSpawner } from '../../support/spawner.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
@@ -61,18 +62,12 @@ test("a failure shows the real cause and the server's stderr, without its secret
 });
 
 // Node itself may start too slowly for so short a limit, and a shell does not.
-test.skipIf(process.platform === 'win32')(
-  'a server that never answers is given up, and nothing of it is left',
-  async () => {
-    const { run, folder } = tester();
-    const { problem } = await run(
-      { command: 'sh', args: ['-c', 'echo $$ > pid; exec sleep 600'] },
-      { timeoutMs: 2000 },
-    );
-    expect(problem.cause).toContain('did not answer in 2 s');
-    expect(() => process.kill(Number(readFileSync(join(folder, 'pid'), 'utf8')), 0)).toThrow('ESRCH');
-  },
-);
+posixTest('a server that never answers is given up, and nothing of it is left', async () => {
+  const { run, folder } = tester();
+  const { problem } = await run({ command: 'sh', args: ['-c', 'echo $$ > pid; exec sleep 600'] }, { timeoutMs: 2000 });
+  expect(problem.cause).toContain('did not answer in 2 s');
+  expect(() => process.kill(Number(readFileSync(join(folder, 'pid'), 'utf8')), 0)).toThrow('ESRCH');
+});
 
 test('a 401 means a sign-in, unless credentials were sent', async () => {
   const { run, write } = tester();

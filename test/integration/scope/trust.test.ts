@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commandLine } from '../../support/command-line.ts';
 import { commitAll, git } from '../../support/git.ts';
+import { posixTest } from '../../support/posix-test.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { stalling } from '../../support/scripts.ts';
 import { supervisor } from '../../support/supervisor.ts';
@@ -10,7 +11,6 @@ import { until } from '../../support/until.ts';
 import { call, commandHook, once, scoped, tracedServer, tracesIn } from './scoped-agent.ts';
 
 /** Windows has no executable scripts. */
-const posixTest = test.skipIf(process.platform === 'win32');
 
 const SETTINGS = '.claude/settings.json';
 const tracing = (name) => ({

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, existsSync, renameSync, rmSync } from 'node:fs
 import { expect, test } from 'vitest';
 import { HOUR_MS } from '../../../shared/duration.ts';
 import { movableClock } from '../../support/clock.ts';
+import { posixTest } from '../../support/posix-test.ts';
 import { alive } from '../../support/processes.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { bash, calling, stalling } from '../../support/scripts.ts';
@@ -24,7 +25,7 @@ test('a child that keeps dying is restarted ever more slowly, and then held with
 });
 
 // Windows has no signal that freezes a process.
-test.skipIf(process.platform === 'win32')(
+posixTest(
   'silence is interrupted, a frozen child is killed and resumed, and a busy tick ends at its time limit',
   async () => {
     const box = await sandbox();

@@ -3,11 +3,11 @@ import { join, resolve, sep } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { watchFiles } from '../../../electron/core/triggers/file-watcher.ts';
 import { compileGlobs } from '../../../electron/core/triggers/globs.ts';
+import { posixTest } from '../../support/posix-test.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 import { until } from '../../support/until.ts';
 
 /** Windows makes links only for an administrator, cannot delete a watched folder, and has other rules for times. */
-const posixTest = test.skipIf(process.platform === 'win32');
 
 async function watching(folder, globs, { since = Infinity, accept = () => true } = {}) {
   const bursts = [];

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { runGate } from '../../../electron/core/triggers/gate.ts';
 import { fail, ok } from '../../../shared/problem.ts';
+import { posixTest } from '../../support/posix-test.ts';
 import { testSpawner } from '../../support/spawner.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
 /** These commands are for sh, and Windows' shell is cmd.exe. */
-const posixTest = test.skipIf(IS_WINDOWS);
 const PATH = IS_WINDOWS ? `${process.env.SystemRoot}\\System32` : '/usr/bin:/bin';
 
 const run = (gate, { baseline = null, result = ok([]), env = {} } = {}) =>

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { posixTest } from '../../support/posix-test.ts';
 import { alive } from '../../support/processes.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { supervisor } from '../../support/supervisor.ts';
 import { until } from '../../support/until.ts';
 
 /** These gates are written for sh, and Windows' shell is cmd.exe. */
-const posixTest = test.skipIf(process.platform === 'win32');
 const LIST = { tool: 'mcp__inbox__list_dms' };
 const calling = (name, input = {}) => ({ toolCalls: [{ name, input }] });
 const outcomesOf = async (agent) => (await agent.ticks()).map(({ outcome }) => outcome);

@@ -2,12 +2,12 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commitAll, git, GIT_ENV } from '../../support/git.ts';
+import { posixTest } from '../../support/posix-test.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { supervisor } from '../../support/supervisor.ts';
 import { until } from '../../support/until.ts';
 
 /** These set-ups are written for sh, and Windows' shell is cmd.exe. */
-const posixTest = test.skipIf(process.platform === 'win32');
 const inTurn =
   (...calls) =>
   ({ toolResults }) =>

@@ -4,6 +4,7 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { readAgentFile } from '../../../electron/core/app/read-agent-file.ts';
 import { inRoot } from '../../../scripts/lib/paths.js';
+import { posixTest } from '../../support/posix-test.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { supervisor } from '../../support/supervisor.ts';
 import { until } from '../../support/until.ts';
@@ -48,7 +49,7 @@ test('the inbox recipe answers a message', async () => {
 });
 
 // Its gate is `grep`, which Windows lacks.
-test.skipIf(process.platform === 'win32')('the queue recipe takes one job a tick until there is none', async () => {
+posixTest('the queue recipe takes one job a tick until there is none', async () => {
   const {
     agent,
     prepared: file,

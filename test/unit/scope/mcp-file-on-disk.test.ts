@@ -5,6 +5,7 @@ import { checkMcpText } from '../../../electron/core/scope/check-mcp-text.ts';
 import { readMcpText } from '../../../electron/core/scope/load-servers.ts';
 import { saveMcpFile } from '../../../electron/core/scope/save-mcp-file.ts';
 import { MCP_FIXTURE_NUMBERS, mcpFixture } from '../../support/mcp-fixtures.ts';
+import { posixTest } from '../../support/posix-test.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 
 test('every shape of file is written and read back byte for byte', () => {
@@ -16,7 +17,7 @@ test('every shape of file is written and read back byte for byte', () => {
   expect(readdirSync(folder)).toEqual(['.mcp.json']);
 });
 
-test.skipIf(process.platform === 'win32')('a save keeps a link and the mode of its target', () => {
+posixTest('a save keeps a link and the mode of its target', () => {
   const { root, folder } = temporaryFolder({ '../shared.json': '{}' });
   const [link, target] = [join(folder, '.mcp.json'), join(root, 'shared.json')];
   symlinkSync('../shared.json', link);
