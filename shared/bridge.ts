@@ -3,6 +3,7 @@ import type { Agent } from './agent/definition.ts';
 import { exportSchema } from './api/browse.ts';
 import type { ApiClient } from './api/contract.ts';
 import { agentParams, answering, noParams } from './api/method.ts';
+import type { Push } from './api/push.ts';
 import type { Problem, Result } from './problem.ts';
 
 export interface Launch {
@@ -51,7 +52,9 @@ export type DesktopParams<Name extends DesktopMethod> = z.output<DesktopContract
 export type DesktopAnswer<Name extends DesktopMethod> = Exclude<DesktopContract[Name]['answer'], undefined>;
 
 /** All that the page can reach, as `window.tickwork`. */
-export interface Bridge extends ApiClient {
+export interface Bridge extends Pick<ApiClient, 'call'> {
+  /** Pushes come in batches, for as long as the page lives. */
+  onPushes: (listener: (pushes: Push[]) => void) => void;
   desktop: <Name extends DesktopMethod>(
     method: Name,
     params: DesktopParams<Name>,

@@ -11,13 +11,7 @@ const bridge: Bridge = {
   },
   onPushes(listener) {
     // The event carries Electron objects, which must not reach the page.
-    const forward = (_event: unknown, pushes: Push[]): void => {
-      listener(pushes);
-    };
-    ipcRenderer.on(CHANNELS.pushes, forward);
-    return () => {
-      ipcRenderer.off(CHANNELS.pushes, forward);
-    };
+    ipcRenderer.on(CHANNELS.pushes, (_event, pushes: Push[]) => listener(pushes));
   },
 };
 
