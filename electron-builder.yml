@@ -33,7 +33,8 @@ extraResources:
 electronFuses:
   # The command line and the reaper run on this binary as Node.
   runAsNode: true
-  enableNodeOptionsEnvironmentVariable: false
+  # Off, Electron removes NODE_OPTIONS and NODE_EXTRA_CA_CERTS from what agents inherit. Beside runAsNode it guards nothing.
+  enableNodeOptionsEnvironmentVariable: true
   enableNodeCliInspectArguments: false
   grantFileProtocolExtraPrivileges: false
   onlyLoadAppFromAsar: true

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { rootCertificates } from 'node:tls';
 import { chromium, expect, test } from '@playwright/test';
 import { readOwnerRecord } from '../../electron/core/app/owner-record.ts';
 import { readProcessTable } from '../../electron/core/process/process-table.ts';
@@ -25,9 +26,18 @@ export async function useTickwork(user: User) {
   await test.step('the window has the tick, the templates and a terminal', () => useWindow(user, app));
 }
 
-async function runTick({ box, start, run }: User) {
-  box.model.script = calling([bash('id -u > who')], 'All is quiet.');
-  expect(await start('tickwork', [...RUN, '--ticks', '1']).ended).toMatchObject({ exitCode: 0, stderr: '' });
+async function runTick({ box, env, start, run }: User) {
+  const forNode = {
+    NODE_OPTIONS: '--no-deprecation',
+    NODE_EXTRA_CA_CERTS: box.write('../proxy.pem', rootCertificates[0]),
+  };
+  box.model.script = calling(
+    [bash('id -u > who; printenv NODE_OPTIONS NODE_EXTRA_CA_CERTS > inherited')],
+    'All is quiet.',
+  );
+  const ticking = start('tickwork', [...RUN, '--ticks', '1'], { env: { ...env, ...forNode } });
+  expect(await ticking.ended).toMatchObject({ exitCode: 0, stderr: '' });
+  expect(readFileSync(path.join(box.folder, 'inherited'), 'utf8').split('\n', 2)).toEqual(Object.values(forNode));
   expect(box.model.requests[0].prompt).toContain('Say "olá" to $USER.');
   expect(readFileSync(path.join(box.folder, 'who'), 'utf8')).toMatch(/^[1-9]\d*\n$/);
   expect(JSON.parse(await run('tickwork', ['ticks', 'scout', '--json']))).toMatchObject({ outcome: 'worked' });
