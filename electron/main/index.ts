@@ -53,7 +53,7 @@ void app.whenReady().then(async () => {
   installContextMenu();
   servePage();
   routeIpc(host, desktopHandlers(host, dataFolder));
-  if (isLikelySecondWindow) await host.launched();
+  if (isLikelySecondWindow && (await host.launched()).problem?.code === 'owned-by-window') return;
   if (!wasStartedAtLogin() || (await host.launched()).problem !== null) showWindow();
   // Loads the classes that the page is served with while its process starts, and not at its first request.
   new Response();

@@ -53,10 +53,10 @@ test('agents run on behind a closed window, and the tray and notifications lead 
 
   await test.step('a second launch brings the window back at its size', async () => {
     const reopening = app.waitForEvent('window');
-    const second = spawn(findRuntime().executable, APP_ARGS, { env: appEnvironment(box) });
+    const second = spawn(findRuntime().executable, [...APP_ARGS, '--log-level=3'], { env: appEnvironment(box) });
     const printed = text(second.stderr);
     expect(await once(second, 'exit')).toEqual([0, null]);
-    expect(await printed).not.toContain('ExperimentalWarning');
+    expect(await printed).toBe('');
     await expect((await reopening).getByRole('heading', { name: 'quiet' })).toBeVisible();
     expect(await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds())).toMatchObject(SIZE);
   });
