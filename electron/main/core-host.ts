@@ -30,16 +30,17 @@ interface HostEvents {
 
 /** Starts to open the core at once, and keeps what went wrong for the window to show. */
 export function createCoreHost({ onOpened, onKnock, onSecondWindow }: HostEvents): CoreHost {
-  const { env, platform } = process;
+  // A copy, since Chromium goes on to set variables for its own toolkit, which agents must not inherit.
+  const env = { ...process.env };
   const isDemo = env.TICKWORK_DEMO === '1';
   let supervisor: Supervisor | null = null;
   let api: ApiClient | null = null;
 
   async function open(takeOver: boolean): Promise<Problem | null> {
     if (supervisor) return null;
-    const folder = openDataFolder(env);
+    const folder = openDataFolder(process.env);
     if (!folder.ok) return folder.problem;
-    const askLoginShell = !isDemo && platform !== 'win32';
+    const askLoginShell = !isDemo && process.platform !== 'win32';
     const claim = await superviseDataFolder({ dataFolder: folder.value, env, kind: 'window', askLoginShell, onKnock });
     if (!claim.ok) return claim.problem;
     if (claim.value.role === 'owner') {

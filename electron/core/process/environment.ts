@@ -29,6 +29,8 @@ export async function childEnvironment(
     const isPath = process.platform === 'win32' && name.toUpperCase() === 'PATH';
     if (value !== undefined && !ELECTRON_VARIABLE.test(name)) env[isPath ? 'PATH' : name] = value;
   }
+  // Chromium's own word for a session with no bus.
+  if (env.DBUS_SESSION_BUS_ADDRESS === 'disabled:') delete env.DBUS_SESSION_BUS_ADDRESS;
   // Electron overwrites this one and keeps the user's value aside.
   if (base.ORIGINAL_XDG_CURRENT_DESKTOP) env.XDG_CURRENT_DESKTOP = base.ORIGINAL_XDG_CURRENT_DESKTOP;
 
