@@ -9,8 +9,6 @@ import { alive } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { until } from '../support/until.ts';
 
-/** Windows has no signals, and its Bash numbers processes its own way. */
-
 const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 
 const bash =
@@ -97,6 +95,7 @@ test('--ticks exits 1 when a tick fails, and on a hold with no known end, also f
   expect(held).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/^agent is held: .*credit/i) });
 });
 
+// Windows has no signals, and its Bash numbers processes its own way.
 posixTest.each(['SIGINT', 'SIGTERM'])(
   '%s in mid-tick stops the agent, exits 0 and leaves no process',
   async (signal) => {
@@ -127,6 +126,26 @@ posixTest(
     expect(outcomes[1]).toBe('missed');
   },
 );
+
+test('a name that a folder has too runs the agent, and says so if that takes a setting back', async () => {
+  const box = await sandbox();
+  const tickwork = commandLine(box);
+  const settings = async () => {
+    const { folder, tools, clear } = JSON.parse(await tickwork.ok('export', 'pkg'));
+    return [folder, tools.default, clear];
+  };
+  const inner = path.dirname(box.write('pkg/__init__.py', ''));
+  const flags = ['--prompt', 'Go.', '--allow-all', '--clear', 'never', '--ticks', '1'];
+
+  await tickwork.ok('run', '.', '--name', 'pkg', ...flags);
+  expect(await tickwork.ok('run', 'pkg', '--ticks', '1')).not.toContain('To keep');
+  expect(await settings()).toEqual([box.folder, 'allow', 'never']);
+
+  await tickwork.ok('rm', 'pkg');
+  expect(await tickwork.ok('run', 'pkg', ...flags)).not.toContain('To keep');
+  expect(await tickwork.ok('run', 'pkg', '--ticks', '1')).toMatch(/with --allow-all\.\n.*with --clear never\./);
+  expect(await settings()).toEqual([inner, 'ask', 'every-tick']);
+});
 
 test('a second run hands its agent to the first, and a window that asks gets the agents as they were', async () => {
   const box = await sandbox();

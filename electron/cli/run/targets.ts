@@ -8,6 +8,7 @@ import { validate } from '../../../shared/validate.ts';
 import { readAgentFile } from '../../core/app/read-agent-file.ts';
 import { mcpFileProblem } from '../../core/scope/load-servers.ts';
 import { CommandFailure, EXIT, mustAccept, wrongUsage } from '../failure.ts';
+import { print } from '../terminal.ts';
 
 export interface FolderOptions {
   prompt?: string;
@@ -78,12 +79,15 @@ function folderTarget(given: string, options: FolderOptions, env: NodeJS.Process
   const define = (stored: AgentDefinition | null): AgentDefinition => {
     const kept = stored && isSameFolder(stored.folder, folder) ? stored : null;
     if (prompt === undefined && !kept) {
+      // The agent's own name, which a folder here happens to have too, as in a project laid out as pkg/pkg.
+      if (stored?.name === given && Object.keys(options).length === 0) return stored;
       const remedy = 'Give one with --prompt "…" or in TICK_PROMPT. To run an agent file, name the file itself.';
       throw wrongUsage(`There is no tick prompt for ${folder}.`, remedy);
     }
     const tools = kept?.tools ?? DEFAULT_TOOL_RULES;
     // Without --allow-all, an earlier one is taken back.
     const otherwise = tools.default === 'allow' ? 'ask' : tools.default;
+    if (kept) tellOfResets(kept, options);
     return definitionSchema.parse({
       ...kept,
       name,
@@ -95,6 +99,14 @@ function folderTarget(given: string, options: FolderOptions, env: NodeJS.Process
     });
   };
   return { name: checkedName, define };
+}
+
+/** The person may have meant the stored agent, which by default has its folder's name. */
+function tellOfResets({ name, tools, clear }: AgentDefinition, options: FolderOptions): void {
+  if (tools.default === 'allow' && !options.allowAll)
+    print(`${name} ran every tool without asking, and now asks. To keep that, run it with --allow-all.`);
+  if (clear !== 'every-tick' && !options.clear)
+    print(`${name} now clears after every tick. To keep its conversation as before, run it with --clear ${clear}.`);
 }
 
 /** The supervisor would hold the agent until the file is mended, and the person is still here to be told. */
