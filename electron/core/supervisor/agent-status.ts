@@ -50,5 +50,6 @@ export function agentStatus(
 function awaited(trigger: Trigger): string[] {
   if ('watch' in trigger) return [`Watching ${trigger.watch.join(' ')}`];
   if ('after' in trigger) return [`Waiting for ${trigger.after}`];
-  return 'webhook' in trigger && trigger.webhook ? ['Waiting for its webhook'] : [];
+  if ('every' in trigger || 'cron' in trigger) return [];
+  return trigger.webhook ? ['Waiting for its webhook'] : [];
 }

@@ -7,9 +7,9 @@ import { useMinute } from '../../state/clock.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { SelectField, TextField } from '../../ui/field.tsx';
 import { type Form, FormDialog } from './form-dialog.tsx';
-import { replaceTrigger, type TriggerKind } from './trigger-list.ts';
+import { replaceTrigger, type TriggerKey } from './trigger-list.ts';
 
-export type EditableKind = Exclude<TriggerKind, 'webhook'>;
+export type EditableKind = Exclude<TriggerKey, 'webhook'>;
 
 const BLANK = { every: '60s', slowTo: '', cron: '0 9 * * 1-5', timezone: '', watch: '', after: '' };
 type Values = typeof BLANK;

@@ -1,9 +1,9 @@
 import { type Trigger, TRIGGER_SCHEMAS } from '../../../shared/agent/triggers.ts';
 
-export type TriggerKind = keyof typeof TRIGGER_SCHEMAS;
+export type TriggerKey = keyof typeof TRIGGER_SCHEMAS;
 
-export function kindOf(trigger: Trigger): TriggerKind {
-  return Object.keys(trigger).find((key) => key in TRIGGER_SCHEMAS) as TriggerKind;
+export function kindOf(trigger: Trigger): TriggerKey {
+  return Object.keys(trigger).find((key) => key in TRIGGER_SCHEMAS) as TriggerKey;
 }
 
 /** Finds `from` by its content, since the list may have changed meanwhile. With none, `to` goes at the end. */

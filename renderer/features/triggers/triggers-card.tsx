@@ -129,5 +129,6 @@ function inWords(
   if ('after' in trigger) {
     return { title: `After ${trigger.after} has worked`, detail: 'The tick is told what that agent did.' };
   }
+  trigger satisfies { webhook: boolean };
   return { title: 'When its webhook is called', detail: 'From this computer only. The tick is given the body.' };
 }
