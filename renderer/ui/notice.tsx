@@ -2,6 +2,7 @@ import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Problem } from '../../shared/problem.ts';
 import { TONE_MARK } from './tone.ts';
+import { withCode } from './with-code.tsx';
 
 const LOOKS = {
   plain: { Icon: Info, border: '' },
@@ -37,8 +38,8 @@ export function ProblemNotice({
 }): ReactElement {
   return (
     <Notice tone="bad" actions={actions}>
-      <p>{problem.cause}</p>
-      <p className="text-muted">{problem.remedy}</p>
+      <p>{withCode(problem.cause)}</p>
+      <p className="text-muted">{withCode(problem.remedy)}</p>
     </Notice>
   );
 }

@@ -8,6 +8,7 @@ import type { Query } from '../../state/query.ts';
 import { Button } from '../../ui/button.tsx';
 import { Section } from '../../ui/layout.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
+import { withCode } from '../../ui/with-code.tsx';
 
 const LOOKS = {
   passed: { Icon: CircleCheck, colour: 'text-good-mark', word: 'Passed' },
@@ -85,18 +86,5 @@ function Check({ label, finding, waiting }: { label: string; finding: Finding; w
         </span>
       )}
     </li>
-  );
-}
-
-/** A command in backquotes is set apart, and one click selects it. */
-function withCode(sentence: string): (ReactElement | string)[] {
-  return sentence.split('`').map((part, index) =>
-    index % 2 === 0 ? (
-      part
-    ) : (
-      <code key={index} className="rounded-sm bg-hover px-1 py-px text-sm text-ink select-all">
-        {part}
-      </code>
-    ),
   );
 }

@@ -9,6 +9,7 @@ import { toast } from '../../state/toasts.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { TextField } from '../../ui/field.tsx';
+import { withCode } from '../../ui/with-code.tsx';
 
 const USUAL_FILE = 'TICK.md';
 
@@ -76,7 +77,7 @@ export function PromptFileStatus({ agent: { id, promptVersion }, file }: { agent
   }, [refresh]);
   return problem ? (
     <p role="alert" className="text-sm wrap-anywhere text-warn">
-      {problem.cause} {problem.remedy} Until then, ticks use v{promptVersion}.
+      {problem.cause} {withCode(problem.remedy)} Until then, ticks use v{promptVersion}.
     </p>
   ) : (
     <p className="text-sm wrap-anywhere text-muted">

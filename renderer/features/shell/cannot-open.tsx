@@ -5,6 +5,7 @@ import { desktop } from '../../state/api.ts';
 import { launch } from '../../state/launch.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
+import { withCode } from '../../ui/with-code.tsx';
 
 export function CannotOpen({ problem, canTakeOver }: { problem: Problem; canTakeOver: boolean }): ReactElement {
   const actions = (
@@ -23,10 +24,10 @@ export function CannotOpen({ problem, canTakeOver }: { problem: Problem; canTake
         title={canTakeOver ? 'Your agents are running in a terminal' : 'Tickwork cannot open its data'}
         actions={actions}
       >
-        <p className="mb-1 text-ink">{problem.cause}</p>
+        <p className="mb-1 text-ink">{withCode(problem.cause)}</p>
         {canTakeOver
           ? 'Taking over ends that command and any running tick. The agents then carry on here, each in its conversation.'
-          : problem.remedy}
+          : withCode(problem.remedy)}
       </EmptyState>
     </main>
   );

@@ -8,6 +8,7 @@ import { openAgent, useNavigation } from '../../state/navigation.ts';
 import { reviewTrust } from '../../state/trust.ts';
 import { Button } from '../../ui/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { withCode } from '../../ui/with-code.tsx';
 
 const OFFER_LABELS: Record<NonNullable<Hold['offer']>, string> = {
   'raise-today': 'Raise for today',
@@ -33,9 +34,9 @@ export function HoldNotice({ status, hold }: HoldProps): ReactElement {
 export function HoldText({ hold }: { hold: Hold }): ReactElement {
   return (
     <>
-      <p>{hold.cause}</p>
+      <p>{withCode(hold.cause)}</p>
       <p className="text-muted">
-        {hold.remedy} <HoldEnd hold={hold} />
+        {withCode(hold.remedy)} <HoldEnd hold={hold} />
       </p>
     </>
   );

@@ -3,6 +3,7 @@ import type { Diagnostic } from '../../../shared/mcp/diagnostic.ts';
 import { attemptRevision } from '../../state/revise-agent.ts';
 import { toastProblem } from '../../state/toasts.ts';
 import { Button } from '../../ui/button.tsx';
+import { withCode } from '../../ui/with-code.tsx';
 import type { FileCheck } from './mcp-check.ts';
 import type { McpDocument } from './mcp-document.ts';
 
@@ -39,9 +40,9 @@ export function DiagnosticList({
               }}
             >
               <span className={`group-hover:underline ${COLOURS[diagnostic.severity]}`}>
-                Line {diagnostic.line}, column {diagnostic.column}: {diagnostic.cause}
+                Line {diagnostic.line}, column {diagnostic.column}: {withCode(diagnostic.cause)}
               </span>{' '}
-              <span className="text-muted">{diagnostic.remedy}</span>
+              <span className="text-muted">{withCode(diagnostic.remedy)}</span>
             </button>
           </li>
         ))}

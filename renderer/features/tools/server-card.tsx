@@ -9,6 +9,7 @@ import { signIn } from '../../state/take-over.ts';
 import { reviewTrust } from '../../state/trust.ts';
 import { Button } from '../../ui/button.tsx';
 import { type Tone, TONE_MARK, TONE_TEXT } from '../../ui/tone.ts';
+import { withCode } from '../../ui/with-code.tsx';
 import { Countdown } from '../status/status-line.tsx';
 import type { McpDocument } from './mcp-document.ts';
 import type { Scope } from './scope.ts';
@@ -141,7 +142,7 @@ function ServerProblem(props: { agentId: number; problem: Problem; view: ServerV
       <div className="min-w-56 flex-1 wrap-anywhere">
         <p className="line-clamp-6 whitespace-pre-line text-bad">{problem.cause}</p>
         <p className="text-muted">
-          {problem.remedy}{' '}
+          {withCode(problem.remedy)}{' '}
           {view?.retryAt && (
             <span className="whitespace-nowrap tabular-nums">
               Next try in <Countdown to={view.retryAt} />.

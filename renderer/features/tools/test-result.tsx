@@ -5,6 +5,7 @@ import type { ServerTest } from '../../../shared/scope/overview.ts';
 import { call } from '../../state/api.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { Output } from '../../ui/output.tsx';
+import { withCode } from '../../ui/with-code.tsx';
 
 /** With `text`, the server is taken from that draft. A test that cannot be begun reads as one that failed. */
 export async function testServer(agentId: number, server: string, text?: string): Promise<ServerTest> {
@@ -26,7 +27,7 @@ export function TestResult({ result, onClose }: { result: ServerTest; onClose?: 
         ) : (
           <>
             <p>Test failed. {result.problem.cause}</p>
-            <p className="text-muted">{result.problem.remedy}</p>
+            <p className="text-muted">{withCode(result.problem.remedy)}</p>
             {result.stderr !== '' && (
               <div className="rounded-md bg-hover/50 px-2.5 py-1.5">
                 <Output text={result.stderr} />
