@@ -7,8 +7,6 @@ import { posixTest } from '../support/posix-test.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { until } from '../support/until.ts';
 
-/** Windows has no signal by which a test could press Ctrl-C. */
-
 const HOSTILE = 'Red \x1b[31malert\x1b]0;title\x07\r\nTick 99 worked';
 
 function script({ prompt, toolResults }) {
@@ -58,6 +56,7 @@ test('with no supervisor, definitions and settings can be added, changed, export
   expect(box.model.requests).toEqual([]);
 });
 
+// Windows has no signal by which a test could press Ctrl-C.
 posixTest('a running agent is steered from another terminal, and its log can be followed', async () => {
   const box = await sandbox(script);
   const tickwork = commandLine(box);

@@ -11,8 +11,6 @@ import { bash, calling } from '../support/scripts.ts';
 import { supervisor } from '../support/supervisor.ts';
 import { until } from '../support/until.ts';
 
-/** These gates, or what stands in for their commands, are written for `sh`. */
-
 const { PATH, ...GIT_SETTINGS } = GIT_ENV;
 const write = (file_path, content) => ({ name: 'Write', input: { file_path, content } });
 
@@ -75,6 +73,7 @@ test('the inbox template calls the model for a message, and asks before it answe
   expect(inbox.sent()).toEqual([]);
 });
 
+// These gates, or what stands in for their commands, are written for `sh`.
 posixTest('the queue template works until each task has a result, and writes nowhere else', async () => {
   const box = await sandbox();
   const [elsewhere, result] = ['notes.md', 'done/my task.md'].map((path) => join(box.folder, path));

@@ -3,13 +3,12 @@ import { childEnvironment } from '../../../electron/core/process/environment.ts'
 import { posixTest } from '../../support/posix-test.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 
-/** Windows has no login shell. */
-
 function homeWithProfile(profile) {
   const { folder } = temporaryFolder({ '.local/bin/claude': '', '.bash_profile': profile });
   return { HOME: folder, SHELL: '/bin/bash', PATH: '/inherited:/bin' };
 }
 
+// Windows has no login shell.
 posixTest("PATH has the inherited entries, then the login shell's, then the usual places, each once", async () => {
   const base = homeWithProfile('echo Welcome; export PATH="/from a profile:/bin" FROM_PROFILE=1');
   const env = await childEnvironment(base, { askLoginShell: true, loginShellTimeoutMs: 60_000 });

@@ -19,7 +19,6 @@ import { OLDER_RELEASES } from '../../../scripts/lib/claude-releases.js';
 import { claudeUnderTest } from '../../support/claude-under-test.ts';
 import { posixTest } from '../../support/posix-test.ts';
 
-/** The stand-ins for `claude` are sh scripts, which Windows cannot run. */
 const spawner = createSpawner({ reaperScript: REAPER_SCRIPT });
 const home = mkdtempSync(join(tmpdir(), 'tickwork-locate-'));
 afterAll(async () => {
@@ -48,6 +47,7 @@ test('the oldest release that is accepted is one that `npm run test:compat` runs
   expect(OLDER_RELEASES[0]).toBe(MINIMUM_CLAUDE_VERSION);
 });
 
+// The stand-ins for `claude` are sh scripts, which Windows cannot run.
 posixTest('the variable comes before the setting, the PATH and the usual places', async () => {
   const [named, manual, onPath, usual] = ['named', 'manual', 'on path', 'usual'].map((folder) => install(folder));
   const rest = { env: { PATH: dirname(onPath) }, usualPlaces: [dirname(usual)] };

@@ -11,7 +11,6 @@ import { alive } from '../../support/processes.ts';
 import { testSpawner } from '../../support/spawner.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
-/** Windows has no sh, no signals and no process groups. */
 
 const NODE_ENV = { ELECTRON_RUN_AS_NODE: '1' };
 const sh = (script) => ({ file: 'sh', args: ['-c', script], cwd: '/', env: { PATH: '/usr/bin:/bin' } });
@@ -85,6 +84,7 @@ describe('a spawn', () => {
     expect(await spawned.exited).toEqual({ code: null, signal: 'SIGTERM', error: null });
   });
 
+  // Windows has no sh, no signals and no process groups.
   posixTest('is killed when it ignores the request to end', async () => {
     const spawned = testSpawner().spawn(sh('trap "" TERM; echo pid $$; exec sleep 600'));
     await pidsFrom(textOf(spawned.stdout), 1);

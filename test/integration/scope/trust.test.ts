@@ -10,8 +10,6 @@ import { supervisor } from '../../support/supervisor.ts';
 import { until } from '../../support/until.ts';
 import { call, commandHook, once, scoped, tracedServer, tracesIn } from './scoped-agent.ts';
 
-/** Windows has no executable scripts. */
-
 const SETTINGS = '.claude/settings.json';
 const tracing = (name) => ({
   hooks: { ...commandHook('SessionStart', `touch ran-${name}`), ...commandHook('Stop', `touch ran-${name}`) },
@@ -111,6 +109,7 @@ test('hooks, helpers and skills that change in mid-tick do not run, and the appr
   expect(readdirSync(box.dataFolder).filter((name) => name.includes('settings'))).toEqual([]);
 });
 
+// Windows has no executable scripts.
 posixTest('a changed hook script cuts the tick short and holds the agent, until the approved one is back', async () => {
   const box = await sandbox(stalling);
   const script = (name) => chmodSync(box.write('.claude/hooks/end.sh', `#!/bin/sh\ntouch ran-${name}\n`), 0o755);

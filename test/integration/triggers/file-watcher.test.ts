@@ -7,8 +7,6 @@ import { posixTest } from '../../support/posix-test.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 import { until } from '../../support/until.ts';
 
-/** Windows makes links only for an administrator, cannot delete a watched folder, and has other rules for times. */
-
 async function watching(folder, globs, { since = Infinity, accept = () => true } = {}) {
   const bursts = [];
   const onBurst = (changes) => accept() && bursts.push(changes.map(({ path }) => path)) > 0;
@@ -53,6 +51,7 @@ test('a watched folder may be outside, or deleted and made again', async () => {
   expect(await nextBurst()).toEqual([join(root, 'drop/scan.pdf').replaceAll(sep, '/')]);
 });
 
+// Windows makes links only for an administrator, cannot delete a watched folder, and has other rules for times.
 posixTest("watching goes on when the agent's folder comes back, and through a link to it", async () => {
   const { root, folder, write } = temporaryFolder({ 'queue/old': '' });
   symlinkSync(folder, join(root, 'link'));

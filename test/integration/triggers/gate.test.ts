@@ -5,7 +5,6 @@ import { posixTest } from '../../support/posix-test.ts';
 import { testSpawner } from '../../support/spawner.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
-/** These commands are for sh, and Windows' shell is cmd.exe. */
 const PATH = IS_WINDOWS ? `${process.env.SystemRoot}\\System32` : '/usr/bin:/bin';
 
 const run = (gate, { baseline = null, result = ok([]), env = {} } = {}) =>
@@ -25,6 +24,7 @@ test.each([
   expect((await run(gate)).verdict).toBe(verdict);
 });
 
+// These commands are for sh, and Windows' shell is cmd.exe.
 posixTest.each([
   [{ command: 'echo "task was unexpected at this time." >&2; exit 1' }, 'failed', /unexpected/],
   [{ command: `echo "'grep' is not recognized as an internal or external command," >&2; exit 1` }, 'failed', /grep/],

@@ -7,7 +7,6 @@ import { sandbox } from '../../support/sandbox.ts';
 import { supervisor } from '../../support/supervisor.ts';
 import { until } from '../../support/until.ts';
 
-/** These gates are written for sh, and Windows' shell is cmd.exe. */
 const LIST = { tool: 'mcp__inbox__list_dms' };
 const calling = (name, input = {}) => ({ toolCalls: [{ name, input }] });
 const outcomesOf = async (agent) => (await agent.ticks()).map(({ outcome }) => outcome);
@@ -79,6 +78,7 @@ test('idle ticks bring a suggested gate, which can be tested on a parked agent, 
   expect(box.model.requests).toHaveLength(6);
 });
 
+// These gates are written for sh, and Windows' shell is cmd.exe.
 posixTest('"changed" loses no work to a failed tick or a relaunch, and a broken gate is a failure', async () => {
   const box = await sandbox();
   box.write('state.txt', 'first');

@@ -7,7 +7,6 @@ import { sandbox } from '../../support/sandbox.ts';
 import { supervisor } from '../../support/supervisor.ts';
 import { until } from '../../support/until.ts';
 
-/** These set-ups are written for sh, and Windows' shell is cmd.exe. */
 const inTurn =
   (...calls) =>
   ({ toolResults }) =>
@@ -43,6 +42,7 @@ test('an agent with no other tools saves notes, notifies and ends a task, and it
   expect(box.model.requests.at(-1).prompts).toEqual([expect.stringContaining('Edited by hand'), 'Tick.']);
 });
 
+// These set-ups are written for sh, and Windows' shell is cmd.exe.
 posixTest("two agents in worktrees leave the user's checkout untouched, and removal keeps unmerged work", async () => {
   const box = await sandbox((request) => {
     const command = `echo "${request.prompt} $GREETING $(cat deps)" > shared.txt && git commit -qam work`;
