@@ -194,6 +194,10 @@ test('the raw editor keeps every other byte, holds a draft, and never overwrites
     await expect(diagnostics).toContainText('ALDER_LABEL is not set');
     await button('Use .env').click();
     await expect(diagnostics).not.toContainText('ALDER_LABEL');
+    await typeAfter('"--label"', '//');
+    await expect(diagnostics.locator('code').first()).toHaveText('claude');
+    await page.keyboard.press('Backspace');
+    await page.keyboard.press('Backspace');
   });
   const edited = original.replace('alder-mcp', 'my-alder-mcp').replace('"--label",', '"--label", "${ALDER_LABEL}",');
 

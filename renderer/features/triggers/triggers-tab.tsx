@@ -8,6 +8,7 @@ import { Button } from '../../ui/button.tsx';
 import { SidePanel } from '../../ui/layout.tsx';
 import { Notice, ProblemNotice } from '../../ui/notice.tsx';
 import type { TabProps } from '../agent/tab-props.ts';
+import { withCode } from '../../ui/with-code.tsx';
 import { GateCard, GateSuggestionNotice } from './gate-card.tsx';
 import { Memory } from './memory.tsx';
 import { QueueCard } from './queue-card.tsx';
@@ -34,7 +35,7 @@ export function TriggersTab({ agent }: TabProps): ReactElement {
         {waking?.warnings.map(({ cause, remedy }) => (
           <Notice key={cause}>
             <p>{cause}</p>
-            <p className="text-muted">{remedy}</p>
+            <p className="text-muted">{withCode(remedy)}</p>
           </Notice>
         ))}
         {undelivered > 0 && (
