@@ -22,8 +22,11 @@ const CHECKS = {
     ),
 };
 
-/** These run side by side: the suites spend much of their time waiting for a child or a window. */
-const LANES = [['format', 'types', 'lint', 'unused', 'e2e'], ['vitest']];
+/** Two lanes of about equal length, side by side: the suites spend much of their time waiting for a child or a window. */
+const LANES = [
+  ['lint', 'e2e'],
+  ['vitest', 'format', 'types', 'unused'],
+];
 
 await main(async () => {
   const [only, ...args] = process.argv.slice(2);
