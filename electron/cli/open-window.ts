@@ -42,7 +42,8 @@ export async function openWindow(env: NodeJS.ProcessEnv): Promise<void> {
   const isRoot = process.getuid?.() === 0;
   const flags = isRoot ? ['--no-sandbox'] : [];
   const app = spawn(process.execPath, [APP_ROOT, FATAL_ERRORS_ONLY, ...flags], {
-    env: appEnv,
+    // Before any script runs, Electron cuts NODE_OPTIONS down to those that it takes itself. Agents need them all.
+    env: { ...appEnv, ORIGINAL_NODE_OPTIONS: env.NODE_OPTIONS },
     stdio: ['ignore', 'inherit', 'inherit'],
   });
   // Windows gives Ctrl-C to the app itself, and there any signal from here would kill it in the middle of its ticks.

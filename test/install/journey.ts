@@ -24,23 +24,48 @@ export async function useTickwork(user: User) {
   });
   const app = await test.step('the command opens a sandboxed window', () => openWindow(user, 'tickwork'));
   await test.step('the window has the tick, the templates and a terminal', () => useWindow(user, app));
+  await test.step('a tick in the window inherits the same as one without', () => runTickInWindow(user));
 }
 
-async function runTick({ box, env, start, run }: User) {
+/** Has the next tick write down who it runs as, and the settings for Node that Electron could drop. */
+function watchInheritance({ box, env }: User) {
   const forNode = {
     NODE_OPTIONS: '--no-deprecation',
     NODE_EXTRA_CA_CERTS: box.write('../proxy.pem', rootCertificates[0]),
   };
+  const file = path.join(box.folder, 'inherited');
+  rmSync(file, { force: true });
   box.model.script = calling(
-    [bash('id -u > who; printenv NODE_OPTIONS NODE_EXTRA_CA_CERTS > inherited')],
+    [bash('id -u > who; printenv NODE_OPTIONS NODE_EXTRA_CA_CERTS > next; mv next inherited')],
     'All is quiet.',
   );
-  const ticking = start('tickwork', [...RUN, '--ticks', '1'], { env: { ...env, ...forNode } });
+  async function check() {
+    await until(() => existsSync(file));
+    expect(readFileSync(file, 'utf8').split('\n', 2)).toEqual(Object.values(forNode));
+  }
+  return { env: { ...env, ...forNode }, check };
+}
+
+async function runTick(user: User) {
+  const { box, start, run } = user;
+  const inheritance = watchInheritance(user);
+  const ticking = start('tickwork', [...RUN, '--ticks', '1'], { env: inheritance.env });
   expect(await ticking.ended).toMatchObject({ exitCode: 0, stderr: '' });
-  expect(readFileSync(path.join(box.folder, 'inherited'), 'utf8').split('\n', 2)).toEqual(Object.values(forNode));
+  await inheritance.check();
   expect(box.model.requests[0].prompt).toContain('Say "olá" to $USER.');
   expect(readFileSync(path.join(box.folder, 'who'), 'utf8')).toMatch(/^[1-9]\d*\n$/);
   expect(JSON.parse(await run('tickwork', ['ticks', 'scout', '--json']))).toMatchObject({ outcome: 'worked' });
+}
+
+async function runTickInWindow(user: User) {
+  const { box, start, run } = user;
+  const inheritance = watchInheritance(user);
+  const launcher = start('tickwork', [], { env: inheritance.env });
+  await until(() => readOwnerRecord(box.dataFolder)?.kind === 'window');
+  await run('tickwork', ['resume', 'scout']);
+  await run('tickwork', ['wake', 'scout']);
+  await inheritance.check();
+  expect(await launcher.end()).toMatchObject({ exitCode: 0 });
 }
 
 async function killSupervisor({ box, start, run }: User) {

@@ -14,7 +14,7 @@ export interface EnvironmentOptions {
 
 /** Profiles that load a version manager take a second or two. One that waits for input must not hold up the start. */
 const LOGIN_SHELL_TIMEOUT_MS = 5000;
-const ELECTRON_VARIABLE = /^(ELECTRON_.*|CHROME_DESKTOP|ORIGINAL_XDG_CURRENT_DESKTOP)$/;
+const ELECTRON_VARIABLE = /^(ELECTRON_.*|CHROME_DESKTOP|ORIGINAL_(XDG_CURRENT_DESKTOP|NODE_OPTIONS))$/;
 const SYSTEM_FOLDER = /^(\/usr(\/local)?)?\/(s?bin|games)$|^\/snap\/bin$/;
 const FENCE = '__TICKWORK_PATH__';
 
@@ -33,6 +33,8 @@ export async function childEnvironment(
   if (env.DBUS_SESSION_BUS_ADDRESS === 'disabled:') delete env.DBUS_SESSION_BUS_ADDRESS;
   // Electron overwrites this one and keeps the user's value aside.
   if (base.ORIGINAL_XDG_CURRENT_DESKTOP) env.XDG_CURRENT_DESKTOP = base.ORIGINAL_XDG_CURRENT_DESKTOP;
+  // It overwrites this one too, and the command that opens the window keeps it aside.
+  if (base.ORIGINAL_NODE_OPTIONS) env.NODE_OPTIONS = base.ORIGINAL_NODE_OPTIONS;
 
   const fromShell = askLoginShell && process.platform !== 'win32' ? await loginShellPath(env, loginShellTimeoutMs) : '';
   const inherited = foldersOf(env.PATH ?? '');

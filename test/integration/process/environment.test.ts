@@ -36,3 +36,9 @@ test("Electron's own variables are left out, and what it overwrote is put back",
   const env = await childEnvironment({ ...electrons, KEPT: '', UNSET: undefined }, { askLoginShell: false });
   expect(env).toStrictEqual({ XDG_CURRENT_DESKTOP: 'GNOME', KEPT: '', PATH: expect.any(String) });
 });
+
+test('NODE_OPTIONS is the one that the command kept aside, and not what Electron left of it', async () => {
+  const base = { NODE_OPTIONS: '', ORIGINAL_NODE_OPTIONS: '--max-old-space-size=8192 --use-openssl-ca' };
+  const env = await childEnvironment(base, { askLoginShell: false });
+  expect(env).toStrictEqual({ NODE_OPTIONS: base.ORIGINAL_NODE_OPTIONS, PATH: expect.any(String) });
+});
