@@ -11,6 +11,7 @@ import { overviewHandlers } from './handlers/overview.ts';
 import { promptFileHandlers } from './handlers/prompt-file.ts';
 import { scopeHandlers } from './handlers/scope.ts';
 import { reportHandlers } from './handlers/report.ts';
+import { resumeHandlers } from './handlers/resume-conversation.ts';
 import { searchHandlers } from './handlers/search.ts';
 import { spendingHandlers } from './handlers/spending.ts';
 import { memoryHandlers } from './handlers/memory.ts';
@@ -23,6 +24,7 @@ export const HANDLERS: Handlers<Exclude<MethodName, 'watch'>> = {
   ...appHandlers,
   ...agentHandlers,
   ...actionHandlers,
+  ...resumeHandlers,
   ...agentFileHandlers,
   ...memoryHandlers,
   ...terminalHandlers,

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Transcript } from '../../../shared/api/folder.ts';
 import { oneLine } from '../../../shared/format.ts';
 import { parseJson } from '../../../shared/parse-json.ts';
-import { homeOf } from '../process/install-places.ts';
+import { projectsFolder } from './transcript-files.ts';
 
 interface TranscriptFile extends Omit<Transcript, 'title'> {
   path: string;
@@ -57,7 +57,7 @@ async function findFiles(
   env: Record<string, string>,
   isWanted: (sessionId: string) => boolean,
 ): Promise<TranscriptFile[]> {
-  const projects = join(env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude'), 'projects');
+  const projects = projectsFolder(env);
   // On Windows the name has the case in which the folder was typed, as `c:` from an editor and `C:` from a terminal.
   const cut = (name: string): string => name.slice(0, MAX_PROJECT_NAME).toLowerCase();
   const project = cut(realFolder.normalize().replaceAll(/[^a-zA-Z\d]/g, '-'));
