@@ -33,6 +33,8 @@ export interface UsageWindow {
   /** From 0 to 1. */
   used: number;
   resetsAt: number;
+  /** Of a window for one model: the account refuses that model until the reset. */
+  isRefused?: boolean;
 }
 
 export interface AgentStatus {

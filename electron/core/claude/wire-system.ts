@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { EventBody } from '../../../shared/events.ts';
+import { isForOneModel } from '../../../shared/usage.ts';
 import type { ChildMessage, UsageReport } from './messages.ts';
 import { faultCodeOf } from './turn-fault.ts';
 
@@ -35,6 +36,7 @@ const rateLimitSchema = z.object({
     status: z.string(),
     rateLimitType: z.string().optional(),
     isUsingOverage: z.boolean().optional(),
+    overageInUse: z.boolean().optional(),
     unifiedWindows: z.record(z.string(), windowSchema).catch({}),
   }),
 });
@@ -88,16 +90,21 @@ export function usageReport(line: unknown): UsageReport {
   const { unifiedWindows, rateLimitType, utilization, resetsAt, ...info } = rateLimitSchema.parse(line).rate_limit_info;
   const named = rateLimitType !== undefined && utilization !== undefined && resetsAt !== undefined;
   const windows = { ...(named && { [rateLimitType]: { utilization, resetsAt } }), ...unifiedWindows };
-  const isRefused = info.status === 'rejected' && info.isUsingOverage !== true && resetsAt !== undefined;
-  return {
-    windows: Object.entries(windows).map(([name, each]) => ({
-      name,
-      used: each.utilization,
-      resetsAt: each.resetsAt * 1000,
-    })),
-    isOnExtraUsage: info.isUsingOverage === true,
-    refusedUntil: isRefused ? resetsAt * 1000 : null,
-  };
+  const reported = Object.entries(windows).map(([name, each]) => ({
+    name,
+    used: each.utilization,
+    resetsAt: each.resetsAt * 1000,
+  }));
+  // The first is set only once a window has run out, and the second whenever the API bills extra usage.
+  const isOnExtraUsage = info.isUsingOverage === true || info.overageInUse === true;
+  if (info.status !== 'rejected' || resetsAt === undefined)
+    return { windows: reported, isOnExtraUsage, refusedUntil: null };
+
+  const spent = { name: rateLimitType ?? '', used: 1, resetsAt: resetsAt * 1000 };
+  if (!isForOneModel(spent))
+    return { windows: reported, isOnExtraUsage, refusedUntil: isOnExtraUsage ? null : spent.resetsAt };
+  const others = reported.filter(({ name }) => name !== spent.name);
+  return { windows: [...others, { ...spent, isRefused: !isOnExtraUsage }], isOnExtraUsage, refusedUntil: null };
 }
 
 function retryMessages(retry: z.output<typeof retrySchema>): ChildMessage[] {

@@ -41,7 +41,7 @@ export function agentStatus(
     contextWindowTokens: parts.recorder.contextWindowTokens,
     payer:
       account &&
-      (accounts.get(account.key).isOnExtraUsage
+      (accounts.billsExtraUsage(account.key, parts.keeper.model)
         ? { ...account.payer, label: 'subscription, extra usage' }
         : account.payer),
   };

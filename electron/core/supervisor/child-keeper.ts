@@ -34,6 +34,7 @@ export class ChildKeeper {
   readonly #context: AgentContext;
   readonly #parts: Parts;
   #life: Life | null = null;
+  #resolvedModel: { asked: string | null; id: string } | null = null;
 
   constructor(context: AgentContext, parts: Parts) {
     this.#context = context;
@@ -42,6 +43,12 @@ export class ChildKeeper {
 
   get child(): ClaudeChild | null {
     return this.#life?.child ?? null;
+  }
+
+  /** The definition's, until a child has said which model that stands for. */
+  get model(): string | null {
+    const asked = this.#context.agent().definition.model;
+    return this.#resolvedModel?.asked === asked ? this.#resolvedModel.id : asked;
   }
 
   /** Whether the child is in the folder that is at this path now. */
@@ -159,6 +166,7 @@ export class ChildKeeper {
   #host(life: Life): ChildHost {
     const { secrets, publish, isRawWatched, agentId } = this.#context;
     const { recorder, raw, tooling, waking } = this.#parts;
+    const asked = this.#context.agent().definition.model;
     const publishLastLine = (): string => {
       const line = raw.last();
       if (line) publish({ type: 'raw', agentId, line });
@@ -178,6 +186,7 @@ export class ChildKeeper {
         if (life.isReady) recorder.stderr(shown);
       },
       onMessage: (message) => {
+        if (message.type === 'init') this.#resolvedModel = { asked, id: message.event.model };
         if (life.isReady) recorder.receive(message);
         else if (message.type === 'result' && message.fault) life.startupFault = secrets.hide(message.fault.message);
         else if (message.type === 'event' && message.event.type === 'task') recorder.receive(message);

@@ -41,7 +41,7 @@ export class Parts {
       },
       whyOff: (call) => this.tooling.whyOff(call),
       usage: (report) => {
-        if (this.keeper.account) fleet.accounts.report(this.keeper.account.key, report);
+        if (this.keeper.account) fleet.accounts.report(this.keeper.account.key, this.keeper.model, report);
       },
     });
     this.sender = new TurnSender(context, this, fleet.spending);
@@ -58,6 +58,6 @@ export class Parts {
     this.tooling.recheck();
     this.waking.recheck();
     // A refused request costs nothing, so trying is the way to learn whether the limit still stands.
-    if (this.keeper.account) this.#fleet.accounts.change(this.keeper.account.key, { refusedUntil: 0 });
+    if (this.keeper.account) this.#fleet.accounts.forgetRefusals(this.keeper.account.key, this.keeper.model);
   }
 }

@@ -1,15 +1,25 @@
 import { z } from 'zod';
 import type { UsageWindow } from '../../../../shared/status.ts';
+import { countsToward, isForOneModel } from '../../../../shared/usage.ts';
 import type { UsageReport } from '../../claude/messages.ts';
 import type { Database } from '../../store/database.ts';
 import { readDocument, writeDocument } from '../../store/documents.ts';
 import type { WriteQueue } from '../../store/write-queue.ts';
 
 const ACCOUNTS_KEY = 'accounts';
+const windowSchema = z.object({
+  name: z.string(),
+  used: z.number(),
+  resetsAt: z.number(),
+  isRefused: z.boolean().optional(),
+});
 const accountSchema = z.object({
-  windows: z.array(z.object({ name: z.string(), used: z.number(), resetsAt: z.number() })).default([]),
+  windows: z.array(windowSchema).default([]),
   refusedUntil: z.number().default(0),
+  /** The plan is used up for every model. */
   isOnExtraUsage: z.boolean().default(false),
+  /** Those whose latest reply was billed as extra usage while the plan still had room. */
+  paidModels: z.array(z.string().nullable()).default([]),
   ignored: z.record(z.string(), z.number()).default({}),
   payerAccepted: z.boolean().default(false),
 });
@@ -35,15 +45,36 @@ export class Accounts {
     return this.#accounts[key] ?? UNKNOWN_ACCOUNT;
   }
 
-  report(key: string, { windows, refusedUntil, isOnExtraUsage }: UsageReport): void {
+  /** Without the windows of other models. */
+  forModel(key: string, model: string | null): Account {
     const account = this.get(key);
-    const unmentioned = account.windows.filter(({ name }) => !windows.some((window) => window.name === name));
+    return { ...account, windows: account.windows.filter((window) => countsToward(model, window)) };
+  }
+
+  billsExtraUsage(key: string, model: string | null): boolean {
+    const { isOnExtraUsage, paidModels } = this.get(key);
+    return isOnExtraUsage || paidModels.includes(model);
+  }
+
+  /** `model` is that of the agent whose request brought the report. */
+  report(key: string, model: string | null, { windows, refusedUntil, isOnExtraUsage }: UsageReport): void {
+    const account = this.get(key);
+    const refusals = account.windows.filter(({ isRefused, resetsAt }) => isRefused && resetsAt > Date.now());
+    const latest = new Map([...account.windows, ...windows, ...refusals].map((window) => [window.name, window]));
+    const isPlanUsedUp = windows.some((window) => window.used >= 1 && !isForOneModel(window));
+    const otherPaidModels = account.paidModels.filter((paid) => paid !== model);
     // A good reply that was already under way says nothing against a refusal.
     this.change(key, {
-      windows: [...unmentioned, ...windows],
-      isOnExtraUsage,
+      windows: [...latest.values()],
+      isOnExtraUsage: isOnExtraUsage && isPlanUsedUp,
+      paidModels: isOnExtraUsage && !isPlanUsedUp ? [...otherPaidModels, model] : otherPaidModels,
       refusedUntil: refusedUntil ?? account.refusedUntil,
     });
+  }
+
+  forgetRefusals(key: string, model: string | null): void {
+    const windows = this.get(key).windows.filter((window) => !(window.isRefused && countsToward(model, window)));
+    this.change(key, { windows, refusedUntil: 0 });
   }
 
   change(key: string, changes: Partial<Account>): void {

@@ -2,7 +2,7 @@ import { HOUR_MS } from '../../../../shared/duration.ts';
 import { counted, formatClock, formatUsd } from '../../../../shared/format.ts';
 import type { Problem } from '../../../../shared/problem.ts';
 import type { Hold, Payer, UsageWindow } from '../../../../shared/status.ts';
-import { describeWindow } from '../../../../shared/usage.ts';
+import { describeWindow, isForOneModel } from '../../../../shared/usage.ts';
 import type { Admission } from '../lifecycle/world.ts';
 
 export interface Budget {
@@ -64,8 +64,12 @@ export function fullWindows({ windows }: AccountFacts, usagePercent: number): Us
 }
 
 /** Agreeing to use up a window is not agreeing to pay for more. */
-export function ignoreKey({ isOnExtraUsage }: AccountFacts, { name }: UsageWindow): string {
-  return isOnExtraUsage ? `${name}:extra` : name;
+export function ignoreKey(account: AccountFacts, window: UsageWindow): string {
+  return costsExtra(account, window) ? `${window.name}:extra` : window.name;
+}
+
+function costsExtra({ isOnExtraUsage }: AccountFacts, window: UsageWindow): boolean {
+  return isOnExtraUsage || (isForOneModel(window) && window.used >= 1);
 }
 
 function storageHold({ storageProblem }: AdmissionFacts): Hold | null {
@@ -104,13 +108,22 @@ function usageHold({ account, usagePercent, now }: AdmissionFacts, staggerMs: nu
       until: account.refusedUntil + staggerMs,
     };
   }
+  const refused = account.windows.find(({ isRefused, resetsAt }) => isRefused && resetsAt + staggerMs > now);
+  if (refused !== undefined) {
+    return {
+      code: 'usage-limit',
+      cause: `The account has reached its ${describeWindow(refused.name)} limit.`,
+      remedy: 'It carries on by itself after the reset. To go on now, give it another `model`.',
+      until: refused.resetsAt + staggerMs,
+    };
+  }
   const [window] = fullWindows(account, usagePercent)
     .filter((full) => full.resetsAt + staggerMs > now && (account.ignored[ignoreKey(account, full)] ?? 0) < now)
     .toSorted((a, b) => b.resetsAt - a.resetsAt);
   if (window === undefined) return null;
   return {
     code: 'usage-share',
-    cause: account.isOnExtraUsage
+    cause: costsExtra(account, window)
       ? `The ${describeWindow(window.name)} usage is gone, and every further token is billed as extra usage.`
       : `${String(Math.round(window.used * 100))}% of the ${describeWindow(window.name)} usage is gone, and agents stop at ${String(usagePercent)}% to leave some for you.`,
     remedy:

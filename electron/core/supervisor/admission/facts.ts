@@ -8,7 +8,7 @@ export function admissionFacts(fleet: FleetParts, runner: AgentRunner, now: numb
   const { id, definition } = runner.agent;
   const { keeper, tooling, waking } = runner.parts;
   const settings = services.settings();
-  const account = keeper.account && accounts.get(keeper.account.key);
+  const account = keeper.account && accounts.forModel(keeper.account.key, keeper.model);
   const payer = keeper.account?.payer;
   const others = [...fleet.runners.values()].filter((other) => other !== runner);
   return {
