@@ -49,7 +49,7 @@ test('with no supervisor, definitions and settings can be added, changed, export
 
   const unset = commandLine(box, { TICKWORK_CLAUDE: '' });
   expect(await unset.run('config', 'claudePath', './nowhere/claude')).toMatchObject({
-    exitCode: 0,
+    exitCode: 2,
     stderr: expect.stringContaining(path.join(box.folder, 'nowhere', 'claude')),
   });
   expect(await unset.ok('config', 'claudePath', box.claude)).toBe(`claudePath is now ${box.claude}.`);

@@ -39,7 +39,7 @@ async function changeSetting(key: SettingKey, text: string): Promise<void> {
   });
 }
 
-/** The path is kept all the same, since `claude` may be installed there later. */
+/** A path that was accepted may still be overridden, or lead to a release that is too old. */
 async function warnOfClaude(api: ApiClient): Promise<void> {
   if (process.env.TICKWORK_CLAUDE) printError('TICKWORK_CLAUDE is set here, and wins over it.');
   const { claude } = must(await api.call('app.doctor', {}));

@@ -1,5 +1,6 @@
 import { MINUTE_MS } from '../../../shared/duration.ts';
 import { formatCount, MEGABYTE } from '../../../shared/format.ts';
+import { ownMemoryBytes } from '../claude/own-memory.ts';
 import type { AgentContext } from './agent-context.ts';
 import type { Parts } from './parts.ts';
 
@@ -24,7 +25,7 @@ export class MemoryWatch {
     if (child === null || limitMb === null || performance.now() - this.#checkedAt < CHECK_EVERY_MS) return;
     this.#checkedAt = performance.now();
     const processes = await child.process.processes();
-    const usedMb = Math.round((processes.find(({ pid }) => pid === child.process.pid)?.memoryBytes ?? 0) / MEGABYTE);
+    const usedMb = Math.round(ownMemoryBytes(processes, child.process.pid) / MEGABYTE);
     if (usedMb >= limitMb && child === this.#parts.keeper.child) {
       this.#context.dispatch({ type: 'child-outdated', why: `the old one had grown to ${formatCount(usedMb)} MB` });
     }
