@@ -1,9 +1,12 @@
 import { join } from 'node:path';
-import { ok, type Result } from '../../../shared/problem.ts';
+import { inspect } from 'node:util';
+import { prettifyError, ZodError } from 'zod';
+import { messageOf, ok, type Problem, type Result } from '../../../shared/problem.ts';
 import { childEnvironment } from '../process/environment.ts';
 import { createSpawner } from '../process/spawner.ts';
 import { type Database, openDatabase } from '../store/database.ts';
-import { storageProblem } from '../store/storage-problem.ts';
+import { damageProblem, storageProblem } from '../store/storage-problem.ts';
+import { saveLeftWants } from '../store/wants.ts';
 import { WriteQueue } from '../store/write-queue.ts';
 import { Fleet } from '../supervisor/fleet.ts';
 import { recordCleanClose, recover } from '../supervisor/recover.ts';
@@ -23,23 +26,51 @@ export async function createCore(options: CoreOptions): Promise<Result<Core>> {
   if (!database.ok) return database;
   // Only the owner logs: two processes would rotate the file under each other.
   const log = options.supervise ? openLog(options.dataFolder) : null;
+  const undo = new AsyncDisposableStack();
   try {
-    return ok(await assemble(options, database.value, log));
+    return ok(await assemble(options, database.value, log, undo));
   } catch (error) {
+    log?.write(`Could not start: ${inspect(error)}`);
+    // What made the start fail may well do the same to a step of this.
+    await undo.disposeAsync().catch(() => undefined);
     database.value.close();
     await log?.close();
-    const problem = storageProblem(error, database.value.path);
-    if (problem === null) throw error;
-    return { ok: false, problem };
+    return { ok: false, problem: startProblem(error, database.value.path) };
   }
 }
 
-async function assemble(options: CoreOptions, database: Database, log: Log | null): Promise<Core> {
+function startProblem(error: unknown, path: string): Problem {
+  // Stored JSON that does not parse, or is not what was written.
+  if (error instanceof SyntaxError) return damageProblem(error, path);
+  if (error instanceof ZodError) return damageProblem(new Error(prettifyError(error)), path);
+  return (
+    storageProblem(error, path) ?? {
+      code: 'internal',
+      cause: `Tickwork hit a fault of its own as it started: ${messageOf(error)}.`,
+      remedy: 'Try again. The details are in tickwork.log in the data folder.',
+    }
+  );
+}
+
+/** `undo` is given all that would outlive a start that fails, and go on to use the closed database. */
+async function assemble(
+  options: CoreOptions,
+  database: Database,
+  log: Log | null,
+  undo: AsyncDisposableStack,
+): Promise<Core> {
   const batches = new Set<PushBatch>();
   const app = createApp(options, database, batches, (message) => log?.write(message));
   const { fleet, writes, spawner } = app;
+  undo.defer(() => spawner.close());
+  undo.defer(() => fleet.close());
+  undo.defer(() => {
+    writes.abandon();
+    fleet.clock.stop();
+  });
   if (options.supervise) {
     app.log(`Supervising as process ${String(process.pid)}`);
+    saveLeftWants(database, writes);
     await recover(fleet);
     fleet.supervise();
     app.supervision = { housekeeping: startHousekeeping(app) };

@@ -2,11 +2,14 @@ import { MEGABYTE } from '../../../shared/format.ts';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../../shared/duration.ts';
 import { pruneStep } from '../store/retention.ts';
 import type { Services } from '../supervisor/services.ts';
+import { startChore } from './chore.ts';
 import { startSearchIndexer } from './search-indexer.ts';
 
 /** Launch has better things to do. */
 const FIRST_RUN_MS = 5 * SECOND_MS;
 const RUN_EVERY_MS = 10 * MINUTE_MS;
+/** Each write looks too. This is for agents that are waiting, which no command can reach without the folder. */
+const LOOK_FOR_FILE_MS = 5 * SECOND_MS;
 
 export interface Housekeeping {
   runSoon: () => void;
@@ -14,39 +17,33 @@ export interface Housekeeping {
 }
 
 /** Keeps the history searchable and within the user's limits, a little at a time. */
-export function startHousekeeping({ database, writes, settings }: Services): Housekeeping {
-  const stopIndexing = startSearchIndexer({ database, writes });
-  let timer: NodeJS.Timeout | undefined;
-
-  function runIn(delayMs: number): void {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      runIn(prune() ? 0 : RUN_EVERY_MS);
-    }, delayMs).unref();
-  }
+export function startHousekeeping(services: Pick<Services, 'database' | 'writes' | 'settings' | 'log'>): Housekeeping {
+  const { database, writes, settings } = services;
 
   function prune(): boolean {
     if (!writes.flush()) return false;
     const { keepDays, keepMb } = settings();
-    try {
-      return pruneStep(database, {
-        oldestAt: keepDays === null ? 0 : Date.now() - keepDays * DAY_MS,
-        maxBytes: (keepMb ?? Infinity) * MEGABYTE,
-      });
-    } catch (error) {
-      if (writes.report(error) === null) throw error;
-      return false;
-    }
+    return pruneStep(database, {
+      oldestAt: keepDays === null ? 0 : Date.now() - keepDays * DAY_MS,
+      maxBytes: (keepMb ?? Infinity) * MEGABYTE,
+    });
   }
 
-  runIn(FIRST_RUN_MS);
+  function lookForFile(): boolean {
+    database.assertInPlace();
+    return false;
+  }
+
+  const indexing = startSearchIndexer(services);
+  const pruning = startChore({ name: 'Pruning', firstMs: FIRST_RUN_MS, everyMs: RUN_EVERY_MS, step: prune }, services);
+  const looking = startChore(
+    { name: 'Looking for the database', firstMs: LOOK_FOR_FILE_MS, everyMs: LOOK_FOR_FILE_MS, step: lookForFile },
+    services,
+  );
   return {
-    runSoon: () => {
-      runIn(0);
-    },
+    runSoon: pruning.runSoon,
     stop: () => {
-      stopIndexing();
-      clearTimeout(timer);
+      for (const chore of [indexing, pruning, looking]) chore.stop();
     },
   };
 }

@@ -1,6 +1,7 @@
 import { SECOND_MS } from '../../../shared/duration.ts';
 import { compactStep, indexStep } from '../store/search/index-step.ts';
 import type { Services } from '../supervisor/services.ts';
+import { type Chore, startChore } from './chore.ts';
 
 /** Launch has better things to do. */
 const FIRST_LOOK_MS = 5 * SECOND_MS;
@@ -9,27 +10,11 @@ const LOOK_EVERY_MS = 30 * SECOND_MS;
 /** While it catches up, it leaves most of the time to the agents. */
 const BETWEEN_STEPS_MS = 50;
 
-/** Keeps the search index up with the history, apart from the writes of running agents. Returns how to stop it. */
-export function startSearchIndexer({ database, writes }: Pick<Services, 'database' | 'writes'>): () => void {
-  let timer: NodeJS.Timeout;
-
-  function runIn(delayMs: number): void {
-    timer = setTimeout(() => {
-      runIn(index() ? BETWEEN_STEPS_MS : LOOK_EVERY_MS);
-    }, delayMs).unref();
-  }
-
-  function index(): boolean {
-    try {
-      return writes.problem === null && (compactStep(database) || indexStep(database));
-    } catch (error) {
-      if (writes.report(error) === null) throw error;
-      return false;
-    }
-  }
-
-  runIn(FIRST_LOOK_MS);
-  return () => {
-    clearTimeout(timer);
-  };
+/** Keeps the search index up with the history, apart from the writes of running agents. */
+export function startSearchIndexer({ database, writes, log }: Pick<Services, 'database' | 'writes' | 'log'>): Chore {
+  const step = (): boolean => writes.problem === null && (compactStep(database) || indexStep(database));
+  return startChore(
+    { name: 'Indexing', firstMs: FIRST_LOOK_MS, everyMs: LOOK_EVERY_MS, betweenStepsMs: BETWEEN_STEPS_MS, step },
+    { writes, log },
+  );
 }

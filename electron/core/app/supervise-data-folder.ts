@@ -37,7 +37,13 @@ export async function superviseDataFolder(options: SuperviseOptions): Promise<Re
   const claim = await claimDataFolder(options.dataFolder);
   if (!claim.ok) return claim;
   if (claim.value.role === 'guest') return ok(claim.value);
-  const supervisor = await supervise(options, claim.value.lock);
+  const supervisor = await supervise(options, claim.value.lock).catch((error: unknown) =>
+    fail(
+      'start-failed',
+      `Tickwork cannot start in ${options.dataFolder} (${messageOf(error)}).`,
+      'Check that the folder and all in it are yours, and try again.',
+    ),
+  );
   if (!supervisor.ok) claim.value.lock.release();
   return supervisor;
 }

@@ -1,6 +1,8 @@
 import { type Agent, type AgentDefinition, definitionSchema } from '../../../shared/agent/definition.ts';
 import type { PromptVersion } from '../../../shared/api/agents.ts';
 import type { Database } from './database.ts';
+import { unsavedWant } from './wants.ts';
+import { withDefaults } from './with-defaults.ts';
 
 /** For a write of the agent `?1`, which may be queued behind its removal. */
 export const IF_AGENT_EXISTS = 'WHERE EXISTS (SELECT 1 FROM agents WHERE id = ?1)';
@@ -12,12 +14,12 @@ interface AgentRow {
 }
 
 export function listAgents(database: Database): Agent[] {
-  // Keys that were added after a definition was stored take their defaults. A stored value is not judged again:
-  // a rule that has since grown stricter must not keep the app from opening.
-  const defaults = definitionSchema.parse({ name: '-', folder: '-', prompt: '-' });
   return database
     .all<AgentRow>('SELECT id, definition, prompt_version AS promptVersion FROM agents ORDER BY id')
-    .map((row) => ({ ...row, definition: { ...defaults, ...(JSON.parse(row.definition) as AgentDefinition) } }));
+    .map((row) => ({
+      ...row,
+      definition: withDefaults(definitionSchema, JSON.parse(row.definition)) as AgentDefinition,
+    }));
 }
 
 export function insertAgent(database: Database, definition: AgentDefinition, now: number): Agent {
@@ -70,7 +72,9 @@ export function listPromptVersions(database: Database, agentId: number): PromptV
 /** What the supervisor keeps of an agent between launches. */
 export function readMemory(database: Database, agentId: number): unknown {
   const row = database.get<{ memory: string }>('SELECT memory FROM agent_memory WHERE agent_id = ?', agentId);
-  return row === undefined ? {} : JSON.parse(row.memory);
+  const memory = row === undefined ? {} : (JSON.parse(row.memory) as object);
+  const want = unsavedWant(database, agentId);
+  return want ? { ...memory, want } : memory;
 }
 
 export function writeMemory(database: Database, agentId: number, json: string): void {

@@ -1,8 +1,8 @@
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, openSync, statSync } from 'node:fs';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { ok, type Result } from '../../../shared/problem.ts';
 import { migrate, refuseNewer } from './migrate.ts';
-import { storageProblem } from './storage-problem.ts';
+import { DatabaseGone, storageProblem } from './storage-problem.ts';
 
 /** Another Tickwork command may be writing a definition, which takes milliseconds. */
 const BUSY_TIMEOUT_MS = 5000;
@@ -27,6 +27,7 @@ export function openDatabase(path: string): Result<Database> {
     // A commit survives any crash of the app. A power cut may lose the last ones, but never damages the file.
     connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
     migrate(database);
+    database.assertInPlace();
     return ok(database);
   } catch (error) {
     connection?.close();
@@ -41,6 +42,8 @@ export class Database {
   readonly path: string;
   readonly #connection: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
+  /** Taken once the file has content, before which some file systems give it no lasting number. */
+  #inode: bigint | undefined;
 
   constructor(connection: DatabaseSync, path: string) {
     this.#connection = connection;
@@ -78,6 +81,12 @@ export class Database {
   /** For many small reads, each of which would otherwise lock and unlock the file. */
   reading<Value>(work: () => Value): Value {
     return this.#within('BEGIN', work);
+  }
+
+  assertInPlace(): void {
+    const inode = statSync(this.path, { bigint: true, throwIfNoEntry: false })?.ino;
+    this.#inode ??= inode;
+    if (inode === undefined || inode !== this.#inode) throw new DatabaseGone();
   }
 
   close(): void {

@@ -45,17 +45,28 @@ export class WriteQueue {
   /** For a database error met elsewhere, as in a read. Null when it is no fault of the storage. */
   report(error: unknown): Problem | null {
     const problem = storageProblem(error, this.#database.path);
-    if (problem === null) return null;
+    // Only a relaunch ends the hold for damage, whatever else goes wrong meanwhile.
+    if (problem === null || this.#closed || this.problem?.code === 'database-damaged') return problem;
     const isNews = this.problem?.code !== problem.code;
     this.problem = problem;
     // Every further write could spread the damage.
     if (problem.code !== 'database-damaged') this.#retryLater();
-    if (isNews) setImmediate(this.#onProblemChange);
+    if (isNews) {
+      this.#log(problem.cause);
+      setImmediate(() => {
+        if (!this.#closed) this.#onProblemChange();
+      });
+    }
     return problem;
   }
 
   close(): void {
     if (this.problem?.code !== 'database-damaged') this.#commit();
+    this.abandon();
+  }
+
+  /** Closes without writing what waits. */
+  abandon(): void {
     this.#closed = true;
     this.#queued = [];
     if (this.#retry) clearTimeout(this.#retry);
@@ -66,6 +77,7 @@ export class WriteQueue {
     let guilty: Queued | undefined;
     try {
       if (batch.some(({ write }) => write !== null)) {
+        this.#database.assertInPlace();
         this.#database.transaction(() => {
           for (guilty of batch) guilty.write?.();
         });
@@ -93,11 +105,13 @@ export class WriteQueue {
 
   #hasRoom(): boolean {
     try {
+      this.#database.assertInPlace();
       this.#database.run("INSERT OR REPLACE INTO documents VALUES ('probe', hex(zeroblob(?)))", PROBE_BYTES / 2);
       this.#database.run("DELETE FROM documents WHERE key = 'probe'");
       return true;
     } catch (error) {
-      if (this.report(error) === null) throw error;
+      if (this.report(error) === null) this.#log(`The check for room failed: ${inspect(error)}`);
+      this.#retryLater();
       return false;
     }
   }

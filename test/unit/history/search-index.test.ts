@@ -8,7 +8,6 @@ import { pruneStep } from '../../../electron/core/store/retention.ts';
 import { BLOCK_CHARACTERS } from '../../../electron/core/store/search/blocks.ts';
 import { compactStep, indexStep } from '../../../electron/core/store/search/index-step.ts';
 import { ROWS_PER_PAGE, searchPage } from '../../../electron/core/store/search/search-page.ts';
-import { storageProblem } from '../../../electron/core/store/storage-problem.ts';
 import { history, queriesOf } from '../../support/history.ts';
 import { findAll, indexAll, said } from './searching.ts';
 
@@ -157,17 +156,7 @@ test('pruned and removed history leaves the index, and its room is reclaimed bef
   expect(database.number('PRAGMA freelist_count')).toBe(0);
 
   vi.useFakeTimers();
-  onTestFinished(startSearchIndexer({ database, writes: { problem: null } }));
+  onTestFinished(startSearchIndexer({ database, writes: { problem: null } }).stop);
   vi.advanceTimersByTime(60_000);
   expect(indexedWords(database).match(/.*needle/g)).toEqual(['new needle', 'new needle', 'new needle']);
-});
-
-test('a block that does not inflate is reported as damage to the database', () => {
-  const { database, addAgent, tick } = history();
-  tick(addAgent('one'), [said('needle')]);
-  indexAll(database);
-  database.run("UPDATE search_texts SET deflated = x'ffff'");
-  expect(() => findAll(database, 'needle')).toThrow(
-    expect.toSatisfy((error) => storageProblem(error, database.path)?.code === 'database-damaged'),
-  );
 });

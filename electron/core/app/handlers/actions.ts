@@ -1,6 +1,7 @@
 import { fail, type Failure, ok, type Result } from '../../../../shared/problem.ts';
-import type { AgentStatus, HoldAnswer } from '../../../../shared/status.ts';
+import type { Action, AgentStatus, HoldAnswer } from '../../../../shared/status.ts';
 import { hasConversation, listConversations } from '../../store/conversations.ts';
+import { saveWant } from '../../store/wants.ts';
 import { fullWindows, ignoreKey, isSpent } from '../../supervisor/admission/admit.ts';
 import type { AgentRunner } from '../../supervisor/agent-runner.ts';
 import { refusalOf } from '../../supervisor/lifecycle/actions.ts';
@@ -11,6 +12,7 @@ type Names = 'agents.act' | 'agents.say' | 'holds.answer' | `conversations.${'li
 
 /** More than anyone types while a tick runs. */
 const MAX_WAITING_MESSAGES = 50;
+const WANT_ACTIONS: readonly Action[] = ['stop', 'pause', 'resume'];
 
 export const actionHandlers: Handlers<Names> = {
   'agents.act': withAgent(async (runner, { action }, app) => {
@@ -19,9 +21,12 @@ export const actionHandlers: Handlers<Names> = {
     const refusal = action === 'wake' ? refuse(runner, 'be woken') : null;
     if (refusal) return refusal;
     runner.dispatch({ type: 'action', action });
+    const saved = WANT_ACTIONS.includes(action)
+      ? saveWant(app.database, app.writes, runner.agent.id, runner.state.want)
+      : ok(null);
     if (action === 'stop') await runner.parts.takeOver.end();
     if (action === 'stop') await runner.until((state) => isOn(state) || state.child.phase === 'none');
-    return committed(runner, app);
+    return saved.ok ? committed(runner, app) : saved;
   }),
 
   'agents.say': supervised(withAgent((runner, { text, instead }) => say(runner, { kind: 'message', text }, instead))),

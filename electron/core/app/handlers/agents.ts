@@ -3,6 +3,7 @@ import { nearest } from '../../../../shared/explain-issues.ts';
 import { fail, ok } from '../../../../shared/problem.ts';
 import { validate } from '../../../../shared/validate.ts';
 import { listPromptVersions } from '../../store/agents.ts';
+import { saveWant } from '../../store/wants.ts';
 import { resolveFolder } from '../../supervisor/check-definition.ts';
 import { mcpFileProblem } from '../../scope/load-servers.ts';
 import { realPath } from '../../scope/real-path.ts';
@@ -56,7 +57,15 @@ export const agentHandlers: Handlers<Names> = {
     return definition.ok ? fleet.redefine(runner, definition.value) : definition;
   }),
 
-  'agents.remove': withAgent(async (runner, _params, { fleet }) => ok({ kept: await fleet.remove(runner) })),
+  'agents.remove': withAgent(async (runner, _params, { fleet, database, writes }) => {
+    const kept = await fleet.remove(runner);
+    writes.flush();
+    const { problem } = writes;
+    if (problem === null) return ok({ kept });
+    const stopped = saveWant(database, writes, runner.agent.id, 'stopped');
+    if (!stopped.ok) return stopped;
+    return fail(problem.code, `The agent is stopped, but not deleted yet. ${problem.cause}`, problem.remedy);
+  }),
 
   'prompt.set': withAgent(({ parts }, { prompt }) => parts.promptFile.save(prompt)),
 

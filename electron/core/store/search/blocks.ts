@@ -1,7 +1,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Database } from '../database.ts';
 import { buildFilter, type Filter } from './gram-filter.ts';
-import type { Source } from './sources.ts';
+import type { Line, Source } from './sources.ts';
 
 /** The index keeps a source's words in blocks, each with a filter that tells what it cannot hold. */
 export interface Block {
@@ -15,11 +15,14 @@ export interface Block {
   isStale: 0 | 1;
 }
 
-/** One row's passage, folded. It has no line break. */
-export interface Line {
-  key: number;
-  agentId: number;
-  text: string;
+/** SQLite does not notice damage inside a blob. Decoding it does. */
+export class DamagedBlock extends Error {
+  readonly block: Block;
+
+  constructor(block: Block, cause?: unknown) {
+    super('A block of the search index is damaged.', { cause });
+    this.block = block;
+  }
 }
 
 /** Larger blocks take less room and fewer reads of filters. Smaller ones are ruled out more often. */
@@ -31,6 +34,7 @@ const SINGLE_READS = 12;
 
 export const SELECT_BLOCKS = `SELECT id, source, first_key AS firstKey, last_key AS lastKey, first_at AS firstAt,
   characters, parts, is_stale AS isStale FROM search_blocks`;
+const SELECT_TEXT = 'SELECT deflated AS value FROM search_texts WHERE block_id = ?';
 const OF_PART = 'FROM search_filters WHERE block_id = ? AND part = ?';
 const SELECT_PART = `SELECT bits AS value ${OF_PART}`;
 const SELECT_WORD = `SELECT hex(substr(bits, 1 + 4 * ?, 4)) AS value ${OF_PART}`;
@@ -54,8 +58,12 @@ export function insertBlock(database: Database, start: Pick<Block, 'source' | 'f
 /** Deletes the block, and gives the lines that it had. */
 export function takeBlock(database: Database, block: Block): Line[] {
   const lines = linesOf(block, readText(database, block));
-  database.run('DELETE FROM search_blocks WHERE id = ?', block.id);
+  deleteBlock(database, block);
   return lines;
+}
+
+export function deleteBlock(database: Database, { id }: Block): void {
+  database.run('DELETE FROM search_blocks WHERE id = ?', id);
 }
 
 export function linesWith(database: Database, block: Block, sought: string): Line[] {
@@ -64,39 +72,57 @@ export function linesWith(database: Database, block: Block, sought: string): Lin
   return linesOf(block, text).filter((line) => line.text.includes(sought));
 }
 
-export function filterOf(database: Database, { id, lastKey, parts }: Block): Filter {
+export function filterOf(database: Database, block: Block): Filter {
+  const { id, lastKey, parts } = block;
   const wholeParts: (Int32Array | undefined)[] = [];
   let reads = 0;
   function readWord(part: number, place: number): number {
     reads += 1;
     if (reads <= SINGLE_READS) {
-      const hex = readValue<string>(database, SELECT_WORD, place, id, part);
-      return Buffer.from(hex, 'hex').readInt32LE();
+      const hex = readValue<string>(database, block, SELECT_WORD, place, id, part);
+      return decoding(block, () => Buffer.from(hex, 'hex').readInt32LE());
     }
-    wholeParts[part] ??= new Int32Array(readValue<Uint8Array>(database, SELECT_PART, id, part).buffer);
+    wholeParts[part] ??= readPart(database, block, part);
     return wholeParts[part][place] ?? 0;
   }
   return { salt: lastKey, parts, readWord };
 }
 
-function readText(database: Database, { id }: Block): Buffer {
-  const deflated = readValue<Uint8Array>(database, 'SELECT deflated AS value FROM search_texts WHERE block_id = ?', id);
-  // With room for all of it, the text is not put together from pieces.
-  return inflateRawSync(deflated, { chunkSize: 1.25 * BLOCK_CHARACTERS });
+function readPart(database: Database, block: Block, part: number): Int32Array {
+  const bits = readValue<Uint8Array>(database, block, SELECT_PART, block.id, part);
+  return decoding(block, () => new Int32Array(bits.buffer));
 }
 
-function linesOf({ firstKey }: Block, text: Buffer): Line[] {
+function readText(database: Database, block: Block): Buffer {
+  const deflated = readValue<Uint8Array>(database, block, SELECT_TEXT, block.id);
+  // With room for all of it, the text is not put together from pieces.
+  return decoding(block, () => inflateRawSync(deflated, { chunkSize: 1.25 * BLOCK_CHARACTERS }));
+}
+
+function linesOf(block: Block, text: Buffer): Line[] {
   const [places = '', ...texts] = text.toString().split('\n');
-  let key = firstKey;
-  return (JSON.parse(places) as [number, number][]).map(([distance, agentId], index) => {
-    key += distance;
-    return { key, agentId, text: texts[index] ?? '' };
-  });
+  let key = block.firstKey;
+  const lines = decoding(block, () =>
+    (JSON.parse(places) as [number, number][]).map(([distance, agentId], index) => {
+      key += distance;
+      return { key, agentId, text: texts[index] ?? '' };
+    }),
+  );
+  if (key !== block.lastKey) throw new DamagedBlock(block);
+  return lines;
 }
 
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it names what is selected
-function readValue<Value>(database: Database, sql: string, ...values: number[]): Value {
+function readValue<Value>(database: Database, block: Block, sql: string, ...values: number[]): Value {
   const row = database.get<{ value: Value }>(sql, ...values);
-  if (row === undefined) throw new Error('A block of the search index is incomplete.');
+  if (row === undefined) throw new DamagedBlock(block);
   return row.value;
+}
+
+function decoding<Value>(block: Block, decode: () => Value): Value {
+  try {
+    return decode();
+  } catch (error) {
+    throw new DamagedBlock(block, error);
+  }
 }

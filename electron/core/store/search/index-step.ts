@@ -1,18 +1,22 @@
 import { AFTER_ALL, type Database } from '../database.ts';
 import { type Block, BLOCK_CHARACTERS, insertBlock, SELECT_BLOCKS, takeBlock } from './blocks.ts';
-import { fold } from './passage.ts';
-import { indexedTo, passageOf, type Row, type Source, SOURCES } from './sources.ts';
+import { mendingIndex } from './mend.ts';
+import { indexedTo, readLine, type Source, SOURCES } from './sources.ts';
 
 /** About a block of usual rows. It takes some milliseconds, for which no agent's output is read. */
 const ROWS_PER_STEP = 1500;
 
 /** Adds the oldest rows that the index lacks, up to a block of each source. False when there were none. */
 export function indexStep(database: Database): boolean {
-  return SOURCES.map((source) => indexSome(database, source)).includes(true);
+  return SOURCES.map((source) => mendingIndex(database, () => indexSome(database, source))).includes(true);
 }
 
 /** Rewrites one block without the words of its deleted rows. False when no block has any. */
 export function compactStep(database: Database): boolean {
+  return mendingIndex(database, () => compactOne(database));
+}
+
+function compactOne(database: Database): boolean {
   const block = database.get<Block>(`${SELECT_BLOCKS} WHERE is_stale LIMIT 1`);
   const source = SOURCES.find(({ name }) => name === block?.source);
   if (block === undefined || source === undefined) return false;
@@ -37,12 +41,11 @@ function indexSome(database: Database, source: Source): boolean {
     for (const { key } of keys) {
       if (room <= 0) break;
       last = key;
-      const row = database.get<Row>(source.selectRow, key);
-      const text = row && passageOf(source, row)?.text;
-      if (!text) continue;
-      room -= text.length;
-      firstAt ??= row.at;
-      lines.push({ key, agentId: row.agentId, text: fold(text) });
+      const line = readLine(database, source, key);
+      if (line === null) continue;
+      room -= line.text.length;
+      firstAt ??= line.at;
+      lines.push(line);
     }
     if (firstAt !== undefined && lines.length > 0)
       insertBlock(database, { source: source.name, firstAt }, [...(open ? takeBlock(database, open) : []), ...lines]);

@@ -1,5 +1,6 @@
 import type { SearchCursor, SearchHit, SearchPage, Snippet } from '../../../../shared/api/search.ts';
 import { AFTER_ALL, type Database } from '../database.ts';
+import { mendingIndex } from './mend.ts';
 import { fold, plain } from './passage.ts';
 import { passageOf, type Row, type Source, SOURCES } from './sources.ts';
 import { walk } from './walk.ts';
@@ -17,7 +18,7 @@ const SNIPPET_BEFORE = 50;
 const SNIPPET_AFTER = 220;
 
 export function searchPage(database: Database, query: SearchQuery): SearchPage {
-  return database.reading(() => readPage(database, query));
+  return mendingIndex(database, () => database.reading(() => readPage(database, query)));
 }
 
 function readPage(database: Database, { text, agentId, cursor, limit }: SearchQuery): SearchPage {

@@ -1,11 +1,18 @@
 import type { SearchCursor, SearchHit } from '../../../../shared/api/search.ts';
 import type { EventBody } from '../../../../shared/events.ts';
 import type { Database } from '../database.ts';
-import { type Passage, passageOfEvent, prose } from './passage.ts';
+import { fold, type Passage, passageOfEvent, prose } from './passage.ts';
 
 export interface Row extends Omit<SearchHit, 'label' | 'isCode' | 'snippet'> {
   key: number;
   content: string | null;
+}
+
+/** One row's passage, folded. It has no line break. */
+export interface Line {
+  key: number;
+  agentId: number;
+  text: string;
 }
 
 /** A table whose rows can be found. */
@@ -42,7 +49,19 @@ export const SOURCES: readonly Source[] = [
 ];
 
 export function passageOf(source: Source, row: Row): Passage | null {
-  return row.content === null ? null : source.passageOf(row.content, row);
+  try {
+    return row.content === null ? null : source.passageOf(row.content, row);
+  } catch {
+    // One damaged row must not stop every search, and all indexing, at itself.
+    return null;
+  }
+}
+
+/** What the index keeps of a row, and when the row was written. Null for one with no words. */
+export function readLine(database: Database, source: Source, key: number): (Line & { at: number }) | null {
+  const row = database.get<Row>(source.selectRow, key);
+  const text = row && passageOf(source, row)?.text;
+  return text ? { key, agentId: row.agentId, text: fold(text), at: row.at } : null;
 }
 
 /** The rows up to this key are in the index. */
