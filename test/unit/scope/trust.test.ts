@@ -2,7 +2,13 @@ import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createRedactor } from '../../../electron/core/scope/redact.ts';
-import { acceptAll, acceptSave, assess, trustRecordSchema } from '../../../electron/core/scope/trust/assess.ts';
+import {
+  acceptAll,
+  acceptFolder,
+  acceptSave,
+  assess,
+  trustRecordSchema,
+} from '../../../electron/core/scope/trust/assess.ts';
 import { howToCarryOn } from '../../../electron/core/scope/trust/carry-on.ts';
 import { reviewOf } from '../../../electron/core/scope/trust/review.ts';
 import { takeSnapshot } from '../../../electron/core/scope/trust/snapshot.ts';
@@ -17,7 +23,7 @@ const servers = (mcpServers) => JSON.stringify({ mcpServers }, null, 2);
 
 function trustedFolder(files) {
   const place = temporaryFolder(files);
-  const state = { record: acceptAll(assess(trustRecordSchema.parse({}), takeSnapshot(place.folder))) };
+  const state = { record: acceptFolder(assess(trustRecordSchema.parse({}), takeSnapshot(place.folder))) };
   const look = () => {
     const assessment = assess(state.record, takeSnapshot(place.folder));
     state.record = assessment.record;

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { editMcpText } from '../../../../shared/mcp/edit-file.ts';
 import { MCP_FILE, parseMcpFile } from '../../../../shared/mcp/parse-file.ts';
-import { digestOf } from '../digest.ts';
-import { itemsIn, type Item } from './items.ts';
+import { itemsIn, serverDigest, type Item } from './items.ts';
 import type { Snapshot } from './snapshot.ts';
+import { vouchedServers } from './vouched-servers.ts';
 
 export const trustRecordSchema = z.object({
   /** False until a person has said yes, or the agent has started with nothing to ask about. */
@@ -40,35 +40,32 @@ export function assess(record: TrustRecord, onDisk: Snapshot): Assessment {
   return { record: { ...record, inUse }, onDisk, unapproved };
 }
 
+/** A yes to a review, which covers what the review lists. */
 export function acceptAll({ record, onDisk, unapproved }: Assessment): TrustRecord {
-  // The first yes is to the file as it stands, with the servers that are switched off.
-  const standing = record.established ? [] : serversIn(onDisk[MCP_FILE] ?? '');
-  const approved = [...new Set([...record.approved, ...[...unapproved, ...standing].map(({ digest }) => digest)])];
+  const approved = [...new Set([...record.approved, ...unapproved.map(({ digest }) => digest)])];
   return assess({ ...record, established: true, approved }, onDisk).record;
 }
 
+/** A yes to the folder as it stands, with the servers that are switched off. */
+export function acceptFolder(assessment: Assessment): TrustRecord {
+  const record = acceptAll(assessment);
+  const standing = parseMcpFile(assessment.onDisk[MCP_FILE] ?? '').servers.map(serverDigest);
+  return { ...record, approved: [...new Set([...record.approved, ...standing])] };
+}
+
 /**
- * A save through Tickwork approves the servers that it wrote, and no others: to rename one or switch it on is not to
- * have seen what it runs. Where an outside change still waits in the same file, the saved servers are carried over
- * into the version in use.
+ * A save through Tickwork approves the servers that it wrote, and no others. Where an outside change still waits in the
+ * same file, the saved servers are carried over into the version in use.
  */
 export function acceptSave(record: TrustRecord, before: string | null, after: string): TrustRecord {
   const [old, saved] = [parseMcpFile(before ?? ''), parseMcpFile(after)];
-  const [oldItems, savedItems] = [serversIn(old.text), serversIn(after)];
-  const unseen = old.servers.filter(({ name }) =>
-    oldItems.some((item) => item.name === name && !record.approved.includes(item.digest)),
-  );
-  const vouchedFor = saved.servers.filter(
-    ({ config }) => !unseen.some((other) => digestOf(other.config) === digestOf(config)),
-  );
-  const approved = new Set(record.approved);
-  for (const { name, digest } of savedItems) if (vouchedFor.some((entry) => entry.name === name)) approved.add(digest);
+  const vouchedFor = vouchedServers(record.approved, old.text, after);
+  const approved = new Set([...record.approved, ...vouchedFor.map(serverDigest)]);
 
   let text = record.inUse[MCP_FILE] ?? null;
   for (const name of new Set([...old.servers, ...saved.servers].map((server) => server.name))) {
     const entry = saved.servers.find((server) => server.name === name);
-    const isApproved = savedItems.some((item) => item.name === name && approved.has(item.digest));
-    if (entry && !entry.disabled && !isApproved) continue;
+    if (entry && !entry.disabled && !approved.has(serverDigest(entry))) continue;
     const edited = editMcpText(text, entry ? { type: 'set', name, entry: entry.written } : { type: 'remove', name });
     if (edited.ok) text = edited.value;
   }
@@ -77,8 +74,4 @@ export function acceptSave(record: TrustRecord, before: string | null, after: st
     approved: [...approved],
     inUse: text === null ? record.inUse : { ...record.inUse, [MCP_FILE]: text },
   };
-}
-
-export function serversIn(text: string): Item[] {
-  return itemsIn(MCP_FILE, text, { withDisabled: true });
 }

@@ -1,6 +1,6 @@
 import { isRecord, isTooDeep, parseJsonTree, valueOf } from '../../../../shared/mcp/json-tree.ts';
 import { describeServer, maskText } from '../../../../shared/mcp/masking.ts';
-import { MCP_FILE, parseMcpFile } from '../../../../shared/mcp/parse-file.ts';
+import { MCP_FILE, parseMcpFile, type ServerEntry } from '../../../../shared/mcp/parse-file.ts';
 import { secretMasker, secretsIn } from '../../../../shared/mcp/secrets.ts';
 import type { ServerConfig } from '../../../../shared/mcp/server-config.ts';
 import type { TrustItem } from '../../../../shared/scope/trust-review.ts';
@@ -21,14 +21,20 @@ const INERT_SETTINGS = new Set(
 );
 
 /** Approval is by item, so a removal, a reordering or a return to an earlier version needs no new one. */
-export function itemsIn(file: string, text: string, { withDisabled = false } = {}): Item[] {
+export function itemsIn(file: string, text: string): Item[] {
   const item = (kind: Item['kind'], name: string, detail: string, content: unknown): Item => {
     return { file, kind, name, detail, digest: digestOf([kind, kind === 'file' ? withoutPlace(name) : name, content]) };
   };
   if (file === MCP_FILE) {
     return parseMcpFile(text)
-      .servers.filter(({ disabled }) => withDisabled || !disabled)
-      .map(({ name, config }) => item('server', name, whatRuns(config), config));
+      .servers.filter(({ disabled }) => !disabled)
+      .map((entry) => ({
+        file,
+        kind: 'server',
+        name: entry.name,
+        detail: whatRuns(entry.config),
+        digest: serverDigest(entry),
+      }));
   }
 
   const settings = isSettingsFile(file) ? parseSettings(text) : null;
@@ -43,6 +49,10 @@ export function itemsIn(file: string, text: string, { withDisabled = false } = {
     }
     return [item('setting', key, maskText(JSON.stringify(value)), value)];
   });
+}
+
+export function serverDigest({ name, config }: ServerEntry): string {
+  return digestOf(['server', name, config]);
 }
 
 export function parseSettings(text: string): Record<string, unknown> | null {
@@ -62,8 +72,15 @@ function hooksIn(events: Record<string, unknown>): { event: string; group: unkno
 }
 
 function whatRuns(config: ServerConfig): string {
-  const helper = config.headersHelper === undefined ? '' : `, with headers from the command ${config.headersHelper}`;
-  return describeServer(config) + helper;
+  const { cwd, env = {}, headers = {}, headersHelper, oauth } = config;
+  const helper = headersHelper === undefined ? '' : `, with headers from the command ${headersHelper}`;
+  return [
+    describeServer(config) + helper,
+    ...(cwd === undefined ? [] : [`in ${cwd}`]),
+    ...Object.entries(env).map(([name, value]) => `${name}=${maskValue(name, value)}`),
+    ...Object.entries(headers).map(([name, value]) => `${name}: ${maskValue(name, value)}`),
+    ...(oauth === undefined ? [] : [`OAuth ${maskText(JSON.stringify(oauth))}`]),
+  ].join('\n');
 }
 
 function describeHook(hook: unknown): string {

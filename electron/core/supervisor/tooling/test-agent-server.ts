@@ -2,8 +2,7 @@ import { editMcpText } from '../../../../shared/mcp/edit-file.ts';
 import { MCP_FILE } from '../../../../shared/mcp/parse-file.ts';
 import { fail, ok, type Result } from '../../../../shared/problem.ts';
 import type { ServerTest } from '../../../../shared/scope/overview.ts';
-import { serversIn } from '../../scope/trust/assess.ts';
-import { itemsIn } from '../../scope/trust/items.ts';
+import { vouchedServers } from '../../scope/trust/vouched-servers.ts';
 import { loadAgentServers } from './load-agent-servers.ts';
 import type { Tooling } from './tooling.ts';
 
@@ -21,12 +20,9 @@ export async function testAgentServer(
   const text = editMcpText(draft ?? onDisk[MCP_FILE] ?? null, { type: 'disable', name, disabled: false });
   if (!text.ok) return text;
 
-  const digest = itemsIn(MCP_FILE, text.value).find((item) => item.name === name)?.digest;
   const plan = guard.plan();
-  const isUnapproved = serversIn(onDisk[MCP_FILE] ?? '').some(
-    (item) => item.digest === digest && !record.approved.includes(digest),
-  );
-  if (isUnapproved || (plan.how === 'held' && plan.isUrgent)) {
+  const vouchedFor = vouchedServers(record.approved, onDisk[MCP_FILE] ?? '', text.value);
+  if (!vouchedFor.some((entry) => entry.name === name) || (plan.how === 'held' && plan.isUrgent)) {
     const { cause, remedy } = trust.hold() ?? {
       cause: `The server ${name} was written outside Tickwork, and has not been reviewed.`,
       remedy: 'Switch it on and review it.',

@@ -11,6 +11,7 @@ import { mcpFileProblem } from '../../scope/load-servers.ts';
 import { saveMcpFile } from '../../scope/save-mcp-file.ts';
 import {
   acceptAll,
+  acceptFolder,
   acceptSave,
   assess,
   trustRecordSchema,
@@ -69,7 +70,8 @@ export class TrustKeeper {
   beforeSpawn(cwd: string): Result<null> {
     this.look({ ...this.current.record, workplace: cwd });
     this.watch(true);
-    if (!this.#context.attended || this.current.unapproved.length === 0) this.trustAtFirst();
+    if (!this.#context.attended) this.trustAtFirst();
+    else if (this.current.unapproved.length === 0) this.trustAtFirst(acceptAll);
     const text = this.mcpText();
     const problem = this.current.record.established ? (text.ok ? null : text.problem) : this.#mistake();
     const hold: Hold | null = problem && { ...problem, until: null, offer: 'open-tools' };
@@ -77,8 +79,8 @@ export class TrustKeeper {
   }
 
   /** Put off while `.mcp.json` keeps the agent from starting, so that mending it is no change to review. */
-  trustAtFirst(): void {
-    if (!this.look().record.established && this.#mistake() === null) this.look(acceptAll(this.current));
+  trustAtFirst(accept = acceptFolder): void {
+    if (!this.look().record.established && this.#mistake() === null) this.look(accept(this.current));
   }
 
   review(): TrustReview | null {
