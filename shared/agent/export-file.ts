@@ -1,3 +1,4 @@
+import { hideInNode } from '../mcp/hide-in-json.ts';
 import { secretsIn, secretsInArgument } from '../mcp/secrets.ts';
 import type { AgentDefinition } from './definition.ts';
 
@@ -31,7 +32,11 @@ export function secretsWrittenIn({ env, gate, worktree, tools, prompt, openingPr
 
 /** A variable with a secret is dropped, so that an env file can supply it. Elsewhere `hide` masks it. */
 export function exportDefinition(definition: AgentDefinition, hide: (text: string) => string): AgentExport {
-  const hideIn = (_key: string, value: unknown): unknown => (typeof value === 'string' ? hide(value) : value);
+  const hideIn = (key: string, value: unknown): unknown => {
+    if (typeof value === 'string') return hide(value);
+    // Only the arguments of a gate have keys that a person chose.
+    return key === 'arguments' ? JSON.parse(JSON.stringify(value), (_key, inner) => hideInNode(inner, hide)) : value;
+  };
   const masked = TEXT_FIELDS.flatMap((key) => {
     const json = JSON.stringify(definition[key], hideIn);
     return json === JSON.stringify(definition[key]) ? [] : [[key, JSON.parse(json) as unknown] as const];

@@ -1,9 +1,10 @@
+import { hideInNode } from '../../../shared/mcp/hide-in-json.ts';
 import { MIN_SECRET_LENGTH, secretMasker } from '../../../shared/mcp/secrets.ts';
 
 /** These say what kind of event a line is. A password that happens to be `result` must not change that. */
 const STRUCTURAL_KEYS = new Set(['type', 'subtype']);
 
-/** Hides each secret in plain text, or in the strings of a line of JSON, which stays valid. */
+/** Hides each secret in plain text, or in a line of JSON, which stays valid. */
 export function createRedactor(secrets: string[]): (text: string) => string {
   const spellings = secrets
     .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
@@ -13,8 +14,8 @@ export function createRedactor(secrets: string[]): (text: string) => string {
   const hide = secretMasker(forms);
 
   const hideInValue = (key: string, value: unknown): unknown => {
-    if (typeof value === 'string') return STRUCTURAL_KEYS.has(key) && /^[a-z_]+$/.test(value) ? value : hide(value);
-    return value;
+    const isStructural = STRUCTURAL_KEYS.has(key) && typeof value === 'string' && /^[a-z_]+$/.test(value);
+    return isStructural ? value : hideInNode(value, hide);
   };
 
   return (text) => {

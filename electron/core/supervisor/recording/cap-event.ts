@@ -1,5 +1,6 @@
 import type { EventBody, EventOf, Hunk } from '../../../../shared/events.ts';
 import { counted } from '../../../../shared/format.ts';
+import { hideInNode } from '../../../../shared/mcp/hide-in-json.ts';
 
 /** Of text in one event. The model itself is shown less than this of any tool's output. */
 const MAX_EVENT_CHARACTERS = 256 * 1024;
@@ -15,6 +16,12 @@ type Hide = (text: string) => string;
 /** The event as it is stored: without secrets, and cut to the caps, with a marker wherever something is missing. */
 export function capEvent(event: EventBody, hide: Hide): EventBody {
   const cap = createCap(hide);
+  if (event.type === 'tool-call') {
+    // The keys and numbers of an input are the model's. Those of the event itself must stay as they are.
+    const { input, ...rest } = event;
+    const capInput = createCap(hide, (value) => hideInNode(value, hide));
+    return { ...(cap(rest, 0) as typeof rest), type: event.type, input: capInput(input, 1) as typeof input };
+  }
   if (event.type !== 'tool-result') return { ...(cap(event, 0) as EventBody), type: event.type } as EventBody;
 
   const { images = [], edit, ...rest } = event;
@@ -33,7 +40,10 @@ export function capEvent(event: EventBody, hide: Hide): EventBody {
   };
 }
 
-function createCap(hide: Hide): (value: unknown, depth: number) => unknown {
+function createCap(
+  hide: Hide,
+  prepare = (value: unknown): unknown => value,
+): (value: unknown, depth: number) => unknown {
   let room = MAX_EVENT_CHARACTERS;
 
   function capText(whole: string): string {
@@ -44,7 +54,8 @@ function createCap(hide: Hide): (value: unknown, depth: number) => unknown {
     return `${text.slice(0, length).toWellFormed()}\n${marker(counted(text.length - length, 'more character'))}`;
   }
 
-  return function cap(value, depth): unknown {
+  return function cap(given, depth): unknown {
+    const value = typeof given === 'string' ? given : prepare(given);
     if (typeof value === 'string') return capText(value);
     room -= 1;
     if (typeof value !== 'object' || value === null) return value;
