@@ -3,6 +3,8 @@ export interface Hunk {
   oldStart: number;
   newStart: number;
   lines: string[];
+  /** On the last hunk of a diff that was too long to keep: the changed lines that are missing from it. */
+  notKept?: { added: number; removed: number };
 }
 
 export interface ToolImage {

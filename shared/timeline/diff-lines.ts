@@ -27,7 +27,15 @@ export function diffLines(hunks: Hunk[]): DiffLine[] {
 
 /** `+3 -1`. */
 export function diffSize(hunks: Hunk[]): string {
-  const lines = hunks.flatMap((hunk) => hunk.lines);
-  const count = (sign: string): string => sign + String(lines.filter((line) => line.startsWith(sign)).length);
-  return `${count('+')} ${count('-')}`;
+  const { added, removed } = countChanges(hunks);
+  return `+${added} -${removed}`;
+}
+
+export function countChanges(hunks: Hunk[]): { added: number; removed: number } {
+  let [added, removed] = [0, 0];
+  for (const { lines, notKept } of hunks) {
+    added += lines.filter((line) => line.startsWith('+')).length + (notKept?.added ?? 0);
+    removed += lines.filter((line) => line.startsWith('-')).length + (notKept?.removed ?? 0);
+  }
+  return { added, removed };
 }

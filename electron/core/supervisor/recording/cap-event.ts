@@ -1,6 +1,7 @@
 import type { EventBody, EventOf, Hunk } from '../../../../shared/events.ts';
 import { counted } from '../../../../shared/format.ts';
 import { hideInNode } from '../../../../shared/mcp/hide-in-json.ts';
+import { countChanges } from '../../../../shared/timeline/diff-lines.ts';
 
 /** Of text in one event. The model itself is shown less than this of any tool's output. */
 const MAX_EVENT_CHARACTERS = 256 * 1024;
@@ -35,6 +36,7 @@ export function capEvent(event: EventBody, hide: Hide): EventBody {
   return {
     ...capped,
     type: 'tool-result',
+    ...(edit && capped.edit && { edit: { ...capped.edit, hunks: withLoss(capped.edit.hunks, edit.hunks) } }),
     ...(lost > 0 && { text: `${capped.text}\n${marker(counted(lost, 'large image'))}` }),
     ...(kept.length > 0 && { images: kept }),
   };
@@ -86,6 +88,12 @@ function capHunks(hunks: Hunk[]): Hunk[] {
     if (room === 0) break;
   }
   return kept;
+}
+
+function withLoss(kept: Hunk[], whole: Hunk[]): Hunk[] {
+  const [all, left, last] = [countChanges(whole), countChanges(kept), kept.at(-1)];
+  const notKept = { added: all.added - left.added, removed: all.removed - left.removed };
+  return last && notKept.added + notKept.removed > 0 ? kept.with(-1, { ...last, notKept }) : kept;
 }
 
 function marker(what: string): string {
