@@ -2,12 +2,18 @@ import { Cron } from 'croner';
 import { z } from 'zod';
 import { isMcpTool, mcpToolPrefix, OWN_SERVER } from '../mcp/tool-name.ts';
 import { messageOf } from '../problem.ts';
+import { ambiguityOf } from '../triggers/time-zone.ts';
 import { durationSchema, filledTextSchema, nameSchema } from './fields.ts';
 
 const MIN_INTERVAL_MS = 100;
 const MAX_GLOB_LENGTH = 4096;
 
 const timezoneSchema = z.string().superRefine((timeZone, context) => {
+  const ambiguity = ambiguityOf(timeZone);
+  if (ambiguity !== null) {
+    context.addIssue(ambiguity);
+    return;
+  }
   try {
     new Intl.DateTimeFormat('en', { timeZone });
   } catch {

@@ -1,13 +1,14 @@
 import type { Agent } from '../../../../shared/agent/definition.ts';
 import type { Problem } from '../../../../shared/problem.ts';
 import { leadersOf } from '../../../../shared/triggers/after-cycle.ts';
+import { ambiguityOf } from '../../../../shared/triggers/time-zone.ts';
 import { realPath } from '../../scope/real-path.ts';
 
-/** What is odd about an agent's place among the others. */
+/** What is odd about an agent's triggers, and its place among the others. */
 export function fleetWarnings(agent: Agent, agents: Agent[], isStopped: (other: Agent) => boolean): Problem[] {
   const others = agents.filter(({ id }) => id !== agent.id);
   const running = others.filter((other) => !isStopped(other));
-  return [...sharedFolder(agent, running), ...unknownLeaders(agent, others)];
+  return [...sharedFolder(agent, running), ...unknownLeaders(agent, others), ...ambiguousZones(agent)];
 }
 
 function sharedFolder({ definition }: Agent, others: Agent[]): Problem[] {
@@ -34,4 +35,15 @@ function unknownLeaders({ definition }: Agent, others: Agent[]): Problem[] {
       cause: `It runs after "${name}", and no agent has that name.`,
       remedy: 'Add that agent, or correct the trigger.',
     }));
+}
+
+/** Earlier releases stored these. Which zone was meant cannot be known, so the schedule stays as it has been. */
+function ambiguousZones({ definition }: Agent): Problem[] {
+  return definition.triggers.flatMap((trigger) => {
+    const timeZone = 'cron' in trigger ? trigger.timezone : undefined;
+    const ambiguity = timeZone === undefined ? null : ambiguityOf(timeZone);
+    if (ambiguity === null) return [];
+    const taken = new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
+    return { code: 'ambiguous-zone', cause: `Its schedule runs in the time of ${taken}.`, remedy: `${ambiguity}.` };
+  });
 }
