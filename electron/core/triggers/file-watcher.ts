@@ -2,6 +2,7 @@ import { statSync, type Stats } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import { watch } from 'chokidar';
 import { messageOf } from '../../../shared/problem.ts';
+import { keepWatching } from '../process/keep-watching.ts';
 import { compileGlobs } from './globs.ts';
 
 export interface FileChange {
@@ -36,8 +37,8 @@ const LONGEST_BURST_MS = 10_000;
 export function watchFiles({ folder, globs, since, onBurst, onError }: FileWatchOptions): FileWatcher {
   const matcher = compileGlobs(folder, globs);
   const touched = new Set<string>();
-  // One write can raise several events, and so can a read.
-  const reported = new Map<string, string>();
+  // One write can raise several events, and so can a read. A watcher that is opened again raises one for every file.
+  const known = new Map<string, string>();
   let timer: NodeJS.Timeout | undefined;
   let burstStartedAt = 0;
   let scanning = true;
@@ -52,8 +53,12 @@ export function watchFiles({ folder, globs, since, onBurst, onError }: FileWatch
   }
 
   function touch(path: string, stats?: Stats): void {
+    if (!matcher.matches(path)) return;
     const isOld = scanning && stats && stats.ctimeMs <= since && !movedIn.some((moved) => path.startsWith(moved));
-    if (isOld || !matcher.matches(path)) return;
+    if (isOld) {
+      known.set(path, stampOf(stats.isSymbolicLink() ? statOrNull(path) : stats));
+      return;
+    }
     if (touched.size === 0) burstStartedAt = performance.now();
     touched.add(path);
     if (!scanning && (!timer || performance.now() - burstStartedAt < LONGEST_BURST_MS)) flushLater();
@@ -69,32 +74,33 @@ export function watchFiles({ folder, globs, since, onBurst, onError }: FileWatch
     // What is gone again was an editor's temporary file.
     const files = [...touched].sort().flatMap((path) => {
       const stats = statOrNull(path);
-      const stamp = [stats?.ino, stats?.size, stats?.mtimeMs].join();
-      return stats && reported.get(path) !== stamp ? { path, stamp, changedAt: stats.ctimeMs } : [];
+      const stamp = stampOf(stats);
+      return stats && known.get(path) !== stamp ? { path, stamp, changedAt: stats.ctimeMs } : [];
     });
     if (files.length > 0 && !onBurst(files.map(({ path, changedAt }) => ({ path: matcher.name(path), changedAt })))) {
       flushLater();
       return;
     }
-    for (const { path, stamp } of files) reported.set(path, stamp);
+    for (const { path, stamp } of files) known.set(path, stamp);
     touched.clear();
   }
 
-  const watcher = watch(matcher.roots, { ignored: matcher.isPruned, alwaysStat: true, ignorePermissionErrors: true })
-    .on('addDir', noticeFolder)
-    .on('add', touch)
-    .on('change', touch)
-    .on('unlink', (path) => reported.delete(path))
-    .on('error', (error) => {
-      onError(messageOf(error));
-    });
-  const ready = new Promise<void>((resolve) => {
-    watcher.once('ready', () => {
-      scanning = false;
-      flushLater();
-      resolve();
-    });
-  });
+  const { promise: ready, resolve: becomeReady } = Promise.withResolvers<undefined>();
+  const watcher = keepWatching(matcher.roots, () =>
+    watch(matcher.roots, { ignored: matcher.isPruned, alwaysStat: true, ignorePermissionErrors: true })
+      .on('addDir', noticeFolder)
+      .on('add', touch)
+      .on('change', touch)
+      .on('unlink', (path) => known.delete(path))
+      .on('error', (error) => {
+        onError(messageOf(error));
+      })
+      .once('ready', () => {
+        scanning = false;
+        flushLater();
+        becomeReady(undefined);
+      }),
+  );
 
   async function close(): Promise<void> {
     clearTimeout(timer);
@@ -102,6 +108,10 @@ export function watchFiles({ folder, globs, since, onBurst, onError }: FileWatch
   }
 
   return { ready, close };
+}
+
+function stampOf(stats: Stats | null): string {
+  return [stats?.ino, stats?.size, stats?.mtimeMs].join();
 }
 
 /** Through a link, whose own times stay the same when its target is written. */
