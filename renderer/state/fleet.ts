@@ -60,7 +60,7 @@ function apply(fleet: Fleet, push: Push): Fleet {
   if (push.type === 'agent-removed') {
     return { ...fleet, agents: new Map([...fleet.agents].filter(([id]) => id !== push.agentId)) };
   }
-  if (push.type === 'entry') {
+  if (push.type === 'entry' || push.type === 'late-cost') {
     const { agentId } = push.entry;
     const changes = (fleet.ledgerChanges.get(agentId) ?? 0) + 1;
     return { ...fleet, ledgerChanges: new Map(fleet.ledgerChanges).set(agentId, changes) };

@@ -53,6 +53,7 @@ function subjectOf(push: Push): string | null {
     case 'terminal':
       return null;
     case 'entry':
+    case 'late-cost':
       // Of other agents' entries, the page only needs to know that one has changed.
       return watched.timelines.includes(push.entry.agentId) ? null : `entry ${push.entry.agentId}`;
     case 'agent':

@@ -193,7 +193,7 @@ function receive(timeline: Timeline, pushes: Push[]): void {
 function apply(timeline: Timeline, push: Push): Timeline {
   const { agentId, stretch, live, filter, isFollowing } = timeline;
   if (stretch === null) return timeline;
-  if (push.type === 'entry' && push.entry.agentId === agentId) {
+  if ((push.type === 'entry' || push.type === 'late-cost') && push.entry.agentId === agentId) {
     if (filter && !stretch.items.some((item) => holdsEntry(item, push.entry.id))) return timeline;
     return { ...timeline, stretch: withEntry(stretch, push.entry, isFollowing) };
   }

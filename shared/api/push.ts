@@ -18,6 +18,8 @@ export type Push =
   | { type: 'scope'; agentId: number }
   /** A new entry, or a newer state of one. */
   | { type: 'entry'; entry: Entry }
+  /** A turn that has ended costs more, because of work that it left in the background. */
+  | { type: 'late-cost'; entry: Entry }
   | { type: 'event'; agentId: number; event: TimelineEvent }
   /** Keep the first `offset` characters of the live block and add `text`. Null ends the block. */
   | { type: 'live'; agentId: number; live: (LiveText & { offset: number }) | null }

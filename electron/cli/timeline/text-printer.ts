@@ -60,7 +60,8 @@ function endLine(entry: Entry): Line {
   if (outcome === null) return { text: reason ?? '', tone: NOTE_TONES[reasonCode as NoteCode] };
   const reachedModel = outcome !== 'missed' && outcome !== 'skipped';
   const took = formatDuration(Math.max(0, (endedAt ?? startedAt) - startedAt));
-  const figures = reachedModel ? ` (${took}, about ${formatUsd(costUsd)})` : '';
+  const cost = entry.kind === 'background' && costUsd === 0 ? '' : `, about ${formatUsd(costUsd)}`;
+  const figures = reachedModel ? ` (${took}${cost})` : '';
   return { text: `${nameOf(entry)} ${outcome}${figures}: ${reason ?? ''}`, tone: OUTCOME_TONES[outcome] };
 }
 

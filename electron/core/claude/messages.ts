@@ -13,6 +13,8 @@ export type ChildMessage =
   | { type: 'turn-closed'; uuid: string; cancelled: boolean }
   | { type: 'reply-started'; contextTokens: number }
   | { type: 'reply-ended' }
+  /** `parentId` is the call that started the subagent. */
+  | { type: 'subagent-replied'; parentId: string }
   | { type: 'delta'; kind: LiveText['kind']; text: string }
   | { type: 'block-ended' }
   | { type: 'background-tasks'; count: number; mayCallModel: boolean }

@@ -21,6 +21,8 @@ const SYNTHETIC_MODEL = '<synthetic>';
 /** Turns one child's stdout lines into messages. A line that it cannot read becomes an `unknown` event. */
 export class Translator {
   #replyId: string | null = null;
+  /** Each subagent's latest, since every block of a reply is a line of its own. */
+  readonly #subagentReplyIds = new Map<string, string>();
   #error: string | null = null;
   #model = '';
 
@@ -70,6 +72,7 @@ export class Translator {
   #system(subtype: unknown, line: unknown): ChildMessage[] | null {
     const messages = systemMessages(subtype, line);
     if (messages?.[0]?.type === 'init') this.#model = messages[0].event.model;
+    if (messages?.[0]?.type === 'background-tasks' && messages[0].count === 0) this.#subagentReplyIds.clear();
     return messages;
   }
 
@@ -90,11 +93,16 @@ export class Translator {
       return HEARTBEAT;
     }
     // After a stall the CLI asks again without streaming, and such a reply has no `message_start`.
-    const started = isMain && line.message.model !== SYNTHETIC_MODEL ? this.#reply(line.message) : [];
+    const started = line.message.model === SYNTHETIC_MODEL ? [] : this.#reply(line.message, line.parent_tool_use_id);
     return [...started, ...assistantEvents(line).map((event): ChildMessage => ({ type: 'event', event }))];
   }
 
-  #reply({ id, usage }: { id: string; usage: number }): ChildMessage[] {
+  #reply({ id, usage }: { id: string; usage: number }, parentId?: string | null): ChildMessage[] {
+    if (parentId) {
+      if (id === this.#subagentReplyIds.get(parentId)) return [];
+      this.#subagentReplyIds.set(parentId, id);
+      return [{ type: 'subagent-replied', parentId }];
+    }
     if (id === this.#replyId) return [];
     this.#replyId = id;
     return [{ type: 'reply-started', contextTokens: usage }];

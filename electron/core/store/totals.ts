@@ -41,6 +41,12 @@ export function addToTickTotals(database: Database, tick: Entry, outcome: Outcom
   );
 }
 
+/** For what a tick costs after it was counted. */
+export function addToPromptCost(database: Database, { agentId, promptVersion }: Entry, usd: number): void {
+  const sql = 'UPDATE prompt_versions SET cost_usd = cost_usd + ? WHERE agent_id = ? AND version = ?';
+  database.run(sql, usd, agentId, promptVersion);
+}
+
 /** Dollars by agent, deleted agents included. */
 export function readSpendBetween(database: Database, from: number, to: number): Map<number, number> {
   const rows = database.all<{ agentId: number; usd: number }>(

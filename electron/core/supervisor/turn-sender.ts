@@ -76,7 +76,7 @@ export class TurnSender {
 
   #send(turn: OpenTurn | null, text: string, context: string | null): void {
     const uuid = randomUUID();
-    this.#parts.turns.own = { uuid, started: false, turn };
+    this.#parts.turns.openOwn(uuid, turn);
     // The row is committed first, so that no crash leaves a model call that the ledger does not know of.
     if (turn === null || this.#context.writes.flush()) this.#parts.keeper.child?.send({ uuid, text, context });
     else this.ended({ code: 'error', message: 'Not sent, because the ledger could not be written' });

@@ -81,9 +81,9 @@ test('background work shows in the status, and Interrupt or silence ends its row
     (await agent.entries()).filter(({ entry }) => entry.kind === 'background').map(({ entry }) => entry);
   const startWork = async () => {
     tickEnded.current = Promise.withResolvers();
-    await agent.tick();
+    const { number, costUsd } = await agent.tick();
     tickEnded.current.resolve();
-    await until(async () => (await rows()).some(({ outcome, costUsd }) => outcome === null && costUsd > 0));
+    await until(async () => (await agent.tickNumber(number)).costUsd > costUsd);
   };
 
   await startWork();

@@ -48,7 +48,7 @@ test('thinking, text, parallel calls, an edit and a subagent become typed events
   expect((await agent.events(second.id)).map(({ type }) => type)).not.toContain('init');
 });
 
-test('a subagent that ends after its tick is shown and charged as a turn of its own', async () => {
+test('a subagent that ends after its tick is shown as a turn of its own, and charged to that tick', async () => {
   const tickEnded = Promise.withResolvers();
   const box = await sandbox(async (request) => {
     if (!request.isSubagent)
@@ -67,7 +67,7 @@ test('a subagent that ends after its tick is shown and charged as a turn of its 
   );
   expect(late.entry).toMatchObject({ outcome: 'worked', summary: 'The subagent is back.' });
   expect(late.events).toContainEqual(expect.objectContaining({ type: 'tool-result', text: 'late' }));
-  expect(tick.tokens.input + late.entry.tokens.input).toBe(box.model.usage.inputTokens);
+  expect(await agent.ticks()).toMatchObject([{ id: tick.id, tokens: { input: box.model.usage.inputTokens } }]);
 });
 
 test('a retry is an event, the text of the cut reply is dropped, and a huge payload is capped with a marker', async () => {

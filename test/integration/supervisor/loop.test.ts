@@ -80,10 +80,10 @@ test('after tick, clear, tick and SIGKILL, the next request holds the second tic
   expect(ticks.reduce((sum, tick) => sum + tick.tokens.input, 0)).toBe(box.model.usage.inputTokens);
 });
 
-test("a background task's result does not end a tick, and is charged as a turn of its own", async () => {
+test("a background task's result does not end a tick, and is charged to the tick that started it", async () => {
   const box = await sandbox(calling([bash('until [ -e go ]; do sleep 0.05; done', { run_in_background: true })]));
   const agent = await (await supervisor(box)).start({ prompt: 'Build.' });
-  await agent.tick();
+  const first = await agent.tick();
 
   const backgroundReply = Promise.withResolvers();
   const tickReply = Promise.withResolvers();
@@ -101,8 +101,8 @@ test("a background task's result does not end a tick, and is charged as a turn o
   const background = await until(async () =>
     (await agent.entries()).find(({ entry }) => entry.kind === 'background' && entry.outcome),
   );
-  expect(background.entry).toMatchObject({ summary: 'The build finished.', tokens: { input: 7000 } });
-  expect(await agent.ticks()).toHaveLength(1);
+  expect(background.entry).toMatchObject({ summary: 'The build finished.' });
+  expect(await agent.ticks()).toMatchObject([{ tokens: { input: first.tokens.input + 7000 } }]);
   tickReply.resolve();
   expect(await agent.tickNumber(2)).toMatchObject({ summary: 'The tick itself.', tokens: { input: 200 } });
 });

@@ -73,12 +73,11 @@ export class Auditor {
     this.#count('background-call');
     // A tick that was running when the hold began is let finish, and its child with it.
     const isHeld = admission.holds.length > 0 || state.ownHold !== null;
+    const isInTurn = state.turn !== null && state.turn.kind !== 'clear';
+    this.#check(!isHeld || isInTurn, 'a background model call under a hold');
+    this.#check(state.want !== 'paused' || isInTurn, 'a background model call while paused');
     this.#check(
-      !isHeld || (state.turn !== null && state.turn.kind !== 'clear'),
-      'a background model call under a hold',
-    );
-    this.#check(
-      progress.background.costUsd < policy.usdPerTick || state.want === 'stopped',
+      progress.background[0].costUsd < policy.usdPerTick || state.want === 'stopped',
       'background work past the limit of a tick',
     );
   }

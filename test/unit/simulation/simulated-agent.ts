@@ -38,7 +38,7 @@ export class SimulatedAgent {
       replies: 1,
       waitingForPerson: this.turn?.isAsking ?? false,
       backgroundBusy: this.background !== null,
-      background: this.background,
+      background: this.background ? [this.background] : [],
     };
     return {
       now,
@@ -148,7 +148,8 @@ export class SimulatedAgent {
 
   #startTurn(kind) {
     const { fleet, child } = this;
-    const turn = (this.turn = { kind, costUsd: 0, isTalking: true, isAsking: false });
+    const timedFrom = fleet.now - this.state.untimedMs;
+    const turn = (this.turn = { kind, timedFrom, costUsd: 0, isTalking: true, isAsking: false });
     if (kind === 'tick') this.tickStarts = [...this.tickStarts.filter((at) => at > fleet.now - HOUR_MS), fleet.now];
     if (kind === 'clear') child.sessionId = `${this.rank}-${++this.#sessions}`;
     if (fleet.chance(0.004)) {
@@ -176,7 +177,7 @@ export class SimulatedAgent {
     if (turn === null || this.turn !== turn) return;
     turn.isAsking = false;
     if (turn.kind === 'clear') this.turn = null;
-    else if (fleet.chance(0.02)) this.#startBackgroundWork();
+    else if (fleet.chance(0.02)) this.#startBackgroundWork(turn);
     const blocked = this.#faultNow() === 'blocked' ? { tool: 'Bash', byPerson: false } : null;
     this.dispatch({
       type: 'turn-ended',
@@ -188,9 +189,9 @@ export class SimulatedAgent {
   }
 
   /** It calls the model by itself, and a clear waits behind it. */
-  #startBackgroundWork() {
+  #startBackgroundWork({ costUsd, timedFrom }) {
     const { fleet, child } = this;
-    const work = (this.background ??= { costUsd: 0, replies: 0 });
+    const work = (this.background ??= { costUsd, replies: 0, timedFrom });
     const reply = () => {
       if (this.background !== work || child.isEnding) return;
       this.auditor.backgroundCall(this.world());

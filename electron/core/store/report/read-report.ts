@@ -60,20 +60,25 @@ function figuresOf(
   first: { start: number; usd: number },
   later: Totals | undefined,
 ): Pick<AgentReport, 'ticks' | 'costUsd'> {
-  const ended = database.all<Pick<Entry, 'kind' | 'outcome' | 'count' | 'costUsd'> & { isInSpan: number }>(
-    `SELECT kind, outcome, ended_at >= ? AS isInSpan, sum(count) AS count, sum(cost_usd) AS costUsd
+  const ended = database.all<
+    Pick<Entry, 'kind' | 'outcome' | 'count' | 'costUsd'> & { isInSpan: number; straddlingUsd: number }
+  >(
+    `SELECT kind, outcome, ended_at >= ? AS isInSpan, sum(count) AS count, sum(cost_usd) AS costUsd,
+       sum(cost_usd * (started_at < ?)) AS straddlingUsd
      FROM entries INDEXED BY entries_by_outcome
      WHERE agent_id = ? AND quiet = 0 AND outcome IN (${EVERY_OUTCOME}) AND ended_at >= ? AND ended_at < ?
      GROUP BY kind, outcome, isInSpan`,
-    ...[since, agentId, first.start, first.start + PERIOD_MS],
+    ...[since, first.start, agentId, first.start, first.start + PERIOD_MS],
   );
   const usd = (isInSpan: number): number =>
     ended.reduce((sum, row) => sum + (row.isInSpan === isInSpan ? row.costUsd : 0), 0);
   const count = (outcome: Outcome): number =>
     ended.find((row) => row.kind === 'tick' && row.outcome === outcome && row.isInSpan === 1)?.count ?? 0;
   const ticks = REPORTED_OUTCOMES.map((outcome) => [outcome, count(outcome) + (later?.[outcome] ?? 0)]);
+  // A tick's cost includes its background work, which the totals of later periods may hold as well.
+  const ceilingUsd = first.usd + ended.reduce((sum, row) => sum + row.straddlingUsd, 0);
   // One falls short when a turn ran past the period's end, and the other when one began before its start.
-  const firstUsd = Math.max(usd(1), first.usd - usd(0));
+  const firstUsd = Math.max(Math.min(usd(1), ceilingUsd), first.usd - usd(0));
   return { ticks: Object.fromEntries(ticks) as AgentReport['ticks'], costUsd: firstUsd + (later?.costUsd ?? 0) };
 }
 

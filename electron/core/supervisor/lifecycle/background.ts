@@ -1,32 +1,58 @@
+import type { Verdict } from '../../../../shared/ledger.ts';
 import { endChild, park } from './child.ts';
 import { type Draft, note } from './draft.ts';
 import { isHeld } from './holds.ts';
-import { failed } from './verdict.ts';
+import { failed, interrupted } from './verdict.ts';
 import { brokenLimit, stopTurn } from './watchdog.ts';
 
 /**
- * What the child does unasked is held to the same limits as a tick. Only ending the child is sure to end it all,
- * and the conversation is resumed.
+ * What the child does unasked shares the limits of the tick that it follows from. Only ending the child is sure to
+ * end it all, and the conversation is resumed.
  */
 export function watchBackground(draft: Draft): void {
   const { state, world } = draft;
-  const { background, backgroundBusy, waitingForPerson } = world.progress;
-  state.backgroundTimedFrom = background === null || waitingForPerson ? null : (state.backgroundTimedFrom ?? world.now);
-  if (!backgroundBusy || state.child.phase !== 'ready') return;
+  keepClocks(draft);
+  if (!world.progress.backgroundBusy || state.child.phase !== 'ready') return;
 
   // A running tick is left to finish, or to its own limits. A clear would wait for as long as the work lasts.
-  if (isHeld(draft) && (state.turn === null || state.turn.kind === 'clear')) {
-    draft.effects.push({ type: 'judge-background', verdict: failed('held', 'Stopped by a hold') });
-    note(draft, 'warning', 'Process ended, so that its background work spends nothing during the hold');
-    park(draft);
-    return;
+  if (state.turn === null || state.turn.kind === 'clear') {
+    if (isHeld(draft)) {
+      release(draft, failed('held', 'Stopped by a hold'), 'during the hold');
+      return;
+    }
+    if (state.want === 'paused') {
+      release(draft, interrupted('pause', 'Interrupted when the agent was paused'), 'while paused');
+      return;
+    }
   }
-  if (background === null) return;
-  const from = state.backgroundTimedFrom;
-  const verdict = brokenLimit(draft, background, from === null ? null : { timedFrom: from, listeningFrom: from });
+  const verdict = limitBrokenInBackground(draft);
   if (verdict === null) return;
   draft.effects.push({ type: 'judge-background', verdict });
   note(draft, 'warning', `Process ended for its background work. ${verdict.reason}`);
-  stopTurn(draft, verdict);
+  stopTurn(draft, interrupted('background-limit', 'Interrupted when earlier background work passed a limit'));
   endChild(draft);
+}
+
+function keepClocks({ state, world }: Draft): void {
+  const { background, waitingForPerson } = world.progress;
+  state.untimedMs += world.now - (state.untimedUpTo ?? world.now);
+  state.untimedUpTo = waitingForPerson ? world.now : null;
+  const isListening = background.length > 0 && !waitingForPerson;
+  state.backgroundListeningFrom = isListening ? (state.backgroundListeningFrom ?? world.now) : null;
+}
+
+function release(draft: Draft, verdict: Verdict, when: string): void {
+  draft.effects.push({ type: 'judge-background', verdict });
+  note(draft, 'warning', `Process ended, so that its background work spends nothing ${when}`);
+  park(draft);
+}
+
+function limitBrokenInBackground(draft: Draft): Verdict | null {
+  const { backgroundListeningFrom: listeningFrom, untimedMs } = draft.state;
+  for (const allowance of draft.world.progress.background) {
+    const clocks = listeningFrom === null ? null : { timedFrom: allowance.timedFrom + untimedMs, listeningFrom };
+    const verdict = brokenLimit(draft, allowance, clocks);
+    if (verdict !== null) return verdict;
+  }
+  return null;
 }

@@ -24,7 +24,11 @@ export interface AgentState {
   gateRunning: boolean;
   turn: Turn | null;
   /** Since when background work has been at the model, with no sleep or wait for a person. */
-  backgroundTimedFrom: number | null;
+  backgroundListeningFrom: number | null;
+  /** All the time spent asleep or waiting for a person, which background work is not held to. */
+  untimedMs: number;
+  /** While a person is being waited for, the time up to which that is in `untimedMs`. */
+  untimedUpTo: number | null;
   /** Its place in the queue for a working slot. */
   slotWantedAt: number | null;
   lastModelAt: number;
@@ -134,7 +138,9 @@ export const INITIAL_STATE: AgentState = {
   due: null,
   gateRunning: false,
   turn: null,
-  backgroundTimedFrom: null,
+  backgroundListeningFrom: null,
+  untimedMs: 0,
+  untimedUpTo: null,
   slotWantedAt: null,
   lastModelAt: 0,
   nextIntervalAt: null,

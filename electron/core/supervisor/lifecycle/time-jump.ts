@@ -23,7 +23,9 @@ export function timeJumped(draft: Draft, byMs: number): void {
       stop: turn.stop && { ...turn.stop, askedAt: world.now },
     };
   }
-  state.backgroundTimedFrom = null;
+  state.backgroundListeningFrom = null;
+  state.untimedMs += byMs;
+  if (state.untimedUpTo !== null) state.untimedUpTo += byMs;
   if (child.phase === 'starting') state.child = { phase: 'starting', since: world.now };
   if (byMs <= 0) turnBack(draft, byMs);
   else if (byMs >= SLEEP_MS && isOn(state) && state.want === 'running' && state.takeOver === null)

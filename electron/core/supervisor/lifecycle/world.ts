@@ -34,8 +34,14 @@ export interface Progress extends Usage {
   waitingForPerson: boolean;
   /** Background tasks, or a turn that nobody asked for. */
   backgroundBusy: boolean;
-  /** Of that turn, once it has used the model. Its cost includes that of the tick before it. */
-  background: Usage | null;
+  /** Of each ended turn whose background work is using the model. */
+  background: readonly Allowance[];
+}
+
+/** What one tick has used of its limits, with all that followed from it. */
+export interface Allowance extends Usage {
+  /** When the tick began, less the state's `untimedMs` of that moment. */
+  timedFrom: number;
 }
 
 export interface Usage {

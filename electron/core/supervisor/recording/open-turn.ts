@@ -1,5 +1,6 @@
 import type { EventOf } from '../../../../shared/events.ts';
 import type { Entry } from '../../../../shared/ledger.ts';
+import { findBuiltIn } from '../../../../shared/scope/built-in-catalogue.ts';
 import type { Deeds } from '../lifecycle/inputs.ts';
 
 interface Call {
@@ -12,7 +13,7 @@ interface Call {
 /** A turn that is being recorded: its ledger entry, and what it has done so far. */
 export class OpenTurn {
   entry: Entry;
-  replies = 0;
+  usedModel = false;
   contextTokens: number | null = null;
   hasText = false;
   /** From `task_done`. It outranks the last reply as the turn's summary. */
@@ -34,6 +35,10 @@ export class OpenTurn {
     const call = this.#calls.get(id) ?? { tool, readOnly: null, isDenied: false };
     this.#calls.set(id, call);
     return call;
+  }
+
+  ranCommand(callId: string): boolean {
+    return findBuiltIn(this.#calls.get(callId)?.tool ?? '')?.effect === 'runs-commands';
   }
 
   /** False when it was already known as denied. */

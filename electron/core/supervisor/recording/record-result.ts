@@ -23,9 +23,10 @@ export function recordResult(
   if (turn) appendClosingEvents(turns, turn, result);
 
   // A background task that reported into our own turn brings no result of its own.
-  if (turns.background && (!isOwn || turns.backgroundTasks === 0)) {
+  if (turns.background && (!isOwn || turns.allowances.ofModelTasks().length === 0)) {
     turns.closeBackground(judgeTurn({ fault: isOwn ? null : result.fault, deeds: turns.background.deeds() }, null));
   }
+  turns.allowances.mainThreadEnded();
   return isOwn ? { fault: result.fault ?? (turn && faultOfEmptyTick(turn, result)) } : null;
 }
 
@@ -43,7 +44,7 @@ function appendClosingEvents(turns: Turns, turn: OpenTurn, { fault, text, isLoca
 }
 
 /** The CLI calls it a success when a hook blocks the prompt, or when the prompt is a command that it cannot run. */
-function faultOfEmptyTick({ entry, replies }: OpenTurn, { text, changesHistory }: TurnResult): TurnFault | null {
-  if (entry.kind !== 'tick' || changesHistory || replies > 0 || totalTokens(entry.tokens) > 0) return null;
+function faultOfEmptyTick({ entry, usedModel }: OpenTurn, { text, changesHistory }: TurnResult): TurnFault | null {
+  if (entry.kind !== 'tick' || changesHistory || usedModel) return null;
   return { code: 'no-model-call', message: oneLine(`The prompt never reached the model. ${text}`, REASON_LENGTH) };
 }

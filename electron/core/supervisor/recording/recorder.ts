@@ -46,14 +46,15 @@ export class Recorder {
   }
 
   progress(waitingForPerson: boolean): Progress {
-    const own = this.#turns.own?.turn;
+    const turn = this.#turns.own?.turn;
+    const own = turn && this.#turns.allowances.of(turn);
     return {
       lastOutputAt: Math.max(this.#lastOutputAt, this.#retryAt),
-      costUsd: own?.entry.costUsd ?? 0,
+      costUsd: own?.costUsd ?? 0,
       replies: own?.replies ?? 0,
       waitingForPerson,
       backgroundBusy: this.#turns.backgroundTasks > 0 || this.#turns.background !== null,
-      background: this.#turns.backgroundUsage(),
+      background: this.#turns.backgroundAllowances(),
     };
   }
 
@@ -92,11 +93,16 @@ export class Recorder {
         this.#init(message.sessionId, message.event);
         return;
       case 'reply-started':
-        turns.current().replies += 1;
+        turns.allowances.mainThreadReplied(turns.current());
+        turns.countReply(turns.current());
         turns.current().contextTokens = message.contextTokens;
+        break;
+      case 'subagent-replied':
+        turns.countReply(turns.of(message.parentId));
         break;
       case 'background-tasks':
         this.#turns.backgroundTasks = message.count;
+        if (message.count === 0) turns.allowances.tasksGone();
         this.meter?.poll(message.mayCallModel ? this.#chargeTo(null) : null);
         // A child that is being ended may yet report some cost, and its end closes the turn.
         if (message.count === 0 && turns.backgroundVerdict && this.#context.state().child.phase === 'ready') {
@@ -123,15 +129,17 @@ export class Recorder {
 
   /** Resolves once the ledger is fresh enough to let this call run. */
   async beforeCall(callId: string): Promise<void> {
-    // The replies of workflows and forked skills are not reported, and show only through their calls.
-    await (this.activity.has(callId) ? this.meter?.caughtUp() : this.catchUp());
+    if (this.activity.has(callId)) return this.meter?.caughtUp();
+    // The replies of workflows and forked skills are not reported, and show only as a call after new spending.
+    await this.#readNow((spend) => {
+      if (!this.activity.has(callId)) this.#turns.countReply(this.#turns.current());
+      this.#chargeTo(null)(spend);
+    });
   }
 
   /** Resolves once all that the child has spent so far is in the ledger. */
   async catchUp(): Promise<void> {
-    this.meter?.read(this.#chargeTo(null));
-    this.meter?.oweLatest();
-    await this.meter?.caughtUp();
+    await this.#readNow(this.#chargeTo(null));
   }
 
   childGone(): void {
@@ -142,6 +150,13 @@ export class Recorder {
     this.meter = null;
     this.#turns.backgroundTasks = 0;
     this.#turns.closeBackground(interrupted('child-ended', 'Ended with the claude process'));
+    this.#turns.allowances.childGone();
+  }
+
+  async #readNow(charge: (spend: Spend) => void): Promise<void> {
+    this.meter?.read(charge);
+    this.meter?.oweLatest();
+    await this.meter?.caughtUp();
   }
 
   #init(sessionId: string, event: EventOf<'init'>): void {
@@ -175,7 +190,10 @@ export class Recorder {
       this.#retryAt = Date.now() + event.delayMs;
     } else if (event.type === 'compaction') {
       turn.contextTokens = event.tokensAfter;
-    } else if (event.type === 'task' && event.status !== 'started') {
+    } else if (event.type === 'task' && event.status === 'started') {
+      if (event.id !== null) turns.allowances.taskStarted(event.id, turn);
+    } else if (event.type === 'task') {
+      if (event.id !== null) turns.allowances.taskEnded(event.id);
       this.meter?.read(this.#chargeTo(turn));
     }
   }

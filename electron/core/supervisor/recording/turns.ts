@@ -1,9 +1,12 @@
 import type { EventBody } from '../../../../shared/events.ts';
 import { oneLine } from '../../../../shared/format.ts';
 import type { Entry, Spend, Verdict } from '../../../../shared/ledger.ts';
+import { turnName } from '../../../../shared/timeline/turn-name.ts';
 import type { AgentContext } from '../agent-context.ts';
-import type { Usage } from '../lifecycle/world.ts';
+import type { Allowance } from '../lifecycle/world.ts';
+import { Allowances } from './allowances.ts';
 import { capEvent } from './cap-event.ts';
+import { chargeLate } from './charge-late.ts';
 import { OpenTurn } from './open-turn.ts';
 
 const SUMMARY_LENGTH = 300;
@@ -18,14 +21,20 @@ export class Turns {
   backgroundVerdict: Verdict | null = null;
   /** How many commands and subagents the child is running in the background. */
   backgroundTasks = 0;
-  #lastTickUsd = 0;
-  #backgroundCauseUsd = 0;
+  readonly allowances = new Allowances();
+  /** The turns that the background turn's cost went to, in words. */
+  readonly #chargedTo = new Set<string>();
   readonly #context: AgentContext;
   readonly #onSpend: (usd: number, at: number) => void;
 
   constructor(context: AgentContext, onSpend: (usd: number, at: number) => void) {
     this.#context = context;
     this.#onSpend = onSpend;
+  }
+
+  openOwn(uuid: string, turn: OpenTurn | null): void {
+    this.own = { uuid, started: false, turn };
+    if (turn) this.#beginAllowance(turn);
   }
 
   /** The turn of the main thread. A prompt that was sent may still be waiting behind a background turn. */
@@ -36,7 +45,9 @@ export class Turns {
   /** A subagent stays with the turn that started it for as long as that is open. */
   of(parentId: string | undefined): OpenTurn {
     if (parentId === undefined) return this.current();
-    return this.own?.turn?.has(parentId) ? this.own.turn : this.openBackground();
+    if (this.own?.turn?.has(parentId)) return this.own.turn;
+    this.allowances.subagentActed(parentId);
+    return this.openBackground();
   }
 
   /** Null for a remark between turns, which opens none: nothing would ever close it. */
@@ -64,10 +75,25 @@ export class Turns {
     );
   }
 
+  countReply(turn: OpenTurn): void {
+    turn.usedModel = true;
+    const allowance = this.allowances.of(turn);
+    if (allowance) allowance.replies += 1;
+  }
+
+  /** What a background turn spends shows with the tick or message that it follows from. */
   charge(turn: OpenTurn, spend: Spend): void {
     const now = Date.now();
     this.#onSpend(spend.costUsd, now);
-    turn.entry = this.#context.journal.charge(turn.entry, spend, now);
+    turn.usedModel = true;
+    const allowance = this.allowances.of(turn);
+    if (allowance) allowance.costUsd += spend.costUsd;
+    const cause = allowance?.turn ?? turn;
+    if (cause !== turn) this.#chargedTo.add(turnName(cause.entry).toLowerCase());
+    cause.entry =
+      cause.entry.endedAt === null
+        ? this.#context.journal.charge(cause.entry, spend, now)
+        : chargeLate(this.#context, { cause: cause.entry, background: turn.entry }, spend);
   }
 
   summarise(turn: OpenTurn, lastReply: string): void {
@@ -78,20 +104,26 @@ export class Turns {
   closeOwn(verdict: Verdict): Entry | null {
     const turn = this.own?.turn;
     this.own = null;
-    if (turn) this.#lastTickUsd = turn.entry.kind === 'tick' ? turn.entry.costUsd : 0;
+    // A person's message is not held to the limits of a tick, but what it leaves behind is.
+    const allowance = turn && turn.entry.kind !== 'tick' ? this.allowances.of(turn) : null;
+    if (allowance) Object.assign(allowance, this.#unusedAllowance());
     return turn ? this.#close(turn, verdict) : null;
   }
 
-  closeBackground(verdict: Verdict): void {
-    if (this.background) this.#close(this.background, this.backgroundVerdict ?? verdict);
+  closeBackground(fallback: Verdict): void {
+    const verdict = this.backgroundVerdict ?? fallback;
+    const turn = this.backgroundVerdict ? this.openBackground() : this.background;
+    const whose = this.#chargedTo.size > 0 ? ` · its cost is with ${[...this.#chargedTo].join(' and ')}` : '';
+    if (turn) this.#close(turn, { ...verdict, reason: `${verdict.reason}${whose}` });
     this.background = null;
     this.backgroundVerdict = null;
+    this.#chargedTo.clear();
   }
 
-  backgroundUsage(): Usage | null {
-    if (this.background === null) return null;
-    const { entry, replies } = this.background;
-    return entry.costUsd > 0 || replies > 0 ? { costUsd: this.#backgroundCauseUsd + entry.costUsd, replies } : null;
+  /** That of a turn that still runs is left out, since the turn is held to it. */
+  backgroundAllowances(): Allowance[] {
+    const active = this.own === null && this.background?.usedModel ? this.allowances.of(this.background) : null;
+    return [...this.allowances.atModel(), ...(active ? [active] : [])].filter(({ turn }) => turn !== this.own?.turn);
   }
 
   /** A new child tells its session only once its first turn is under way. */
@@ -109,11 +141,20 @@ export class Turns {
 
   openBackground(): OpenTurn {
     const { journal, agentId, state } = this.#context;
-    if (this.background === null) this.#backgroundCauseUsd = this.#lastTickUsd;
     this.background ??= new OpenTurn(
       journal.open({ agentId, kind: 'background', sessionId: state().conversation.sessionId }),
     );
+    // A hook can wake the model before any tick of this launch.
+    if (this.allowances.latest === null) this.#beginAllowance(this.background);
     return this.background;
+  }
+
+  #beginAllowance(turn: OpenTurn): void {
+    this.allowances.begin({ turn, ...this.#unusedAllowance() });
+  }
+
+  #unusedAllowance(): Allowance {
+    return { costUsd: 0, replies: 0, timedFrom: Date.now() - this.#context.state().untimedMs };
   }
 }
 
