@@ -9,8 +9,15 @@ export interface LaunchOptions {
   approvedSettings: { path: string; folder: string } | null;
 }
 
-/** In its simple mode Claude Code skips every hook, and with them the callback that enforces the scope. */
-const PINNED_VARIABLES = { CLAUDE_CODE_SIMPLE: '0' };
+const PINNED_VARIABLES = {
+  // In its simple mode Claude Code skips every hook, and with them the callback that enforces the scope.
+  CLAUDE_CODE_SIMPLE: '0',
+  // In its safe mode it drops CLAUDE.md, the skills and the user's own guarding hooks, and says nothing.
+  CLAUDE_CODE_SAFE_MODE: '0',
+};
+
+/** A mod has the last word on a call, so it could run one that was denied. Only a policy keeps mods from loading. */
+const NO_MODS = { pluginConfigs: { 'cc-plugin-sec-default@builtin': { options: { allowManagedModsOnly: true } } } };
 
 /** Nothing secret and no prompt goes here: arguments are visible to every process on the machine. */
 export function childArguments({ resume, fork, model, builtIns, approvedSettings }: LaunchOptions): string[] {
@@ -20,6 +27,7 @@ export function childArguments({ resume, fork, model, builtIns, approvedSettings
     // Servers arrive over stdin, where they can also be changed later.
     '--strict-mcp-config',
     ...['--permission-mode', 'manual', '--permission-prompt-tool', 'stdio'],
+    ...['--managed-settings', JSON.stringify(NO_MODS)],
     ...['--tools', builtIns.join(',')],
     ...(approvedSettings === null ? ['--settings', pinSettings('{}')] : settingsArguments(approvedSettings)),
     ...(model === null ? [] : ['--model', model]),
@@ -36,7 +44,8 @@ export const APPROVED_SETTINGS_VARIABLES = { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_
 /** The `env` of a settings file overrides the child's own, and that of `--settings` overrides every file's. */
 export function pinSettings(json: string): string {
   const settings = JSON.parse(json) as { env?: object };
-  return JSON.stringify({ ...settings, env: { ...settings.env, ...PINNED_VARIABLES } });
+  // A message from another session would start a turn that no trigger, pause or budget has let through.
+  return JSON.stringify({ ...settings, crossSessionInbound: 'refuse', env: { ...settings.env, ...PINNED_VARIABLES } });
 }
 
 function settingsArguments({ path, folder }: { path: string; folder: string }): string[] {
