@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { messageOf } from '../../../shared/problem.ts';
+import { type ClaudePrompt, promptIn } from './claude-prompt.ts';
 
 export interface PendingCall {
   id: string;
@@ -9,14 +10,19 @@ export interface PendingCall {
   cwd: string | null;
 }
 
+/** A call as it would run, now that every hook has seen it. */
+export interface FinalCall extends PendingCall {
+  prompt: ClaudePrompt | null;
+}
+
 export type CallAnswer = { allow: true; updatedInput?: Record<string, unknown> } | { allow: false; reason: string };
 
 /** What the child asks of its host. */
 export interface Callbacks {
   /** Before every tool call. It may stay open while a person decides. */
   vetCall: (call: PendingCall, withdrawn: AbortSignal) => Promise<CallAnswer>;
-  /** After `vetCall` allowed a call that the CLI itself finds risky, such as a write to `.git/hooks`. */
-  confirmCall: (call: PendingCall, withdrawn: AbortSignal) => Promise<CallAnswer>;
+  /** After `vetCall` allowed a call that the CLI itself asks about. It too may stay open. */
+  confirmCall: (call: FinalCall, withdrawn: AbortSignal) => Promise<CallAnswer>;
   /** Before the child takes in a settings file or a skill that has changed on disk. */
   mayReloadSettings: () => boolean;
   /** One JSON-RPC message for a server that the host itself serves. */
@@ -76,7 +82,7 @@ async function preToolUse(callbacks: Callbacks, request: unknown, withdrawn: Abo
 async function canUseTool(callbacks: Callbacks, request: unknown, withdrawn: AbortSignal): Promise<object> {
   const answer = await denyOnError(async () => {
     const { tool_use_id: id, tool_name: tool, input } = canUseToolSchema.parse(request);
-    const confirmed = await callbacks.confirmCall({ id, tool, input, cwd: null }, withdrawn);
+    const confirmed = await callbacks.confirmCall({ id, tool, input, cwd: null, prompt: promptIn(request) }, withdrawn);
     return confirmed.allow ? { allow: true, updatedInput: confirmed.updatedInput ?? input } : confirmed;
   });
   return answer.allow

@@ -17,7 +17,7 @@ export function ApprovalRequest({ approval }: { approval: Approval }): ReactElem
     <div role="group" aria-label={title} className="min-w-0 space-y-2 px-3.5 py-2.5">
       <div className="flex flex-wrap items-baseline gap-x-2 wrap-anywhere">
         <span className="font-semibold">{title}</span>
-        {!questions && <span className="line-clamp-3 text-muted">{revealHidden(why.replace(/^`(.*)`/s, '“$1”'))}</span>}
+        {!questions && <span className="text-muted">{revealHidden(why.replace(/^`(.*)`/s, '“$1”'))}</span>}
       </div>
       {questions ? (
         <Questions key={approval.id} approval={approval} questions={questions} deadline={<Deadline {...approval} />} />

@@ -5,6 +5,7 @@ import type { EventOf } from '../../../../shared/events.ts';
 import { findBuiltIn } from '../../../../shared/scope/built-in-catalogue.ts';
 import { shortToolName } from '../../../../shared/short-tool-name.ts';
 import type { PendingCall } from '../../claude/callbacks.ts';
+import type { ClaudePrompt } from '../../claude/claude-prompt.ts';
 import type { Decision } from '../../scope/call.ts';
 import { editOf, questionsOf } from '../../scope/describe-request.ts';
 import { digestOf } from '../../scope/digest.ts';
@@ -15,11 +16,14 @@ import { capEvent } from '../recording/cap-event.ts';
 export interface Request {
   call: PendingCall;
   decision: Decision;
+  /** Where it is Claude Code that asks. No rule of the agent's can answer that. */
+  prompt: ClaudePrompt | null;
   entryId: number;
 }
 
 /** The request as a person sees it: without secrets. Its input is never cut, since all of it would run. */
-export function toApproval({ call, decision, entryId }: Request, { agentId, agent, secrets }: AgentContext): Approval {
+export function toApproval(request: Request, { agentId, agent, secrets }: AgentContext): Approval {
+  const { call, decision, prompt, entryId } = request;
   const { id, tool } = call;
   const hide = (text: string): string => secrets.hide(text);
   const input = JSON.parse(hide(JSON.stringify(call.input))) as Approval['input'];
@@ -29,12 +33,20 @@ export function toApproval({ call, decision, entryId }: Request, { agentId, agen
   ) as EventOf<'tool-result'>;
   const askedAt = Date.now();
   const waitMs = durationMs(agent().definition.limits.approvalWait);
+  // A rule is shown and exported, so none may hold a secret.
+  const offersAlways = prompt === null && decision.alwaysRules.every((rule) => hide(rule) === rule);
   return {
-    ...{ id: randomUUID(), agentId, entryId, callId: id, tool, input, edit, askedAt },
+    id: randomUUID(),
+    agentId,
+    entryId,
+    callId: id,
+    tool,
+    input,
+    edit,
+    askedAt,
     questions: questionsOf({ tool, input }),
-    why: hide(decision.why),
-    // A rule is shown and exported, so none may hold a secret.
-    alwaysRules: decision.alwaysRules.every((rule) => hide(rule) === rule) ? decision.alwaysRules : [],
+    why: hide(prompt?.why ?? decision.why),
+    alwaysRules: offersAlways ? decision.alwaysRules : [],
     expiresAt: waitMs === Infinity ? null : askedAt + waitMs,
   };
 }

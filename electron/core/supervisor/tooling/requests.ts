@@ -13,7 +13,7 @@ import { answersFor, callDigest, retryMessage, toApproval, type Request } from '
 export type Answer = CheckedParams<'approvals.answer'>;
 
 export type Settlement =
-  | { type: 'allow'; always: boolean; answers?: Record<string, string> }
+  | { type: 'allow'; always: boolean; seenWhy: string; answers?: Record<string, string> }
   | { type: 'deny'; reason: string | null }
   /** The rules changed while it waited, and now decide it. */
   | { type: 'ruled'; decision: Decision }
@@ -21,7 +21,7 @@ export type Settlement =
   | { type: 'withdrawn' };
 
 interface Waiting extends StoredRequest {
-  call: PendingCall;
+  request: Request;
   settle: (settlement: Settlement) => void;
 }
 
@@ -35,8 +35,8 @@ export class Requests {
   readonly #context: AgentContext;
   readonly #onChange: () => void;
   readonly #waiting = new Map<string, Waiting>();
-  /** Until when each call that was allowed late may run once. */
-  readonly #retries = new Map<string, number>();
+  /** The calls that were allowed late and may run once, with the reason that stood on the request. */
+  readonly #retries = new Map<string, { validUntil: number; seenWhy: string }>();
   #unanswered: StoredRequest[];
 
   constructor(context: AgentContext, onChange: () => void) {
@@ -57,13 +57,15 @@ export class Requests {
 
   ask(request: Request, withdrawn: AbortSignal): Promise<Settlement> {
     const digest = callDigest(request.call);
-    const validUntil = this.#retries.get(digest) ?? 0;
+    const approval = toApproval(request, this.#context);
+    const retry = this.#retries.get(digest);
     this.#retries.delete(digest);
-    if (Date.now() < validUntil) return Promise.resolve({ type: 'allow', always: false });
+    const hasNewWarning = request.prompt?.isWarning === true && approval.why !== retry?.seenWhy;
+    if (retry && Date.now() < retry.validUntil && !hasNewWarning)
+      return Promise.resolve({ type: 'allow', always: false, seenWhy: retry.seenWhy });
 
     // The same call in tick after tick is one request.
     this.#forget((earlier) => earlier.digest === digest);
-    const approval = toApproval(request, this.#context);
     const { promise, resolve } = Promise.withResolvers<Settlement>();
     const settle = (settlement: Settlement): void => {
       if (!this.#waiting.delete(approval.id)) return;
@@ -77,7 +79,7 @@ export class Requests {
     const timer =
       approval.expiresAt === null ? undefined : setTimeout(settle, Math.max(waitMs, 0), { type: 'expired' });
     withdrawn.addEventListener('abort', () => settle({ type: 'withdrawn' }));
-    this.#waiting.set(approval.id, { approval, digest, call: request.call, settle });
+    this.#waiting.set(approval.id, { approval, digest, request, settle });
     this.#changed();
     return promise;
   }
@@ -99,27 +101,35 @@ export class Requests {
     if (always && approval.alwaysRules.length === 0) {
       return fail(
         'bad-answer',
-        'No rule can describe this call.',
-        'Allow it once, or allow the whole tool in the Tools tab.',
+        `No rule that could be saved would settle this call. ${approval.why}`,
+        'Allow it once, or deny it.',
       );
     }
 
-    if (waiting) waiting.settle({ type: 'allow', always, answers: answersFor(waiting.call, approval, answers) });
+    if (waiting)
+      waiting.settle({
+        type: 'allow',
+        always,
+        seenWhy: approval.why,
+        answers: answersFor(waiting.request.call, approval, answers),
+      });
     else this.#retry(approval, answers);
     this.#dismiss(approval);
     return always ? this.#saveRules(approval.alwaysRules) : ok(null);
   }
 
   settleBy(decide: (call: PendingCall) => Decision): void {
-    for (const { call, settle } of [...this.#waiting.values()]) {
-      const decision = decide(call);
-      if (decision.verdict !== 'ask') settle({ type: 'ruled', decision });
+    for (const { request, settle } of [...this.#waiting.values()]) {
+      const decision = decide(request.call);
+      const isSettled = decision.verdict === 'off' || (decision.verdict === 'allow' && request.prompt === null);
+      if (isSettled) settle({ type: 'ruled', decision });
     }
   }
 
   #retry(approval: Approval, answers: Record<string, string>): void {
     const digest = this.#unanswered.find((request) => request.approval.id === approval.id)?.digest;
-    if (digest !== undefined && !approval.questions) this.#retries.set(digest, Date.now() + RETRY_VALID_MS);
+    if (digest !== undefined && !approval.questions)
+      this.#retries.set(digest, { validUntil: Date.now() + RETRY_VALID_MS, seenWhy: approval.why });
     this.#context.dispatch({ type: 'say', message: retryMessage(approval, answers), instead: false });
   }
 

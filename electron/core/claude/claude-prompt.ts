@@ -1,0 +1,37 @@
+import { stripVTControlCharacters } from 'node:util';
+import { z } from 'zod';
+
+/** A question of Claude Code's own about a call, which only a person may answer. */
+export interface ClaudePrompt {
+  why: string;
+  /** It says something about the call, and not merely that somebody must approve it. */
+  isWarning: boolean;
+}
+
+const groundsSchema = z.object({
+  decision_reason: z.string().nullish(),
+  decision_reason_type: z.string().nullish(),
+  classifier_approvable: z.boolean().nullish(),
+  requires_user_interaction: z.boolean().nullish(),
+  matched_ask_rule: z.unknown().optional(),
+  hook_asked: z.boolean().nullish(),
+  hook_ask_reason: z.string().nullish(),
+});
+
+/** Null where the agent's rules may answer this `can_use_tool`. Grounds that are new to us go to a person. */
+export function promptIn(request: unknown): ClaudePrompt | null {
+  const grounds = groundsSchema.parse(request);
+  const type = grounds.decision_reason_type;
+  // As for a write to `.git/hooks`, which the scope guards itself.
+  const isMild = grounds.classifier_approvable === true;
+  const byHook = type === 'hook' || grounds.hook_asked === true;
+  const byRule = type === 'rule' || Boolean(grounds.matched_ask_rule);
+  const byTool = grounds.requires_user_interaction === true;
+  if (isMild && !byHook && !byRule && !byTool) return null;
+
+  const warning = [isMild ? null : grounds.decision_reason, grounds.hook_ask_reason].filter(Boolean).join(' ');
+  if (warning !== '') return { why: `Claude Code warns: ${stripVTControlCharacters(warning)}`, isWarning: true };
+  if (byRule) return { why: "A rule under permissions.ask in Claude Code's settings asks for this.", isWarning: false };
+  if (byHook) return { why: "A hook in Claude Code's settings asks for this.", isWarning: false };
+  return { why: 'Claude Code needs a person to approve this call.', isWarning: false };
+}
