@@ -30,6 +30,8 @@ export interface Webhook {
   /** Ready for a POSIX shell. Both hold the token. */
   curl: string;
   ghForward: string;
+  /** `gh webhook` is an extension, which this installs. */
+  ghInstall: string;
   /** Why nothing is listening at the URL, as when its port is taken. */
   problem: Problem | null;
 }

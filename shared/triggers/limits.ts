@@ -7,7 +7,9 @@ export const MAX_EVENT_RETRIES = 3;
 /** Notes are paid for in every new conversation, so they are about a page. */
 export const MAX_NOTES_LENGTH = 4000;
 
-export const MAX_WEBHOOK_BYTES = 1024 * 1024;
+/** The most that GitHub sends. */
+export const MAX_WEBHOOK_MB = 25;
+export const MAX_WEBHOOK_BYTES = MAX_WEBHOOK_MB * 1024 * 1024;
 export const MAX_WEBHOOK_REQUESTS_PER_SECOND = 100;
 
 export const DEFAULT_GATE_TIMEOUT = '60s';

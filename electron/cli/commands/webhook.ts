@@ -17,9 +17,9 @@ function showWebhook(name: string, { json, rotate }: { json?: true; rotate?: tru
   // Even to show them is an edit, since the port and the token are chosen at the first asking.
   return withAgent('edit', name, async (api, { id }) => {
     const webhook = must(await api.call(rotate ? 'webhook.rotate' : 'webhook.get', { agentId: id }));
-    const { url, token, curl, ghForward, problem } = webhook;
+    const { url, token, curl, ghInstall, ghForward, problem } = webhook;
     if (json) printJson({ url, token }, 2);
-    else print(`URL    ${url}\nToken  ${token}\n\nTry it:\n  ${curl}\n\nFrom GitHub:\n  ${ghForward}`);
+    else print(`URL    ${url}\nToken  ${token}\n\nTry it:\n  ${curl}\n\nFrom GitHub:\n  ${ghInstall}\n  ${ghForward}`);
     if (problem) printError(describeProblem(problem));
   });
 }

@@ -41,6 +41,7 @@ export function describeWebhook(
       platform === 'win32'
         ? `curl.exe ${url} -H "Authorization: Bearer ${token}" -d Hello`
         : `curl ${url} -H 'Authorization: Bearer ${token}' -d 'Hello'`,
+    ghInstall: 'gh extension install cli/gh-webhook',
     ghForward: `gh webhook forward --repo OWNER/REPO --events issues --url ${url} --secret ${token}`,
   };
 }

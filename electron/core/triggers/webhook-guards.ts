@@ -12,6 +12,11 @@ export function hasBearer({ authorization = '' }: IncomingHttpHeaders, token: st
   return isSameSecret(/^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '', token);
 }
 
+/** Whether it is right shows only once the whole body has come. */
+export function claimsSignature(headers: IncomingHttpHeaders): boolean {
+  return /^sha256=[\da-f]{64}$/.test(String(headers['x-hub-signature-256']));
+}
+
 /** GitHub's: an HMAC of the body, with the token as its secret. */
 export function hasSignature(headers: IncomingHttpHeaders, body: Buffer, token: string): boolean {
   const expected = `sha256=${createHmac('sha256', token).update(body).digest('hex')}`;

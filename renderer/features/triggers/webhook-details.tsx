@@ -20,6 +20,7 @@ export function WebhookDetails({ agentId, version }: { agentId: number; version:
     { label: 'URL', noun: 'the URL', text: webhook.url },
     { label: 'Token', noun: 'the token', text: webhook.token },
     { label: 'curl', noun: 'the curl line', text: webhook.curl },
+    { label: 'gh set-up', noun: 'the line that installs the extension', text: webhook.ghInstall },
     { label: 'GitHub', noun: 'the gh line', text: webhook.ghForward },
   ];
   const toggleRotating = (): void => {

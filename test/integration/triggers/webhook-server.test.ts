@@ -39,10 +39,10 @@ test('a delivery with the token, or with a GitHub signature, is stored as it cam
   expect(await send()).toEqual({ status: 202, id: 1 });
   expect(await send({ headers: signed('{"a":1}'), body: '{"a":1}' })).toEqual({ status: 202, id: 2 });
   expect(stored).toEqual([
-    { label: 'POST', payload: 'héllo' },
-    { label: 'GitHub issues', payload: '{"a":1}' },
+    { label: 'POST', payload: 'héllo', githubId: null },
+    { label: 'GitHub issues', payload: '{"a":1}', githubId: null },
   ]);
-  expect((await send({ body: 'x'.repeat(MAX_WEBHOOK_BYTES) })).status).toBe(202);
+  expect((await send({ body: 'x'.repeat(25 * 2 ** 20) })).status).toBe(202);
 });
 
 test('each refusal has its status and a reason, and stores nothing', async () => {
@@ -65,6 +65,34 @@ test('each refusal has its status and a reason, and stores nothing', async () =>
     expect(await send(attempt)).toEqual({ status, error: expect.stringMatching(/\w\.$/) });
   }
   expect(stored).toEqual([]);
+});
+
+test("GitHub's form is decoded, and any other sender's text stays as it came", async () => {
+  const { stored, send } = await serve();
+  const form = { 'content-type': 'application/x-www-form-urlencoded' };
+  const json = '{"title":"é + 100% & more"}';
+  const body = new URLSearchParams({ payload: json }).toString();
+  await send({ headers: { ...form, ...signed(body) }, body });
+  await send({ headers: { ...form, ...signed(json) }, body: json });
+  await send({ headers: { ...form, ...BEARER }, body });
+  expect(stored.map(({ payload }) => payload)).toEqual([json, json, body]);
+});
+
+test('senders without the token cannot fill memory, nor keep a delivery out', async () => {
+  const { send, port } = await serve();
+  const statuses = [];
+  const leaveUnfinished = (headers, body) => {
+    const sending = request({ host: '127.0.0.1', port, path: '/agents/1', method: 'POST', headers });
+    sending.on('response', ({ statusCode }) => statuses.push(statusCode)).on('error', () => undefined);
+    sending.write(body);
+  };
+  leaveUnfinished({}, 'x');
+  await until(() => statuses.length === 1);
+  const large = Buffer.alloc(24 * 2 ** 20);
+  for (let count = 0; count < 6; count += 1) leaveUnfinished(signed('another body'), large);
+  await until(() => statuses.length === 3);
+  expect(statuses).toEqual([401, 503, 503]);
+  expect((await send({ headers: signed('{}'), body: '{}' })).status).toBe(202);
 });
 
 test('the 101st request in a second is refused, and wrong tokens do not use up the allowance', async () => {

@@ -42,9 +42,9 @@ export class EventQueue {
     return this.#waiting.at(-1)?.id ?? 0;
   }
 
-  /** Returns once it is committed. */
-  accept(event: stored.NewEvent): Result<number> {
-    return this.#refuseIfFull() ?? this.#insert(() => event);
+  /** Returns once it is committed. `make` runs in the same transaction. */
+  accept(make: () => stored.NewEvent): Result<number> {
+    return this.#refuseIfFull() ?? this.#insert(make);
   }
 
   /** Past the limit too, since changes merge into one event. `make` runs in the same transaction. */

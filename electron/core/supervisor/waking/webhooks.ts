@@ -2,10 +2,12 @@ import { z } from 'zod';
 import type { Agent } from '../../../../shared/agent/definition.ts';
 import type { Webhook } from '../../../../shared/api/triggers.ts';
 import { describeProblem, fail, ok, type Problem, type Result } from '../../../../shared/problem.ts';
+import { rememberDelivery, wasDelivered } from '../../store/deliveries.ts';
 import { readDocument, writeDocument } from '../../store/documents.ts';
 import { readWakingValue, writeWakingValue } from '../../store/waking-values.ts';
 import { describeWebhook, findFreePort, newWebhookToken } from '../../triggers/webhook-address.ts';
-import { type Delivery, serveWebhooks, type WebhookServer } from '../../triggers/webhook-server.ts';
+import type { Delivery } from '../../triggers/webhook-delivery.ts';
+import { serveWebhooks, type WebhookServer } from '../../triggers/webhook-server.ts';
 import type { FleetParts } from '../fleet-parts.ts';
 import { commitNow } from './commit-now.ts';
 
@@ -115,11 +117,15 @@ export class Webhooks {
     return [...this.#fleet.runners.values()].map(({ agent }) => agent).filter(hasWebhook);
   }
 
-  #store(agentId: number, delivery: Delivery): Result<number> {
+  #store(agentId: number, { label, payload, githubId }: Delivery): Result<number | null> {
+    const { database } = this.#fleet.services;
     const queue = this.#fleet.runners.get(agentId)?.parts.waking.queue;
-    return (
-      queue?.accept({ kind: 'webhook', ...delivery }) ?? fail('no-such-agent', 'The agent is gone.', 'Add it again.')
-    );
+    if (!queue) return fail('no-such-agent', 'The agent is gone.', 'Add it again.');
+    if (githubId !== null && wasDelivered(database, agentId, githubId)) return ok(null);
+    return queue.accept(() => {
+      if (githubId !== null) rememberDelivery(database, agentId, githubId, Date.now());
+      return { kind: 'webhook', label, payload };
+    });
   }
 
   /** Until someone has asked for the token, there is none that a sender could know. */
