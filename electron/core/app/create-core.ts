@@ -109,7 +109,7 @@ function createApp(options: CoreOptions, database: Database, batches: Set<PushBa
     log,
     writes: new WriteQueue(database, () => fleet.refresh(), log),
     spawner: createSpawner({ reaperScript: options.reaperScript, warn: log }),
-    baseEnv: () => (env ??= childEnvironment(options.env, { askLoginShell: options.askLoginShell })),
+    baseEnv: () => (env ??= childEnvironment(options.env, { askLoginShell: options.askLoginShell, warn: log })),
     settings: () => settingsKeeper.current,
     publish: (push) => {
       for (const batch of batches) batch.add(push);

@@ -1,32 +1,55 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { childEnvironment } from '../../../electron/core/process/environment.ts';
 import { posixTest } from '../../support/posix-test.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 
-function homeWithProfile(profile) {
-  const { folder } = temporaryFolder({ '.local/bin/claude': '', '.bash_profile': profile });
+function homeWithProfile(profile, rc = '') {
+  const { folder } = temporaryFolder({ '.local/bin/claude': '', '.bash_profile': profile, '.bashrc': rc });
   return { HOME: folder, SHELL: '/bin/bash', PATH: '/inherited:/bin' };
 }
 
+const FROM_WINDOW = { askLoginShell: true, loginShellTimeoutMs: 60_000 };
+
 // Windows has no login shell.
-posixTest("PATH has the inherited entries, then the login shell's, then the usual places, each once", async () => {
-  const base = homeWithProfile('echo Welcome; export PATH="/from a profile:/bin" FROM_PROFILE=1');
-  const env = await childEnvironment(base, { askLoginShell: true, loginShellTimeoutMs: 60_000 });
-  expect(env.PATH.split(':').slice(0, 4)).toEqual(['/inherited', '/bin', '/from a profile', `${base.HOME}/.local/bin`]);
-  expect(env.FROM_PROFILE).toBeUndefined();
-  expect((await childEnvironment(base, { askLoginShell: false })).PATH).not.toContain('profile');
+posixTest('a launch from the desktop gives agents all that the profile sets and unsets', async () => {
+  const profile = `echo Welcome; trap 'echo Bye' EXIT; unset ANTHROPIC_API_KEY
+    export PATH="/from a profile:/bin" CLAUDE_CONFIG_DIR=/work HTTPS_PROXY=new LINES_OF=$'a=1\\nb=2\\n' ELECTRON_X=1`;
+  const base = { ...homeWithProfile(profile), ANTHROPIC_API_KEY: 'key', HTTPS_PROXY: 'old', OF_SESSION: '' };
+  expect(await childEnvironment(base, FROM_WINDOW)).toStrictEqual({
+    HOME: base.HOME,
+    SHELL: base.SHELL,
+    PATH: expect.stringContaining(`/from a profile:/bin:/inherited:${base.HOME}/.local/bin`),
+    CLAUDE_CONFIG_DIR: '/work',
+    HTTPS_PROXY: 'new',
+    LINES_OF: 'a=1\nb=2\n',
+    OF_SESSION: '',
+  });
 });
 
-posixTest("the login shell's order counts when a launcher gave only the system's folders", async () => {
-  const base = { ...homeWithProfile('export PATH=/brew/bin:/usr/bin'), PATH: '/usr/bin:/bin:/usr/sbin:/sbin' };
-  const env = await childEnvironment(base, { askLoginShell: true, loginShellTimeoutMs: 60_000 });
-  expect(env.PATH.split(':').slice(0, 3)).toEqual(['/brew/bin', '/usr/bin', '/bin']);
+posixTest('a window that is opened from a terminal gives agents just what `run` would there', async () => {
+  const profile = 'export CLAUDE_CONFIG_DIR=/work ANTHROPIC_API_KEY=key PATH=/profile';
+  const base = { ...homeWithProfile(profile), TERM: 'xterm-256color', CLAUDE_CONFIG_DIR: '/own' };
+  const env = await childEnvironment(base, FROM_WINDOW);
+  expect(env).toStrictEqual(await childEnvironment(base, { askLoginShell: false }));
+  expect(env.CLAUDE_CONFIG_DIR).toBe('/own');
 });
 
-posixTest('a profile that hangs, or a shell that is missing, costs only its entries', async () => {
+// Elsewhere a terminal starts a login shell, and bash then reads no rc file.
+test.runIf(process.platform === 'linux')(
+  'the rc file counts too, and one that ends the shell costs only itself',
+  async () => {
+    const read = (rc) => childEnvironment(homeWithProfile('export FROM_PROFILE=1', rc), FROM_WINDOW);
+    expect(await read('export FROM_RC=1')).toMatchObject({ FROM_PROFILE: '1', FROM_RC: '1' });
+    expect(await read('exec /bin/false')).toMatchObject({ FROM_PROFILE: '1' });
+  },
+);
+
+posixTest('a profile that hangs, or a shell that is missing, is logged, and leaves what was inherited', async () => {
   const base = homeWithProfile('/bin/sleep 600');
   for (const SHELL of ['/bin/bash', '/no/such/shell']) {
-    const env = await childEnvironment({ ...base, SHELL }, { askLoginShell: true, loginShellTimeoutMs: 200 });
+    const warn = vi.fn();
+    const env = await childEnvironment({ ...base, SHELL }, { askLoginShell: true, loginShellTimeoutMs: 200, warn });
+    expect(warn).toHaveBeenCalledOnce();
     expect(env.PATH.split(':').slice(0, 3)).toEqual(['/inherited', '/bin', `${base.HOME}/.local/bin`]);
   }
 });
