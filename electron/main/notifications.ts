@@ -4,6 +4,7 @@ import { type Alert, Alerts } from './alerts.ts';
 import { mergeAlerts, type MergedAlerts } from './merge-alerts.ts';
 import { commandPage } from './page-commands.ts';
 import { resourcePath } from './resources.ts';
+import { tellAnotherWay } from './undelivered.ts';
 import { currentWindow } from './window.ts';
 
 /** One cause, such as a usage limit, reaches every agent within this. */
@@ -66,6 +67,7 @@ function show({ title, body, opens }: MergedAlerts, onSeen: () => void): Notific
     onSeen();
     commandPage(opens);
   });
+  notification.on('failed', () => tellAnotherWay({ title, body }));
   notification.show();
   return notification;
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { app } from 'electron';
-import { fail, messageOf, ok, type Result } from '../../shared/problem.ts';
+import { fail, type Failure, messageOf, ok, type Result } from '../../shared/problem.ts';
 import { appImageFile } from './app-image.ts';
 import { autostartEntry } from './autostart-entry.ts';
 import { resourcePath } from './resources.ts';
@@ -34,7 +34,7 @@ export function setStartAtLogin(isWanted: boolean): Result<boolean> {
   }
   if (process.platform !== 'linux') {
     app.setLoginItemSettings({ openAtLogin: isWanted, args: loginArguments() });
-    return ok(startsAtLogin());
+    return startsAtLogin() === isWanted ? ok(isWanted) : refusal();
   }
   const file = autostartFile();
   try {
@@ -48,6 +48,21 @@ export function setStartAtLogin(isWanted: boolean): Result<boolean> {
       'Check its folder’s rights.',
     );
   }
+}
+
+/** Electron reports no error when the system does not do as it was asked. */
+function refusal(): Failure {
+  const place =
+    process.platform === 'darwin'
+      ? 'System Settings, under General and Login Items'
+      : 'Settings, under Apps and Startup';
+  if (process.platform === 'darwin' && app.getLoginItemSettings().status === 'requires-approval')
+    return fail(
+      'login-needs-approval',
+      'macOS waits for you to let Tickwork start at login.',
+      `Turn it on in ${place}.`,
+    );
+  return fail('login-refused', 'The system did not change whether Tickwork starts at login.', `Change it in ${place}.`);
 }
 
 function writeAutostart(file: string): void {
@@ -64,10 +79,9 @@ function writeAutostart(file: string): void {
 }
 
 function loginArguments(): string[] {
-  // Windows joins them into one line.
-  const appPath = process.platform === 'win32' ? `"${app.getAppPath()}"` : app.getAppPath();
+  // Electron quotes each for Windows, though its typings still tell the caller to.
   return [
-    ...(app.isPackaged ? [] : [appPath]),
+    ...(app.isPackaged ? [] : [app.getAppPath()]),
     ...(app.commandLine.hasSwitch('no-sandbox') ? ['--no-sandbox'] : []),
     HIDDEN_FLAG,
   ];
