@@ -5,7 +5,7 @@ import { logFaults } from '../core/app/log-faults.ts';
 import { readOwnerRecord } from '../core/app/owner-record.ts';
 import { createCoreHost } from './core-host.ts';
 import { desktopHandlers } from './desktop-handlers.ts';
-import { FleetView } from './fleet-view.ts';
+import { FleetView } from '../core/app/fleet-view.ts';
 import { lacksGpu } from './gpu.ts';
 import { identifyApp } from './identity.ts';
 import { routeIpc } from './ipc-router.ts';

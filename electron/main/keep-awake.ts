@@ -1,7 +1,7 @@
 import { powerMonitor, powerSaveBlocker } from 'electron';
 import type { ApiClient } from '../../shared/api/contract.ts';
-import type { FleetView } from './fleet-view.ts';
-import { shouldStayAwake } from './should-stay-awake.ts';
+import type { FleetView } from '../core/app/fleet-view.ts';
+import { shouldStayAwake } from '../../shared/should-stay-awake.ts';
 
 /** Keeps the system from sleeping under the agents. The display may still turn off. */
 export async function keepAwake(api: ApiClient, fleet: FleetView): Promise<void> {

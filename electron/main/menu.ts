@@ -1,6 +1,6 @@
 import { app, Menu, type MenuItemConstructorOptions, shell } from 'electron';
 import type { PageCommand } from '../../shared/bridge.ts';
-import type { FleetView } from './fleet-view.ts';
+import type { FleetView } from '../core/app/fleet-view.ts';
 import { commandPage } from './page-commands.ts';
 import { quitAfterWarning } from './quit.ts';
 import { resourcePath } from './resources.ts';

@@ -1,6 +1,6 @@
 import { app, dialog, session } from 'electron';
 import { counted } from '../../shared/format.ts';
-import type { FleetView } from './fleet-view.ts';
+import type { FleetView } from '../core/app/fleet-view.ts';
 
 const MAX_AGENTS_NAMED = 3;
 

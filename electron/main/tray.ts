@@ -3,7 +3,7 @@ import type { ApiClient } from '../../shared/api/contract.ts';
 import { oneLine } from '../../shared/format.ts';
 import { type Action, type AgentStatus, needsUser } from '../../shared/status.ts';
 import { type FleetSummary, summariseFleet } from './fleet-summary.ts';
-import type { FleetView } from './fleet-view.ts';
+import type { FleetView } from '../core/app/fleet-view.ts';
 import { commandPage } from './page-commands.ts';
 import { quitAfterWarning } from './quit.ts';
 import { resourcePath } from './resources.ts';

@@ -8,6 +8,7 @@ import { isolatedEnvironment, type Isolation } from '../../electron/demo/isolate
 import { startScriptedModel, type Script } from '../../electron/demo/scripted-model.ts';
 import { findRuntime } from '../../scripts/lib/runtime.js';
 import { claudeUnderTest } from './claude-under-test.ts';
+import { writeSleepStandIns } from './sleep-stand-ins.ts';
 
 export type Sandbox = Awaited<ReturnType<typeof createSandbox>>;
 
@@ -22,13 +23,16 @@ export async function createSandbox(script: Script = () => 'Done.', { payer, kee
   const folder = path.join(root, 'agent');
   mkdirSync(home);
   mkdirSync(folder);
+  const sleepStandIns = writeSleepStandIns(root);
 
   const model = await startScriptedModel(script, { keepRequests });
   const isolated = isolatedEnvironment({ home, modelUrl: model.url, payer });
   const env: Record<string, string> = {
     ...isolated,
     // The system's Node is there for MCP servers that are started with `node`, and git for worktrees.
-    PATH: [isolated.PATH, ...['node', 'git'].map((name) => path.dirname(which.sync(name)))].join(path.delimiter),
+    PATH: [sleepStandIns.folder, isolated.PATH, ...['node', 'git'].map((name) => path.dirname(which.sync(name)))].join(
+      path.delimiter,
+    ),
     TICKWORK_HOME: dataFolder,
     TICKWORK_CLAUDE: claude,
   };
@@ -54,5 +58,5 @@ export async function createSandbox(script: Script = () => 'Done.', { payer, kee
     await rm(root, { recursive: true, force: true, maxRetries: 5 });
   }
 
-  return { root, home, dataFolder, folder, claude, model, env, write, addInbox, dispose };
+  return { root, home, dataFolder, folder, claude, model, env, sleepStandIns, write, addInbox, dispose };
 }

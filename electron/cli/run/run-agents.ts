@@ -2,16 +2,19 @@ import type { ApiClient } from '../../../shared/api/contract.ts';
 import { counted } from '../../../shared/format.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { Action, AgentStatus } from '../../../shared/status.ts';
+import type { Core } from '../../core/app/core.ts';
 import { openDataFolder } from '../../core/app/data-folder.ts';
 import { logFaults } from '../../core/app/log-faults.ts';
 import { describeOwner } from '../../core/app/ownership.ts';
 import { type Remote, SUPERVISOR_GONE } from '../../core/app/socket-client.ts';
 import { superviseDataFolder, type Supervisor } from '../../core/app/supervise-data-folder.ts';
 import { CommandFailure, must, mustAccept } from '../failure.ts';
+import { stayAwake } from '../stay-awake/stay-awake.ts';
 import { print, shellWord } from '../terminal.ts';
 import { untilStopped } from '../until-stopped.ts';
 import { narrate } from './narrate.ts';
 import { untilRunEnds } from './run-end.ts';
+import { followStorage, isOfStorage } from './storage-news.ts';
 import type { Target } from './targets.ts';
 import { stopAfterTicks } from './tick-quota.ts';
 
@@ -38,6 +41,11 @@ export async function runAgents(targets: Target[], ticks: number | null): Promis
 }
 
 async function runAsOwner({ core }: Supervisor, run: Run, knocked: Promise<'knocked'>): Promise<Problem | null> {
+  const letSleep = await stayAwake(core.connect(), process.env.PATH ?? '');
+  return superviseRun(core, run, knocked).finally(letSleep);
+}
+
+async function superviseRun(core: Core, run: Run, knocked: Promise<'knocked'>): Promise<Problem | null> {
   const api = core.connect();
   const { own, ended } = await begin(api, run, () => true);
   if (run.targets.length === 0) core.carryOn();
@@ -50,12 +58,11 @@ async function runAsOwner({ core }: Supervisor, run: Run, knocked: Promise<'knoc
   if (run.targets.length > 0) {
     // With those that other commands handed over, which must not start by themselves at some later launch.
     const agents = must(await api.call('agents.list', {}));
-    await actOnAll(
-      api,
-      agents.filter(({ state }) => state !== 'stopped'),
-      'stop',
-    );
-  } else if (run.ticks !== null) {
+    const unstopped = agents.filter(({ state }) => state !== 'stopped');
+    const unsaved = await actOnAll(api, unstopped, 'stop');
+    return end ?? unsaved;
+  }
+  if (run.ticks !== null) {
     // Counting stops them, and they are to be left running. From stopped, no tick can begin before the core closes.
     await actOnAll(api, own, 'stop');
     await actOnAll(api, own, 'resume');
@@ -71,10 +78,10 @@ async function runAsGuest(remote: Remote, run: Run): Promise<Problem | null> {
   const { own, ended } = await begin(remote, run, ({ state }) => isNamed && state === 'stopped');
 
   const end = await Promise.race([ended, remote.closed.then(() => SUPERVISOR_GONE.problem)]);
-  await actOnAll(remote, own, 'stop');
+  const unsaved = await actOnAll(remote, own, 'stop');
   if (end === SUPERVISOR_GONE.problem && own.length > 0)
     print('`tickwork stop` keeps an agent from carrying on at the next launch.');
-  return end;
+  return end ?? unsaved;
 }
 
 /** Stores the targets, follows them, and starts them. `own` are the agents that are this command's to stop. */
@@ -91,7 +98,7 @@ async function begin(
 
   await narrate(api, agents, { newcomersToo: !isNamed });
   if (ticks !== null) await Promise.all(own.map(({ id }) => stopAfterTicks(api, id, ticks)));
-  const ended = Promise.race([untilRunEnds(api, running, ticks), stopped.then(() => null)]);
+  const ended = Promise.race([followStorage(api), untilRunEnds(api, running, ticks), stopped.then(() => null)]);
   print(describeStart(running, ticks));
   for (const { id, name } of running) {
     const { triggers } = must(await api.call('agents.get', { agentId: id })).definition;
@@ -114,9 +121,10 @@ async function store(api: ApiClient, targets: Target[]): Promise<number[]> {
   return ids;
 }
 
-// An agent may have been deleted meanwhile, or the supervisor gone, and either way nothing is left to do.
-async function actOnAll(api: ApiClient, agents: AgentStatus[], action: Action): Promise<void> {
-  await Promise.all(agents.map(({ id }) => api.call('agents.act', { agentId: id, action })));
+/** Gives why a stop could not be saved. An agent that was deleted meanwhile, or a supervisor that has gone, is no failure. */
+async function actOnAll(api: ApiClient, agents: AgentStatus[], action: Action): Promise<Problem | null> {
+  const answers = await Promise.all(agents.map(({ id }) => api.call('agents.act', { agentId: id, action })));
+  return answers.flatMap((answer) => (answer.ok ? [] : answer.problem)).find(isOfStorage) ?? null;
 }
 
 function describeStart(running: AgentStatus[], ticks: number | null): string {

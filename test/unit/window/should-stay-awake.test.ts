@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { shouldStayAwake } from '../../../electron/main/should-stay-awake.ts';
+import { shouldStayAwake } from '../../../shared/should-stay-awake.ts';
 
 const working = { want: 'paused', workingSince: 1 };
 const waiting = { want: 'running', workingSince: null };

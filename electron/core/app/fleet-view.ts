@@ -1,7 +1,7 @@
-import type { ApiClient } from '../../shared/api/contract.ts';
-import type { AgentStatus } from '../../shared/status.ts';
+import type { ApiClient } from '../../../shared/api/contract.ts';
+import type { AgentStatus } from '../../../shared/status.ts';
 
-/** The agents as they are now, for what the desktop shows outside the window. */
+/** The agents as they are now, for a client of the API that acts on the whole fleet. */
 export class FleetView {
   readonly #agents = new Map<number, AgentStatus>();
   readonly #listeners: (() => void)[] = [];

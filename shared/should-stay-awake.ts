@@ -1,4 +1,4 @@
-import type { AgentStatus } from '../../shared/status.ts';
+import type { AgentStatus } from './status.ts';
 
 /** Always during a turn. Between turns only if the user wants it, and never at the battery's cost. */
 export function shouldStayAwake(
