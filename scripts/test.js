@@ -3,7 +3,7 @@ import { ROOT } from './lib/paths.js';
 import { prepare } from './lib/prepare.js';
 import { announce, isInterruption, main, runInForeground, ScriptError } from './lib/run.js';
 import { runOnElectronNode } from './lib/runtime.js';
-import { withDisplay } from './lib/system-packages.js';
+import { installSandbox, withDisplay } from './lib/system-packages.js';
 
 const IN_ROOT = { cwd: ROOT };
 
@@ -34,6 +34,7 @@ await main(async () => {
     throw new ScriptError(`There is no check "${only}". Use one of: ${Object.keys(CHECKS).join(', ')}.`);
   }
   prepare();
+  installSandbox();
 
   const results = [];
   let interruption = null;

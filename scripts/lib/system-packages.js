@@ -18,6 +18,12 @@ export function withDisplay(command, args) {
   return ['xvfb-run', ['--auto-servernum', '--server-args=-screen 0 1920x1200x24', command, ...args]];
 }
 
+/** What confines commands on Linux. The tests need it, and a user may do without. */
+export function installSandbox() {
+  if (process.platform !== 'linux' || (onPath('bwrap') && onPath('socat'))) return;
+  install(['bubblewrap', 'socat'], 'The tests run commands in a sandbox');
+}
+
 export function findSevenZip() {
   // Its name differs from one distribution to the next.
   const find = () => process.env.ELECTRON_BUILDER_7ZIP_PATH || ['7zz', '7za', '7z'].map(onPath).find(Boolean);

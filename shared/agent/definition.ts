@@ -51,6 +51,12 @@ const envValueSchema = z
   .transform(String)
   .refine((value) => !value.includes('\0'), 'holds a NUL character; remove it');
 
+const modelSchema = z
+  .string()
+  .regex(/^[^\s-]\S*$/, 'write a model name such as "sonnet"')
+  .nullable()
+  .default(null);
+
 const setupSchema = filledTextSchema
   .optional()
   .describe('A command that is run once in the new worktree, such as "npm ci".');
@@ -99,12 +105,8 @@ export const definitionSchema = z.strictObject({
     .nullable()
     .default('15m')
     .describe('Release the process after this long without a tick that reached the model. null keeps it.'),
-  model: z
-    .string()
-    .regex(/^[^\s-]\S*$/, 'write a model name such as "sonnet"')
-    .nullable()
-    .default(null)
-    .describe('Such as "sonnet". null leaves the choice to Claude Code.'),
+  model: modelSchema.describe('Such as "sonnet". null leaves the choice to Claude Code.'),
+  fallbackModel: modelSchema.describe('Used for a tick while the model is overloaded or not available.'),
   notifications: z.boolean().default(true).describe('Tell the desktop of its approvals, holds and notify calls.'),
   envFile: filledTextSchema
     .nullable()

@@ -3,8 +3,8 @@ import type { Entry } from '../../../shared/ledger.ts';
 import { must } from '../failure.ts';
 
 /** Whether this row is one of the N ticks of a run that began at `since`. */
-export function countsAsTick({ kind, outcome, startedAt }: Entry, since: number): boolean {
-  return kind === 'tick' && outcome !== 'missed' && startedAt >= since;
+export function countsAsTick({ kind, outcome, reasonCode, startedAt }: Entry, since: number): boolean {
+  return kind === 'tick' && outcome !== 'missed' && reasonCode !== 'not-sent' && startedAt >= since;
 }
 
 /** Stops an agent at the end of its last tick, while others may still have theirs to come. */

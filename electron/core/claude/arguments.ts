@@ -3,6 +3,9 @@ export interface LaunchOptions {
   /** Goes on in a copy of `resume`, which stays as it is. */
   fork?: true;
   model: string | null;
+  fallbackModel: string | null;
+  /** An administrator's `managed-mcp.json` decides the servers, and shuts out every other source by itself. */
+  hasManagedServers: boolean;
   /** The built-ins that the model is shown. */
   builtIns: string[];
   /** A settings file to use in place of all in the folder's `.claude/`. */
@@ -20,17 +23,19 @@ const PINNED_VARIABLES = {
 const NO_MODS = { pluginConfigs: { 'cc-plugin-sec-default@builtin': { options: { allowManagedModsOnly: true } } } };
 
 /** Nothing secret and no prompt goes here: arguments are visible to every process on the machine. */
-export function childArguments({ resume, fork, model, builtIns, approvedSettings }: LaunchOptions): string[] {
+export function childArguments(options: LaunchOptions): string[] {
+  const { resume, fork, model, fallbackModel, hasManagedServers, builtIns, approvedSettings } = options;
   return [
     ...['--print', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'],
     '--include-partial-messages',
     // Servers arrive over stdin, where they can also be changed later.
-    '--strict-mcp-config',
+    ...(hasManagedServers ? [] : ['--strict-mcp-config']),
     ...['--permission-mode', 'manual', '--permission-prompt-tool', 'stdio'],
     ...['--managed-settings', JSON.stringify(NO_MODS)],
     ...['--tools', builtIns.join(',')],
     ...(approvedSettings === null ? ['--settings', pinSettings('{}')] : settingsArguments(approvedSettings)),
     ...(model === null ? [] : ['--model', model]),
+    ...(fallbackModel === null || fallbackModel === model ? [] : ['--fallback-model', fallbackModel]),
     // With its snapshot, a resumed conversation is still shown built-ins that have been switched off. A new one keeps
     // the snapshot, which spares the CLI rendering its system prompt for each request.
     ...(resume === null ? [] : ['--resume', resume, '--system-prompt-snapshot', 'off']),
@@ -55,4 +60,9 @@ function settingsArguments({ path, folder }: { path: string; folder: string }): 
 export function childVariables(env: Record<string, string>): Record<string, string> {
   // Tickwork owns the schedule. Without this, cron jobs in a resumed conversation would come back to life.
   return { ...env, ...PINNED_VARIABLES, CLAUDE_CODE_DISABLE_CRON: '1' };
+}
+
+/** From the stderr of a child that ended before it was ready. The CLI has no other way to say so. */
+export function tellsOfManagedServers(stderr: string): boolean {
+  return stderr.includes('--strict-mcp-config when an enterprise MCP config is present');
 }

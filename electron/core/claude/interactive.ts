@@ -9,6 +9,8 @@ export interface InteractiveOptions {
   fork: boolean;
   model: string | null;
   folder: string;
+  /** An administrator's `managed-mcp.json` decides the servers. */
+  hasManagedServers: boolean;
   /** Approved settings that stand in for the folder's own, or null where the folder's may be read. */
   frozenSettings: string | null;
   /** Opens on the list of MCP servers, where one can be signed in to. */
@@ -33,7 +35,8 @@ export function interactiveLaunch(options: InteractiveOptions, platform = proces
   const { resume, fork, model, folder, frozenSettings, showServers, paths } = options;
   const isFrozen = frozenSettings !== null;
   const args = [
-    ...['--mcp-config', paths.servers, '--strict-mcp-config', '--settings', paths.settings],
+    ...(options.hasManagedServers ? [] : ['--mcp-config', paths.servers, '--strict-mcp-config']),
+    ...['--settings', paths.settings],
     ...(isFrozen ? ['--add-dir', folder, '--setting-sources', 'user'] : []),
     ...(model === null ? [] : ['--model', model]),
     ...(resume === null ? [] : ['--resume', resume]),

@@ -22,6 +22,10 @@ export type ChildMessage =
   /** The CLI is retrying a request that cannot succeed. */
   | { type: 'hopeless'; fault: TurnFault }
   | { type: 'line-skipped'; bytes: number }
+  /** A request is on its way to the model. */
+  | { type: 'requesting' }
+  /** A hook that runs as a conversation starts. The CLI ends it at its own time-out. */
+  | { type: 'hook'; id: string; name: string; isRunning: boolean }
   /** A sign of life and nothing more. */
   | { type: 'heartbeat' }
   | TurnResult;

@@ -29,6 +29,7 @@ const resultSchema = z.object({
   terminal_reason: text,
   local_command: text,
   api_error: text,
+  api_error_code: text,
   api_error_status: z.number().nullish().catch(null),
   user_message_uuids: z.array(z.string()).catch([]),
   modelUsage: modelUsageSchema.catch({}),
@@ -76,7 +77,9 @@ function faultOf(result: z.output<typeof resultSchema>, error: string | null): T
     terminalReason: result.terminal_reason,
     error,
     apiError: result.api_error,
+    apiErrorCode: result.api_error_code,
     httpStatus: result.api_error_status,
+    message: result.result,
   });
   // The errors of an interrupt are internal diagnostics.
   if (code === 'aborted') return { code, message: 'Interrupted' };

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { EventBody } from '../../../shared/events.ts';
 import { isForOneModel } from '../../../shared/usage.ts';
 import type { ChildMessage, UsageReport } from './messages.ts';
-import { faultCodeOf } from './turn-fault.ts';
+import { type FaultCode, faultCodeOf } from './turn-fault.ts';
 
 const initSchema = z.object({
   session_id: z.string(),
@@ -29,6 +29,10 @@ const taskSchema = z.object({
   summary: z.string().optional(),
 });
 const tasksSchema = z.object({ tasks: z.array(z.object({ task_type: z.string().catch('') })) });
+const hookSchema = z.object({ hook_id: z.string(), hook_event: z.string() });
+
+const statusSchema = z.object({ status: z.string().nullable().catch(null) });
+
 const deniedSchema = z.object({ tool_use_id: z.string(), tool_name: z.string(), message: z.string().catch('') });
 const windowSchema = z.object({ utilization: z.number(), resetsAt: z.number() });
 const rateLimitSchema = z.object({
@@ -43,6 +47,16 @@ const rateLimitSchema = z.object({
 
 /** An expired login is refreshed after its first refusal, so only the second one shows a bad credential. */
 const HOPELESS_FROM_ATTEMPT = 2;
+
+/** The CLI would retry these for three minutes. */
+const LASTING_REFUSALS: Partial<Record<FaultCode, string>> = {
+  'signed-out': 'The API refused the login or the key',
+  'no-credit': 'The account has no credit',
+  'login-not-allowed': 'This login may not be used with Claude Code',
+  'account-on-hold': 'The account is on hold',
+  'verification-required': 'The account must be verified',
+  'cloud-credentials': "The cloud provider's credentials could not be loaded",
+};
 
 /** Null for a subtype that we do not know. */
 export function systemMessages(subtype: unknown, line: unknown): ChildMessage[] | null {
@@ -72,14 +86,18 @@ export function systemMessages(subtype: unknown, line: unknown): ChildMessage[] 
       const { tool_use_id: id, tool_name: tool, message: reason } = deniedSchema.parse(line);
       return [event({ type: 'denied', id, tool, by: 'claude', reason })];
     }
+    case 'hook_started':
+    case 'hook_response': {
+      const { hook_id: id, hook_event: name } = hookSchema.parse(line);
+      return [{ type: 'hook', id, name, isRunning: subtype === 'hook_started' }];
+    }
     case 'status':
+      return [{ type: statusSchema.parse(line).status === null ? 'heartbeat' : 'requesting' }];
     case 'task_progress':
     case 'task_updated':
     case 'thinking_tokens':
     case 'session_state_changed':
-    case 'hook_started':
     case 'hook_progress':
-    case 'hook_response':
       return [{ type: 'heartbeat' }];
     default:
       return null;
@@ -118,8 +136,8 @@ function retryMessages(retry: z.output<typeof retrySchema>): ChildMessage[] {
     httpStatus,
   });
   const code = faultCodeOf({ error, httpStatus });
-  if (attempt < HOPELESS_FROM_ATTEMPT || (code !== 'signed-out' && code !== 'no-credit')) return [shown];
-  const message = code === 'signed-out' ? 'The API refused the login or the key' : 'The account has no credit';
+  const message = LASTING_REFUSALS[code];
+  if (attempt < HOPELESS_FROM_ATTEMPT || message === undefined) return [shown];
   return [shown, { type: 'hopeless', fault: { code, message } }];
 }
 

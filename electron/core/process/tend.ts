@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../../../shared/problem.ts';
 import { createFamily, type Root } from './family.ts';
 import { startOf } from './proc-folder.ts';
@@ -47,6 +48,8 @@ interface Started {
 
 /** `claude` ends its own tools and saves its conversation in about 0.2 s. This allows for a loaded machine. */
 const KILL_GRACE_MS = 3000;
+/** What outlives SIGKILL this long is stuck in the kernel, and must not hold up Stop or Quit. */
+const GIVE_UP_MS = 15_000;
 
 /** Keeps track of all that a process starts, so that all of it can be listed and ended. */
 export function tend({ root, died, kill, drain }: Started, context: SpawnContext): Tended {
@@ -78,8 +81,13 @@ export function tend({ root, died, kill, drain }: Started, context: SpawnContext
     if (family.roots.has(root)) {
       kill('SIGTERM');
       const killTimer = setTimeout(kill, KILL_GRACE_MS, 'SIGKILL');
-      await died;
+      const exit = await Promise.race([died, delay(GIVE_UP_MS, null, { ref: false })]);
       clearTimeout(killTimer);
+      if (exit === null) {
+        await sweep(family).catch(complain);
+        warn(`Could not end process ${String(root.pid)}`);
+        return;
+      }
     }
     // A second look finds what was forked during the first. On Windows it costs a PowerShell, and cannot find that.
     const isOver = (await groupRecorded).length === 0 && process.platform === 'win32';

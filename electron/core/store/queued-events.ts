@@ -55,6 +55,10 @@ export function markOffered(database: Database, ids: number[]): void {
   for (const id of ids) database.run("UPDATE queued_events SET state = 'offered' WHERE id = ?", id);
 }
 
+export function markWaiting(database: Database, ids: number[]): void {
+  for (const id of ids) database.run("UPDATE queued_events SET state = 'waiting' WHERE id = ?", id);
+}
+
 export function markDelivered(database: Database, ids: number[]): void {
   for (const id of ids) database.run('DELETE FROM queued_events WHERE id = ?', id);
 }

@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
+import { inspect, isDeepStrictEqual } from 'node:util';
 import type { Agent, AgentDefinition } from '../../../shared/agent/definition.ts';
 import type { NoteCode } from '../../../shared/ledger.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
@@ -18,9 +18,10 @@ import type { World } from './lifecycle/world.ts';
 import { Parts } from './parts.ts';
 import { perform } from './perform.ts';
 import { Secrets } from './recording/secrets.ts';
+import { messageOf } from '../../../shared/problem.ts';
 
 const NOTE_LENGTH = 4000;
-const FIXED_AT_SPAWN = ['folder', 'worktree', 'model', 'envFile', 'env'] as const;
+const FIXED_AT_SPAWN = ['folder', 'worktree', 'model', 'fallbackModel', 'envFile', 'env'] as const;
 
 /** Joins one agent's pure lifecycle to the world: feeds it inputs, performs its effects, and stores what lasts. */
 export class AgentRunner {
@@ -96,6 +97,7 @@ export class AgentRunner {
       progress: recorder.progress(tooling.asking() !== null),
       waitingEvent: waking.waitingEvent(),
       needsChild: tooling.needsChild() || waking.gate.testsOfTools > 0,
+      waitsFor: waking.worktrees.isPreparing ? 'Setting up its worktree' : this.parts.keeper.runningHook(),
       toolsSettling: tooling.isSettling(),
     };
   }
@@ -138,7 +140,10 @@ export class AgentRunner {
     this.#publish();
     this.#isDisposed = true;
     this.#alarm.clear();
-    await Promise.all([this.parts.tooling.close(), this.parts.waking.close()]);
+    await Promise.all([
+      this.#guarded(() => this.parts.tooling.close()),
+      this.#guarded(() => this.parts.waking.close()),
+    ]);
   }
 
   #step(input: Input): void {
@@ -147,11 +152,13 @@ export class AgentRunner {
     this.state = state;
     // Before the effects, so that a tick's row and the state that it leaves are committed together.
     this.#remember();
-    for (const effect of effects) perform(effect, this.#context, this.parts);
+    for (const effect of effects) void this.#guarded(() => perform(effect, this.#context, this.parts));
     if (before.want !== state.want || before.dormant !== state.dormant) {
-      this.parts.tooling.wantChanged();
-      this.parts.waking.wantChanged();
-      this.parts.promptFile.adjustWatch();
+      void this.#guarded(() => {
+        this.parts.tooling.wantChanged();
+        this.parts.waking.wantChanged();
+        this.parts.promptFile.adjustWatch();
+      });
     }
     // Effects change the world that this step saw, as when a tick's end puts its events back in the queue.
     if (effects.length > 0 && this.#inbox.length === 0) this.#inbox.push({ type: 'poke' });
@@ -159,6 +166,15 @@ export class AgentRunner {
     else if (isAtModel(before) && !isAtModel(state)) this.#fleet.slotFreed();
     if (input.type === 'time-jumped') this.#alarm.clear();
     this.#alarm.set(wakeAt);
+  }
+
+  async #guarded(work: () => unknown): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      this.#context.log(`Failed: ${inspect(error)}`);
+      this.dispatch({ type: 'own-fault', message: messageOf(error) });
+    }
   }
 
   #remember(): void {

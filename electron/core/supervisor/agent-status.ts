@@ -18,9 +18,7 @@ export function agentStatus(
   const shown = publicState(
     state,
     world,
-    parts.tooling.asking() ??
-      parts.recorder.activity.describe(hide) ??
-      (parts.waking.worktrees.isPreparing ? 'Setting up its worktree' : null),
+    parts.tooling.asking() ?? parts.recorder.activity.describe(hide) ?? world.waitsFor,
   );
   const budget = spending.budget(agent.id, limits.usdPerDay, world.now);
   const awaitsEvent = (shown.state === 'waiting' || shown.state === 'parked') && shown.nextTickAt === null;

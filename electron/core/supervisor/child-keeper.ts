@@ -1,8 +1,10 @@
+import { inspect } from 'node:util';
 import { fail, ok, type Result } from '../../../shared/problem.ts';
 import type { Payer } from '../../../shared/status.ts';
-import { childArguments, childVariables, type LaunchOptions } from '../claude/arguments.ts';
+import { childArguments, childVariables, type LaunchOptions, tellsOfManagedServers } from '../claude/arguments.ts';
 import { type ChildHost, ClaudeChild } from '../claude/claude-child.ts';
 import { locateClaude } from '../claude/locate.ts';
+import type { ChildMessage } from '../claude/messages.ts';
 import { accountKey, payerOf } from '../claude/payer.ts';
 import type { Command } from '../process/spawner.ts';
 import { describeExit } from '../process/tend.ts';
@@ -25,12 +27,16 @@ interface Life {
   /** A result before it was ready is the CLI's way to say that it cannot resume. */
   startupFault: string | null;
   folderId: string;
+  /** By their ids. */
+  runningHooks: Map<string, string>;
 }
 
 /** Starts and ends one agent's children, one at a time. */
 export class ChildKeeper {
   /** Of the latest child. */
   account: { key: string; payer: Payer } | null = null;
+  /** Of the latest child: an administrator decides its servers. */
+  hasManagedServers = false;
   readonly #context: AgentContext;
   readonly #parts: Parts;
   #life: Life | null = null;
@@ -56,7 +62,12 @@ export class ChildKeeper {
     return this.#life === null || this.#life.folderId === folderId;
   }
 
-  async run(start: Start): Promise<void> {
+  runningHook(): string | null {
+    const [name] = this.#life?.child ? this.#life.runningHooks.values() : [];
+    return name === undefined ? null : `Running its ${name} hook`;
+  }
+
+  async run(start: Start, hasManagedServers = false): Promise<void> {
     const { dispatch, log } = this.#context;
     const life: Life = {
       child: null,
@@ -65,14 +76,18 @@ export class ChildKeeper {
       stderr: '',
       startupFault: null,
       folderId: '',
+      runningHooks: new Map(),
     };
     this.#life = life;
+    this.hasManagedServers = hasManagedServers;
     const command = await this.#prepare(life, start).catch((error: unknown) => this.#ownFault(error));
-    if (!command.ok || life.ended.signal.aborted) {
+    if (life.ended.signal.aborted) {
+      this.#gone(life, 'not started');
+      return;
+    }
+    if (!command.ok) {
       this.#life = null;
-      if (command.ok || life.ended.signal.aborted)
-        dispatch({ type: 'child-gone', how: 'not started', stderr: '', resumeFailed: false });
-      else dispatch({ type: 'child-refused', hold: { until: null, ...command.problem } });
+      dispatch({ type: 'child-refused', hold: { until: null, ...command.problem } });
       return;
     }
 
@@ -90,28 +105,58 @@ export class ChildKeeper {
 
     await child.finished;
     const how = describeExit(await child.process.exited);
+    if (this.#life !== life) return;
     life.child = null;
-    this.#parts.tooling.detach();
+    const triesAgain = !life.isReady && !hasManagedServers && tellsOfManagedServers(life.stderr);
+    if (!triesAgain) dispatch({ type: 'child-exited', how });
+    this.#tidy(() => this.#parts.tooling.detach());
     // Nothing new may start, least of all in this conversation, while anything of the old child is left.
     await child.process.end();
     log(`claude process ${String(child.process.pid)} ended (${how})`);
-    this.#life = null;
-    this.#parts.recorder.childGone();
-    const resumeFailed = start.resume !== null && life.startupFault !== null;
-    dispatch({ type: 'child-gone', how, stderr: life.startupFault ?? life.stderr.trim(), resumeFailed });
+    if (triesAgain && this.#isWanted(life)) await this.run(start, true);
+    else this.#gone(life, how, start.resume !== null && life.startupFault !== null);
   }
 
-  end(): void {
+  async end(): Promise<void> {
     this.#life?.ended.abort();
     const { child } = this;
     const { recorder } = this.#parts;
     if (child === null) return;
-    if (recorder.progress(false).backgroundBusy) {
-      // It must spend no more, and what it has spent may never be reported in a result.
-      void child.interrupt();
-      void recorder.catchUp().then(() => child.process.end());
-    } else {
-      void child.process.end();
+    try {
+      if (recorder.progress(false).backgroundBusy) {
+        // It must spend no more, and what it has spent may never be reported in a result.
+        void child.interrupt();
+        await recorder.catchUp();
+      }
+    } finally {
+      await child.process.end();
+    }
+  }
+
+  abandon(): void {
+    this.#tidy(() => this.#parts.tooling.detach());
+    this.#gone(this.#life, 'it would not end');
+  }
+
+  #isWanted(life: Life): boolean {
+    return this.#life === life && !life.ended.signal.aborted;
+  }
+
+  #gone(life: Life | null, how: string, resumeFailed = false): void {
+    if (this.#life !== life) return;
+    this.#life = null;
+    const reachedModel = this.#parts.turns.own?.reachedModel ?? false;
+    this.#tidy(() => this.#parts.recorder.childGone());
+    const stderr = life?.startupFault ?? life?.stderr.trim() ?? '';
+    this.#context.dispatch({ type: 'child-gone', how, stderr, resumeFailed, reachedModel });
+  }
+
+  /** Stop and Quit wait for the child's end, so no failure may keep that from being reported. */
+  #tidy(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.#context.log(`Could not tidy up after claude: ${inspect(error)}`);
     }
   }
 
@@ -131,7 +176,9 @@ export class ChildKeeper {
     const folder = identifyFolder(cwd);
     if (!folder.ok) return folder;
     life.folderId = folder.value;
-    const args = childArguments({ ...launch.value.options, resume, fork, model: agent().definition.model });
+    const { model, fallbackModel } = agent().definition;
+    const { hasManagedServers } = this;
+    const args = childArguments({ ...launch.value.options, resume, fork, model, fallbackModel, hasManagedServers });
     return ok({ file: claude.value.path, args, cwd, env: { ...childVariables(env), ...launch.value.variables } });
   }
 
@@ -142,7 +189,7 @@ export class ChildKeeper {
     const [payer, total, attached] = await Promise.all([
       payerOf(account.value, { spawner, command }),
       child.readTotal(),
-      this.#parts.tooling.attach(child),
+      this.#parts.tooling.attach(child, this.hasManagedServers),
     ]);
     if (!attached.ok) return attached;
     if (life.child === null) return ok(null);
@@ -187,11 +234,20 @@ export class ChildKeeper {
       },
       onMessage: (message) => {
         if (message.type === 'init') this.#resolvedModel = { asked, id: message.event.model };
+        if (this.#life !== life) return;
+        if (message.type === 'hook') this.#hookChanged(life, message);
         if (life.isReady) recorder.receive(message);
         else if (message.type === 'result' && message.fault) life.startupFault = secrets.hide(message.fault.message);
         else if (message.type === 'event' && message.event.type === 'task') recorder.receive(message);
       },
     };
+  }
+
+  #hookChanged({ runningHooks }: Life, { id, name, isRunning }: Extract<ChildMessage, { type: 'hook' }>): void {
+    if (isRunning) runningHooks.set(id, name);
+    else runningHooks.delete(id);
+    // After the recorder has heard of it, or the hook's whole time would count as silence.
+    queueMicrotask(() => this.#context.dispatch({ type: 'poke' }));
   }
 
   #ownFault(error: unknown): Result<never> {

@@ -5,21 +5,21 @@ import { interrupted } from './lifecycle/verdict.ts';
 import type { Parts } from './parts.ts';
 
 /** Carries out one effect of the lifecycle. What comes of it returns as an input. */
-export function perform(effect: Effect, context: AgentContext, parts: Parts): void {
+export function perform(effect: Effect, context: AgentContext, parts: Parts): Promise<void> | undefined {
   const { agentId, journal, secrets } = context;
   switch (effect.type) {
     case 'start-child':
-      void parts.keeper.run(effect);
-      break;
+      return parts.keeper.run(effect);
     case 'end-child':
-      parts.keeper.end();
+      return parts.keeper.end();
+    case 'abandon-child':
+      parts.keeper.abandon();
       break;
     case 'inspect':
       context.dispatch({ type: 'inspected', ...parts.sender.inspect() });
       break;
     case 'run-gate':
-      void parts.waking.gate.check();
-      break;
+      return parts.waking.gate.check();
     case 'cancel-gate':
       parts.waking.gate.cancel();
       break;
@@ -34,8 +34,7 @@ export function perform(effect: Effect, context: AgentContext, parts: Parts): vo
       break;
     case 'interrupt':
       if (parts.turns.background) parts.turns.backgroundVerdict ??= interrupted('aborted', 'Interrupted');
-      void parts.keeper.child?.interrupt();
-      break;
+      return parts.keeper.child?.interrupt();
     case 'end-turn': {
       const entry = parts.turns.closeOwn(effect.verdict);
       if (entry?.kind === 'tick') parts.waking.tickEnded(entry);
@@ -63,6 +62,7 @@ export function perform(effect: Effect, context: AgentContext, parts: Parts): vo
       context.note(effect.code, effect.text);
       break;
   }
+  return undefined;
 }
 
 function recordConversationChange(

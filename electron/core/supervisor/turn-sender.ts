@@ -9,6 +9,7 @@ import type { Inspection } from './lifecycle/inputs.ts';
 import type { Message } from './lifecycle/state.ts';
 import type { Parts } from './parts.ts';
 import { OpenTurn } from './recording/open-turn.ts';
+import type { OwnTurn } from './recording/turns.ts';
 
 /** The two ends of a turn that Tickwork asks for: the checks before and the prompt, and the report when it is over. */
 export class TurnSender {
@@ -38,17 +39,17 @@ export class TurnSender {
     const { definition, promptVersion } = this.#context.agent();
     this.#spending.addTick(this.#context.agentId, Date.now());
     const turn = this.#open({ kind: 'tick', trigger, dueAt, promptVersion });
-    this.#send(turn, definition.prompt, this.#parts.waking.contextFor(turn, opening));
+    this.#send(this.#begin(turn), definition.prompt, this.#parts.waking.contextFor(turn, opening));
   }
 
   message({ kind, text, context }: Message): void {
     const turn = this.#open({ kind });
     if (kind === 'message') this.#parts.turns.append(turn, { type: 'message', from: 'person', text });
-    this.#send(turn, text, context ?? null);
+    this.#send(this.#begin(turn), text, context ?? null);
   }
 
   clear(): void {
-    this.#send(null, '/clear', null);
+    this.#send(this.#begin(null), '/clear', null);
   }
 
   ended(fault: TurnFault | null): void {
@@ -74,9 +75,12 @@ export class TurnSender {
     return new OpenTurn(journal.open({ agentId, sessionId: state().conversation.sessionId, ...fields }));
   }
 
-  #send(turn: OpenTurn | null, text: string, context: string | null): void {
-    const uuid = randomUUID();
-    this.#parts.turns.openOwn(uuid, turn);
+  /** Before anything that may fail, so that the row is sure to be closed. */
+  #begin(turn: OpenTurn | null): OwnTurn {
+    return this.#parts.turns.openOwn(randomUUID(), turn);
+  }
+
+  #send({ uuid, turn }: OwnTurn, text: string, context: string | null): void {
     // The row is committed first, so that no crash leaves a model call that the ledger does not know of.
     if (turn === null || this.#context.writes.flush()) this.#parts.keeper.child?.send({ uuid, text, context });
     else this.ended({ code: 'error', message: 'Not sent, because the ledger could not be written' });

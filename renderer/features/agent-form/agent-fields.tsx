@@ -77,6 +77,12 @@ export function ConversationFields({ form }: { form: Form }): ReactElement {
         {...bind(form, 'model')}
       />
       <TextField
+        label="Fallback"
+        placeholder="None"
+        hint="Takes over while the first is overloaded."
+        {...bind(form, 'fallbackModel')}
+      />
+      <TextField
         label="Keep warm for"
         placeholder="Always"
         hint="An idle process is released after this."

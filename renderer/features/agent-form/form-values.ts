@@ -3,7 +3,7 @@ import type { Trigger } from '../../../shared/agent/triggers.ts';
 import { explainIssues } from '../../../shared/explain-issues.ts';
 
 const TEXT_KEYS = ['name', 'folder', 'prompt', 'clear'] as const;
-const OPTIONAL_TEXT_KEYS = ['openingPrompt', 'model', 'envFile', 'keepWarm'] as const;
+const OPTIONAL_TEXT_KEYS = ['openingPrompt', 'model', 'fallbackModel', 'envFile', 'keepWarm'] as const;
 const NUMBER_LIMITS = ['usdPerDay', 'usdPerTick', 'turnsPerTick', 'ticksPerHour'] as const;
 const DURATION_LIMITS = ['tickTimeout', 'silence', 'approvalWait'] as const;
 

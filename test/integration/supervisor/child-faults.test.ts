@@ -40,8 +40,10 @@ posixTest(
 
     process.kill(pid, 'SIGSTOP');
     expect(await agent.tick()).toMatchObject({ outcome: 'failed', reasonCode: 'silence' });
+    box.model.script = () => 'Done.';
     await agent.child(pid);
     expect(await alive([pid])).toEqual([]);
+    expect(await agent.tickNumber(4)).toMatchObject({ trigger: 'wake', sessionId });
 
     box.model.script = () => ({ text: 'word '.repeat(5000), chunkDelayMs: 20 });
     await agent.update({ limits: { tickTimeout: '1s' } });

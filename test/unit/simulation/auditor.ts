@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { HOUR_MS } from '../../../shared/duration.ts';
+import { nextActiveAt } from '../../../shared/triggers/active-hours.ts';
 
 /** The longest that a back-off, a stagger or a timer's rounding may put a due tick off. */
 const GRACE_MS = 60_000;
@@ -116,12 +117,14 @@ export class Auditor {
     this.#startedAt = this.#agent.fleet.now;
   }
 
-  #ended({ outcome }) {
+  #ended({ outcome, reasonCode }) {
     const { policy, fleet } = this.#agent;
     this.#count(outcome);
     // The simulated cron is hourly, and a time that passes during a tick is owed after it.
     const cronAt = (Math.floor(this.#startedAt / HOUR_MS) + 1) * HOUR_MS;
     this.#dueAt = policy.intervals.length > 0 ? fleet.now + policy.intervals[0].everyMs : cronAt;
+    if (reasonCode === 'outside-hours' && policy.intervals.length > 0)
+      this.#dueAt = Math.min(this.#dueAt, nextActiveAt(policy.activeHours, fleet.now));
   }
 
   #count(what) {

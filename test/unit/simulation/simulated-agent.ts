@@ -48,6 +48,7 @@ export class SimulatedAgent {
       progress,
       waitingEvent: null,
       needsChild: false,
+      waitsFor: null,
     };
   }
 
@@ -132,7 +133,7 @@ export class SimulatedAgent {
     if (this.child !== child) return;
     this.child = this.background = null;
     if (this.turn?.kind === 'clear') this.turn = null;
-    this.dispatch({ type: 'child-gone', how, stderr: '', resumeFailed });
+    this.dispatch({ type: 'child-gone', how, stderr: '', resumeFailed, reachedModel: true });
   }
 
   #runGate() {

@@ -12,6 +12,9 @@ import { turnCut } from './turn-end.ts';
 /** The CLI gives a slow MCP server about 30 s. */
 const START_TIMEOUT_MS = 120 * SECOND_MS;
 
+/** Asking, killing and sweeping take ten seconds at most. What is left after this has had SIGKILL, and is stuck. */
+const END_TIMEOUT_MS = 30 * SECOND_MS;
+
 /** Starts or ends the child as the state calls for. Only between turns. */
 export function keepChild(draft: Draft): void {
   const { state, world } = draft;
@@ -23,7 +26,9 @@ export function keepChild(draft: Draft): void {
   } else if (state.requests.newChild || state.ownHold?.child === 'none') {
     endChild(draft);
   } else if (child.phase === 'starting') {
-    if (reached(draft, child.since + START_TIMEOUT_MS))
+    const since = world.waitsFor === null ? (child.since ?? world.now) : null;
+    state.child = { phase: 'starting', since };
+    if (since !== null && reached(draft, since + START_TIMEOUT_MS))
       endChild(draft, `not ready after ${formatDuration(START_TIMEOUT_MS)}`);
   } else if (canPark(draft) && !hasWorkForChild(draft) && reached(draft, state.lastModelAt + world.policy.keepWarmMs)) {
     if (world.policy.keepWarmMs > 0)
@@ -45,8 +50,25 @@ export function endChild(draft: Draft, fault: string | null = null): void {
   const { state } = draft;
   if (state.child.phase === 'none' || state.child.phase === 'ending') return;
   cancelToolGate(draft);
-  state.child = { phase: 'ending', fault };
+  state.child = { phase: 'ending', since: draft.world.now, fault };
   draft.effects.push({ type: 'end-child' });
+}
+
+export function watchEndingChild(draft: Draft): void {
+  const { state, world } = draft;
+  if (state.child.phase !== 'ending' || !reached(draft, state.child.since + END_TIMEOUT_MS)) return;
+  state.child = { ...state.child, since: world.now };
+  reached(draft, world.now + END_TIMEOUT_MS);
+  note(draft, 'warning', `Gave up waiting for the process to end after ${formatDuration(END_TIMEOUT_MS)}`);
+  draft.effects.push({ type: 'abandon-child' });
+}
+
+/** Nothing more may be sent to it, though what it started may take seconds to end. */
+export function childExited(draft: Draft, how: string): void {
+  const { state, world } = draft;
+  if (state.child.phase === 'none' || state.child.phase === 'ending') return;
+  cancelToolGate(draft);
+  state.child = { phase: 'ending', since: world.now, fault: how };
 }
 
 export function childOutdated(draft: Draft, why: string): void {
@@ -85,7 +107,7 @@ export function childGone(draft: Draft, end: ChildEnd): void {
   const death = child.phase === 'ending' ? child.fault : end.how;
   state.child = { phase: 'none' };
   cancelToolGate(draft);
-  turnCut(draft, end.how);
+  turnCut(draft, end);
   const { sessionId, forkOf, opened } = state.conversation;
   if (end.resumeFailed && forkOf !== undefined && sessionId !== null && !opened) {
     leaveConversation(draft, null, 'Ended before it was saved');

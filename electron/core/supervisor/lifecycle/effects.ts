@@ -6,6 +6,8 @@ export type Effect =
   | { type: 'start-child'; resume: string | null; fork?: true }
   /** Answered by `child-gone`, once nothing that it started is left. */
   | { type: 'end-child' }
+  /** Gives up waiting for that, and is answered by `child-gone` at once. */
+  | { type: 'abandon-child' }
   /** Answered at once by `inspected`. */
   | { type: 'inspect' }
   /** Answered by `gate-answered`, unless it is cancelled. */

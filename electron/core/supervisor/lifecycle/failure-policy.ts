@@ -1,3 +1,4 @@
+import { ACCOUNT_REMEDIES, type AccountFault, isAccountFault } from '../../../../shared/account-faults.ts';
 import { MINUTE_MS, SECOND_MS } from '../../../../shared/duration.ts';
 import type { TriggerKind, Verdict } from '../../../../shared/ledger.ts';
 import { requestClear } from './conversation.ts';
@@ -11,12 +12,6 @@ const STREAK_TO_HOLD = 3;
 const FIRST_BACK_OFF_MS = 2 * SECOND_MS;
 const FIRST_HOLD_MS = 30 * SECOND_MS;
 const LONGEST_HOLD_MS = 30 * MINUTE_MS;
-
-/** Trying again cannot help with these. The child is ended, so that the next one reads the mended login. */
-const REMEDIES: Partial<Record<string, string>> = {
-  'signed-out': 'Run `claude` and sign in with /login, or correct the API key. Then Resume.',
-  'no-credit': 'Add credit to the account, or use another. Then Resume.',
-};
 
 /** How many such failures in a row show that the history itself is at fault. */
 const STREAK_TO_RETIRE: Partial<Record<string, number>> = { 'prompt-too-long': 1, 'request-rejected': 2 };
@@ -32,9 +27,8 @@ export function applyFailurePolicy(draft: Draft, { verdict, trigger, blocked }: 
   const { state, world } = draft;
   const { outcome, reasonCode } = verdict;
   const cause = asSentence(verdict.reason);
-  const remedy = REMEDIES[reasonCode];
-  if (remedy !== undefined) {
-    hold(draft, { code: reasonCode, cause, remedy, until: null }, 'none');
+  if (isAccountFault(reasonCode)) {
+    holdForAccount(draft, reasonCode, cause, trigger);
     return;
   }
   if (trigger === null || outcome === 'interrupted') return;
@@ -48,12 +42,24 @@ export function applyFailurePolicy(draft: Draft, { verdict, trigger, blocked }: 
   // Admission already holds the agent for this, and knows until when.
   if (world.admission.holds.some(({ code }) => code === reasonCode)) return;
 
-  const key = outcome === 'blocked' && blocked ? `blocked:${blocked.tool}` : reasonCode;
-  const count = state.streak?.key === key ? state.streak.count + 1 : 1;
-  state.streak = { key, count };
+  const count = lengthenStreak(draft, outcome === 'blocked' && blocked ? `blocked:${blocked.tool}` : reasonCode);
   if (count >= (STREAK_TO_RETIRE[reasonCode] ?? Infinity)) retire(draft, cause);
   else if (count >= STREAK_TO_HOLD) holdForStreak(draft, count, outcome === 'blocked', cause, trigger);
   else if (outcome === 'failed') state.notBefore = world.now + withJitter(FIRST_BACK_OFF_MS * count, world.random);
+}
+
+function lengthenStreak({ state }: Draft, key: string): number {
+  const count = state.streak?.key === key ? state.streak.count + 1 : 1;
+  state.streak = { key, count };
+  return count;
+}
+
+/** The child is ended, so that the next one reads the mended login. */
+function holdForAccount(draft: Draft, code: AccountFault, cause: string, trigger: TriggerKind | null): void {
+  const retryAt = holdEnd(draft, lengthenStreak(draft, code) - 1);
+  const remedy = `${ACCOUNT_REMEDIES[code]} Tickwork tries again after a wait, and Resume tries now.`;
+  hold(draft, { code, cause, remedy, until: null, retryAt }, 'none');
+  oweTrialTick(draft, trigger);
 }
 
 function retire(draft: Draft, cause: string): void {
@@ -72,8 +78,6 @@ function retire(draft: Draft, cause: string): void {
 }
 
 function holdForStreak(draft: Draft, count: number, isBlocked: boolean, cause: string, trigger: TriggerKind): void {
-  const { now, random } = draft.world;
-  const waitMs = Math.min(withJitter(FIRST_HOLD_MS * 2 ** (count - STREAK_TO_HOLD), random), LONGEST_HOLD_MS);
   const mend = isBlocked ? 'Allow the tool or change the prompt.' : 'Mend the cause if it is yours to mend.';
   hold(
     draft,
@@ -81,13 +85,22 @@ function holdForStreak(draft: Draft, count: number, isBlocked: boolean, cause: s
       code: isBlocked ? 'keeps-blocked' : 'keeps-failing',
       cause: `${String(count)} ticks in a row ${isBlocked ? 'were blocked' : 'failed'}. ${cause}`,
       remedy: `${mend} Tickwork tries one tick after a wait, and Resume tries it now.`,
-      until: now + waitMs,
+      until: holdEnd(draft, count - STREAK_TO_HOLD),
       ...(isBlocked && { offer: 'open-tools' }),
     },
     'keep',
   );
-  // The trial tick. An event that is still waiting brings its own, and a person's Wake is never repeated for them.
-  if ((trigger === 'every' || trigger === 'cron') && draft.state.want === 'running') makeDue(draft, trigger, now);
+  oweTrialTick(draft, trigger);
+}
+
+function holdEnd({ world }: Draft, earlierHolds: number): number {
+  return world.now + Math.min(withJitter(FIRST_HOLD_MS * 2 ** earlierHolds, world.random), LONGEST_HOLD_MS);
+}
+
+/** An event that is still waiting brings its own, and a person's Wake is never repeated for them. */
+function oweTrialTick(draft: Draft, trigger: TriggerKind | null): void {
+  const isByClock = trigger === 'every' || trigger === 'cron';
+  if (isByClock && draft.state.want === 'running') makeDue(draft, trigger, draft.world.now);
 }
 
 function asSentence(text: string): string {

@@ -19,11 +19,13 @@ export type Input =
   | { type: 'child-outdated'; why: string }
   /** The clock moved by this much while no timer ran: sleep, or a change of clock. Zero for a change of time zone. */
   | { type: 'time-jumped'; byMs: number }
-  /** Its worktree is being set up, which may take longer than any child should to start. */
-  | { type: 'still-preparing' }
+  /** An effect threw. */
+  | { type: 'own-fault'; message: string }
   | { type: 'child-ready' }
   /** No child could be started, for a cause that the user can mend. */
   | { type: 'child-refused'; hold: Hold }
+  /** Its process has ended. `child-gone` follows, once all that it started has too. */
+  | { type: 'child-exited'; how: string }
   | ({ type: 'child-gone' } & ChildEnd)
   | { type: 'session'; sessionId: string }
   /** The CLI is retrying a request that cannot succeed. */
@@ -37,6 +39,8 @@ export interface ChildEnd {
   how: string;
   stderr: string;
   resumeFailed: boolean;
+  /** Whether the running turn's prompt got as far as a request. */
+  reachedModel: boolean;
 }
 
 export interface TurnEnd {

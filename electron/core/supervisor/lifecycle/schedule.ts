@@ -68,7 +68,9 @@ export function scheduleAfterTick(draft: Draft, { outcome, reasonCode }: Verdict
   if (outcome === 'idle' || reasonCode === 'gate-empty') state.quietTicks += 1;
   else if (outcome === 'worked' || reasonCode === 'outside-hours') state.quietTicks = 0;
   const waitMs = intervalMs(world.policy, state.quietTicks);
-  state.nextIntervalAt = waitMs === null ? null : world.now + waitMs;
+  // A long interval may never again end inside the hours, so the tick that they kept back runs when they open.
+  const opensAt = reasonCode === 'outside-hours' ? nextActiveAt(world.policy.activeHours, world.now) : Infinity;
+  state.nextIntervalAt = waitMs === null ? null : Math.min(world.now + waitMs, opensAt);
   reached(draft, state.nextIntervalAt ?? Infinity);
 }
 

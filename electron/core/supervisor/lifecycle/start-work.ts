@@ -1,4 +1,4 @@
-import { QUIET_REASONS, type QuietCode, type TriggerKind, type Verdict } from '../../../../shared/ledger.ts';
+import { QUIET_REASONS, type QuietCode, type Verdict } from '../../../../shared/ledger.ts';
 import { isActiveAt } from '../../../../shared/triggers/active-hours.ts';
 import { childOutdated, endChild, holdUntilStartable, keepChild } from './child.ts';
 import { finishClear, takeAgentRequests } from './conversation.ts';
@@ -45,12 +45,12 @@ export function startWork(draft: Draft, justInspected: boolean): void {
     draft.effects.push({ type: 'inspect' });
   } else if (message) {
     state.messages = laterMessages;
-    beginTurn(draft, message.kind);
+    beginTurn(draft, message.kind, message);
     draft.effects.push({ type: 'send-message', message });
   } else if (due) {
     state.due = null;
     state.nextIntervalAt = null;
-    beginTurn(draft, 'tick', due.trigger);
+    beginTurn(draft, 'tick', due);
     draft.effects.push({
       type: 'start-tick',
       trigger: due.trigger,
@@ -121,11 +121,12 @@ function holdBack(draft: Draft, cause: string): void {
   state.due = { ...state.due, gatePassed: false, heldBack: true };
 }
 
-function beginTurn({ state, world }: Draft, kind: Turn['kind'], trigger: TriggerKind | null = null): void {
+function beginTurn({ state, world }: Draft, kind: Turn['kind'], work: Turn['work'] = null): void {
   const { now } = world;
   state.turn = {
     kind,
-    trigger,
+    trigger: work && 'trigger' in work ? work.trigger : null,
+    work,
     startedAt: now,
     timedFrom: now,
     listeningFrom: now,

@@ -52,10 +52,11 @@ export interface AgentState {
 
 export type Child =
   | { phase: 'none' }
-  | { phase: 'starting'; since: number }
+  /** `since` is null while the start waits for something that has a time limit of its own. */
+  | { phase: 'starting'; since: number | null }
   | { phase: 'ready' }
   /** With a `fault`, it counts as a death although Tickwork ended it. */
-  | { phase: 'ending'; fault: string | null };
+  | { phase: 'ending'; since: number; fault: string | null };
 
 export interface Conversation {
   /** Null until a new child's first turn. */
@@ -95,6 +96,8 @@ export interface Due {
 export interface Turn {
   kind: 'tick' | 'message' | 'compact' | 'clear';
   trigger: TriggerKind | null;
+  /** What it was started for, which is owed again if the model never sees it. */
+  work: Message | Due | null;
   startedAt: number;
   /** `startedAt`, moved on by time spent asleep or waiting for a person. */
   timedFrom: number;

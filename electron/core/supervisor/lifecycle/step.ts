@@ -1,6 +1,6 @@
 import { act, carryOn, say, switchConversation } from './actions.ts';
 import { advance } from './advance.ts';
-import { childGone, childOutdated, childReady, childRefused } from './child.ts';
+import { childExited, childGone, childOutdated, childReady, childRefused, watchEndingChild } from './child.ts';
 import { adoptSession, beginAsFork } from './conversation.ts';
 import type { Draft } from './draft.ts';
 import type { Input } from './inputs.ts';
@@ -11,6 +11,7 @@ import { timeJumped } from './time-jump.ts';
 import { turnEnded } from './turn-end.ts';
 import { stopTurn } from './watchdog.ts';
 import type { World } from './world.ts';
+import { ownFault } from './own-fault.ts';
 
 /**
  * An agent's whole lifecycle, as a pure function. The input changes the state, and `advance` then does whatever
@@ -20,6 +21,7 @@ export function step(state: AgentState, input: Input, world: World): Omit<Draft,
   const draft: Draft = { state: { ...state }, world, effects: [], wakeAt: Infinity };
   apply(draft, input);
   advance(draft, input.type === 'inspected');
+  watchEndingChild(draft);
   return draft;
 }
 
@@ -62,8 +64,11 @@ function apply(draft: Draft, input: Input): void {
     case 'time-jumped':
       timeJumped(draft, input.byMs);
       break;
-    case 'still-preparing':
-      if (state.child.phase === 'starting') state.child = { ...state.child, since: draft.world.now };
+    case 'own-fault':
+      ownFault(draft, input.message);
+      break;
+    case 'child-exited':
+      childExited(draft, input.how);
       break;
     case 'child-ready':
       childReady(draft);

@@ -26,7 +26,7 @@ export function timeJumped(draft: Draft, byMs: number): void {
   state.backgroundListeningFrom = null;
   state.untimedMs += byMs;
   if (state.untimedUpTo !== null) state.untimedUpTo += byMs;
-  if (child.phase === 'starting') state.child = { phase: 'starting', since: world.now };
+  if (child.phase === 'starting' || child.phase === 'ending') state.child = { ...child, since: world.now };
   if (byMs <= 0) turnBack(draft, byMs);
   else if (byMs >= SLEEP_MS && isOn(state) && state.want === 'running' && state.takeOver === null)
     catchUp(draft, 'asleep');

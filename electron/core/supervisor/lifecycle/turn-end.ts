@@ -3,11 +3,11 @@ import { canPark, park } from './child.ts';
 import { requestClear, takeAgentRequests } from './conversation.ts';
 import type { Draft } from './draft.ts';
 import { applyFailurePolicy } from './failure-policy.ts';
-import type { Deeds, TurnEnd } from './inputs.ts';
+import type { ChildEnd, Deeds, TurnEnd } from './inputs.ts';
 import { forgiveOldDeaths } from './restart-policy.ts';
-import { scheduleAfterTick } from './schedule.ts';
+import { makeDue, scheduleAfterTick } from './schedule.ts';
 import type { Turn } from './state.ts';
-import { interrupted, judgeTurn } from './verdict.ts';
+import { APP_CLOSED, interrupted, judgeTurn } from './verdict.ts';
 
 export function turnEnded(draft: Draft, end: TurnEnd): void {
   const { state, world } = draft;
@@ -34,11 +34,24 @@ export function turnEnded(draft: Draft, end: TurnEnd): void {
 }
 
 /** The child went away in mid-turn. */
-export function turnCut(draft: Draft, how: string): void {
+export function turnCut(draft: Draft, { how, reachedModel }: ChildEnd): void {
   const { turn } = draft.state;
   draft.state.turn = null;
   if (turn === null || turn.kind === 'clear') return;
-  closeTurn(draft, turn, turn.stop?.verdict ?? interrupted('child-died', `The claude process died (${how})`), null);
+  const death = reachedModel
+    ? interrupted('child-died', `The claude process died (${how})`)
+    : interrupted('not-sent', `The claude process died (${how}) before it called the model. The next one does this`);
+  closeTurn(draft, turn, turn.stop?.verdict ?? death, null);
+  if (!reachedModel) oweAgain(draft, turn);
+}
+
+/** What the model never saw waits for the next child, unless a person has called it off. */
+function oweAgain(draft: Draft, { work, stop }: Turn): void {
+  const { state } = draft;
+  const isCalledOff = stop?.verdict.outcome === 'interrupted' && stop.verdict !== APP_CLOSED;
+  if (work === null || isCalledOff || state.want === 'stopped') return;
+  if ('text' in work) state.messages = [work, ...state.messages];
+  else if (state.want === 'running' || work.trigger === 'wake') makeDue(draft, work.trigger, work.dueAt);
 }
 
 function closeTurn(draft: Draft, turn: Turn, verdict: Verdict, blocked: Deeds['blocked']): void {

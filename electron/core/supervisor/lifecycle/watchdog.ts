@@ -62,6 +62,7 @@ function whyStop(draft: Draft, turn: Turn): Verdict | null {
 
 function silentFor(draft: Draft, { listeningFrom }: Clocks, silenceMs: number): Verdict | null {
   const { progress, now } = draft.world;
+  if (draft.world.waitsFor !== null) return null;
   const heardAt = Math.max(listeningFrom, progress.lastOutputAt);
   if (!reached(draft, heardAt + silenceMs)) return null;
   return failed('silence', `Stopped after ${formatDuration(now - heardAt)} with no output`);

@@ -14,6 +14,8 @@ export interface World {
   waitingEvent: { trigger: TriggerKind; since: number } | null;
   /** A hold can only end with a child's help, as when a server must reconnect. */
   needsChild: boolean;
+  /** A set-up or a hook that the child is waiting for, in words. It has a time limit of its own. */
+  waitsFor: string | null;
   /** Its servers are being changed or checked. Work waits that moment out, with no hold. */
   toolsSettling?: boolean;
 }

@@ -64,6 +64,10 @@ export class Recorder {
     this.#lastOutputAt = Date.now();
     switch (message.type) {
       case 'heartbeat':
+      case 'hook':
+        return;
+      case 'requesting':
+        if (turns.own?.started) turns.own.reachedModel = true;
         return;
       case 'delta':
         this.live.add(turns.current().entry.id, message.kind, message.text);

@@ -32,9 +32,10 @@ export class Turns {
     this.#onSpend = onSpend;
   }
 
-  openOwn(uuid: string, turn: OpenTurn | null): void {
-    this.own = { uuid, started: false, turn };
+  openOwn(uuid: string, turn: OpenTurn | null): OwnTurn {
+    this.own = { uuid, started: false, reachedModel: false, turn };
     if (turn) this.#beginAllowance(turn);
+    return this.own;
   }
 
   /** The turn of the main thread. A prompt that was sent may still be waiting behind a background turn. */
@@ -161,5 +162,6 @@ export class Turns {
 export interface OwnTurn {
   uuid: string;
   started: boolean;
+  reachedModel: boolean;
   turn: OpenTurn | null;
 }

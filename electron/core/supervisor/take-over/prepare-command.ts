@@ -10,7 +10,7 @@ import type { SessionFiles } from './session-files.ts';
 /** The interactive `claude` in the agent's folder, environment and conversation, with only what has been approved. */
 export async function prepareCommand(
   { agent, state, baseEnv, settings, spawner }: AgentContext,
-  { workplace, tooling }: Parts,
+  { workplace, tooling, keeper }: Parts,
   { files, showServers, signal }: { files: SessionFiles; showServers: boolean; signal: AbortSignal },
 ): Promise<Result<Command>> {
   const place = await workplace.prepare(signal);
@@ -27,6 +27,7 @@ export async function prepareCommand(
     fork: sessionId === null && forkOf !== null,
     model: agent().definition.model,
     folder: cwd,
+    hasManagedServers: keeper.hasManagedServers,
     frozenSettings: approved.value.frozenSettings,
     showServers,
     paths: files.paths,

@@ -9,6 +9,7 @@ import { ServerProcesses } from '../../scope/server-processes.ts';
 import { loadAgentServers } from './load-agent-servers.ts';
 import { ServerHealth } from './server-health.ts';
 import type { Tooling } from './tooling.ts';
+import { ruledOutByAdministrator } from '../../scope/managed-servers.ts';
 
 /** A look at the processes costs no traffic, so it can be frequent. */
 const HEARTBEAT_MS = 5 * SECOND_MS;
@@ -27,6 +28,7 @@ export class ServerKeeper {
   readonly #tooling: Tooling;
   readonly #child: ClaudeChild;
   readonly #cwd: string;
+  readonly #hasManagedServers: boolean;
   readonly #processes: ServerProcesses;
   /** Undefined where the text and the env file are to be read again. */
   #loadedText: string | null | undefined;
@@ -40,7 +42,8 @@ export class ServerKeeper {
   #timer: NodeJS.Timeout | undefined;
   #isClosed = false;
 
-  constructor(tooling: Tooling, child: ClaudeChild, cwd: string) {
+  constructor(tooling: Tooling, child: ClaudeChild, cwd: string, hasManagedServers: boolean) {
+    this.#hasManagedServers = hasManagedServers;
     this.#tooling = tooling;
     this.#child = child;
     this.#cwd = cwd;
@@ -126,7 +129,8 @@ export class ServerKeeper {
     const text = trust.mcpText();
     // An unusable entry may be waiting for a variable in the env file.
     if (text.ok && text.value === this.#loadedText && !this.health.hasUnusable()) return ok(null);
-    const loaded = text.ok ? loadAgentServers(context, text.value, { base, cwd: this.#cwd }) : text;
+    const read = text.ok ? loadAgentServers(context, text.value, { base, cwd: this.#cwd }) : text;
+    const loaded = read.ok && this.#hasManagedServers ? ok(ruledOutByAdministrator(read.value)) : read;
     this.#fileProblem = loaded.ok ? null : loaded.problem;
     this.#loadedText = text.ok && loaded.ok ? text.value : undefined;
     if (loaded.ok) this.health.expect(loaded.value);

@@ -22,7 +22,7 @@ import { SettingsGuard } from './settings-guard.ts';
 import { TrustKeeper } from './trust-keeper.ts';
 
 export interface ToolingLaunch {
-  options: Omit<LaunchOptions, 'resume' | 'model'>;
+  options: Pick<LaunchOptions, 'builtIns' | 'approvedSettings'>;
   variables: Record<string, string>;
 }
 
@@ -92,8 +92,8 @@ export class Tooling {
   }
 
   /** After `initialize`. The child is ready when this resolves. */
-  attach(child: ClaudeChild): Promise<Result<null>> {
-    this.servers = new ServerKeeper(this, child, this.#cwd);
+  attach(child: ClaudeChild, hasManagedServers: boolean): Promise<Result<null>> {
+    this.servers = new ServerKeeper(this, child, this.#cwd, hasManagedServers);
     this.#tellOfIdleRules();
     return this.servers.sync();
   }

@@ -87,21 +87,19 @@ export class EventQueue {
     return this.offered;
   }
 
-  settle({ succeeded, reason }: { succeeded: boolean; reason: string }): void {
+  /** Events that the model never saw wait on, with none of their retries used. */
+  settle(fate: 'delivered' | 'unseen' | 'failed', reason: string): void {
     const ids = this.offered.map(({ id }) => id);
     this.offered = [];
     if (ids.length === 0) return;
-    if (!succeeded) {
+    if (fate === 'failed') {
       this.#fail(ids, reason);
       return;
     }
+    const mark = fate === 'delivered' ? stored.markDelivered : stored.markWaiting;
     this.#context.writes.add(
-      () => {
-        stored.markDelivered(this.#context.database, ids);
-      },
-      () => {
-        this.#release(ids);
-      },
+      () => mark(this.#context.database, ids),
+      () => this.#release(ids),
     );
   }
 

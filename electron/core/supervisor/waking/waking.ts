@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentDefinition } from '../../../../shared/agent/definition.ts';
 import type { WakingStatus } from '../../../../shared/api/triggers.ts';
-import type { Entry } from '../../../../shared/ledger.ts';
+import { isAccountFault } from '../../../../shared/account-faults.ts';
+import { type Entry, totalTokens } from '../../../../shared/ledger.ts';
 import { describeProblem, type Result } from '../../../../shared/problem.ts';
 import type { Hold } from '../../../../shared/status.ts';
 import { answerAgentTools } from '../../agent-tools/server.ts';
@@ -84,7 +85,7 @@ export class Waking {
     if (tick.id !== this.#runningTickId) return;
     this.#runningTickId = null;
     const succeeded = tick.outcome === 'worked' || tick.outcome === 'idle';
-    this.queue.settle({ succeeded, reason: tick.reason ?? '' });
+    this.queue.settle(succeeded ? 'delivered' : wasTurnedAway(tick) ? 'unseen' : 'failed', tick.reason ?? '');
     this.gate.tickEnded({ succeeded });
     if (tick.outcome === 'worked') this.#fleet.worked(this.#context.agent(), tick);
   }
@@ -152,4 +153,10 @@ export class Waking {
     await this.#fleet.webhooks.sync();
     return this.worktrees.remove(await this.#context.baseEnv());
   }
+}
+
+/** For a cause that has nothing to do with what the tick was sent. */
+function wasTurnedAway({ reasonCode, tokens }: Entry): boolean {
+  const isOutsideCause = isAccountFault(reasonCode) || reasonCode === 'usage-limit' || reasonCode === 'not-sent';
+  return isOutsideCause && totalTokens(tokens) === 0;
 }

@@ -3,12 +3,23 @@ import type { Problem } from '../../../../shared/problem.ts';
 import { leadersOf } from '../../../../shared/triggers/after-cycle.ts';
 import { ambiguityOf } from '../../../../shared/triggers/time-zone.ts';
 import { realPath } from '../../scope/real-path.ts';
+import type { ActiveHours, CronTrigger } from '../../../../shared/agent/triggers.ts';
+import { isActiveAt, nextActiveAt } from '../../../../shared/triggers/active-hours.ts';
+import { nextCronAt } from '../../../../shared/triggers/cron.ts';
+
+/** Enough for a weekly or a monthly schedule to meet each day of the week. */
+const OPENINGS_TRIED = 31;
 
 /** What is odd about an agent's triggers, and its place among the others. */
 export function fleetWarnings(agent: Agent, agents: Agent[], isStopped: (other: Agent) => boolean): Problem[] {
   const others = agents.filter(({ id }) => id !== agent.id);
   const running = others.filter((other) => !isStopped(other));
-  return [...sharedFolder(agent, running), ...unknownLeaders(agent, others), ...ambiguousZones(agent)];
+  return [
+    ...sharedFolder(agent, running),
+    ...unknownLeaders(agent, others),
+    ...ambiguousZones(agent),
+    ...cronsOutsideHours(agent),
+  ];
 }
 
 function sharedFolder({ definition }: Agent, others: Agent[]): Problem[] {
@@ -46,4 +57,26 @@ function ambiguousZones({ definition }: Agent): Problem[] {
     const taken = new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
     return { code: 'ambiguous-zone', cause: `Its schedule runs in the time of ${taken}.`, remedy: `${ambiguity}.` };
   });
+}
+
+function cronsOutsideHours({ definition: { triggers, activeHours } }: Agent): Problem[] {
+  if (activeHours === null) return [];
+  return triggers
+    .filter((trigger) => 'cron' in trigger)
+    .filter((trigger) => !isEverActive(trigger, activeHours))
+    .map(({ cron }) => ({
+      code: 'cron-outside-hours',
+      cause: `The schedule "${cron}" never comes due inside its active hours, so all its ticks are skipped.`,
+      remedy: 'Change the schedule or the hours.',
+    }));
+}
+
+function isEverActive(trigger: CronTrigger, activeHours: ActiveHours): boolean {
+  let from = Date.now();
+  for (let opening = 0; opening < OPENINGS_TRIED; opening++) {
+    const dueAt = nextCronAt(trigger, nextActiveAt(activeHours, from) - 1);
+    if (dueAt === null || isActiveAt(activeHours, dueAt)) return dueAt !== null;
+    from = dueAt;
+  }
+  return false;
 }

@@ -7,9 +7,6 @@ import * as git from '../../triggers/worktree.ts';
 import type { AgentContext } from '../agent-context.ts';
 import { commitNow } from './commit-now.ts';
 
-/** Keeps a long set-up from being taken for a child that does not start. */
-const HEARTBEAT_MS = 20_000;
-
 type KeptWorktree = WakingValues['worktree'] & git.Worktree;
 
 /** Makes and sets up one agent's worktree on demand. */
@@ -33,11 +30,11 @@ export class WorktreeKeeper {
       this.#prepare(definition, { spawner: this.#context.spawner, env, signal });
     const prepared = this.#preparing.then(work, work);
     this.#preparing = prepared;
-    const heartbeat = setInterval(this.#context.dispatch, HEARTBEAT_MS, { type: 'still-preparing' });
     this.isPreparing = true;
+    this.#context.dispatch({ type: 'poke' });
     return prepared.finally(() => {
       this.isPreparing = prepared !== this.#preparing;
-      clearInterval(heartbeat);
+      this.#context.dispatch({ type: 'poke' });
     });
   }
 
