@@ -7,7 +7,15 @@ export interface WakingValues {
   /** `of` tells what was watched or run, since the value means nothing once that has been edited. */
   watchedUntil: { of: string; at: number };
   gateBaseline: { of: string; fingerprint: string };
-  worktree: { origin: string; path: string; branch: string; cwd: string; setUpWith: string | null };
+  worktree: {
+    origin: string;
+    path: string;
+    branch: string;
+    cwd: string;
+    setUpWith: string | null;
+    /** Its files are not all there yet. Absent means that they are. */
+    isHalfMade?: boolean;
+  };
 }
 
 export function readWakingValue<Key extends keyof WakingValues>(

@@ -1,10 +1,12 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { MINUTE_MS } from '../../../shared/duration.ts';
-import { oneLine } from '../../../shared/format.ts';
-import { fail, ok, type Result } from '../../../shared/problem.ts';
-import type { RunResult, Spawner } from '../process/spawner.ts';
+import { fail, messageOf, ok, type Result } from '../../../shared/problem.ts';
+import { type Checkout, checkOut, isCheckedOut } from './checkout.ts';
+import { complaintOf } from './complaint.ts';
+import { git, type GitSurroundings } from './git.ts';
+import { findUnsavedWork, listIgnored } from './unsaved-work.ts';
 
 export interface Worktree {
   /** The agent's own folder, somewhere in the user's checkout. */
@@ -17,22 +19,16 @@ export interface Worktree {
   setUpLeft?: string[];
 }
 
-export interface GitSurroundings {
-  spawner: Pick<Spawner, 'run'>;
-  env: Record<string, string>;
-  signal?: AbortSignal;
-}
-
 const BRANCH_PREFIX = 'tickwork/';
-/** A large checkout, or `npm ci` on a slow line. */
-const GIT_TIMEOUT_MS = 10 * MINUTE_MS;
+/** `npm ci` on a slow line. */
 const SETUP_TIMEOUT_MS = 30 * MINUTE_MS;
-const MAX_DETAIL_LENGTH = 400;
-/** Under the data folder, a checkout's paths soon pass Windows' 260 characters. Other systems ignore it. */
-const GIT_OPTIONS = ['-c', 'core.longpaths=true'];
-/** Windows would otherwise run a `git.cmd` that the agent has written into its folder. */
-const ONLY_FROM_PATH = { NoDefaultCurrentDirectoryInExePath: '1' };
-const NEVER_WORK = /(^|\/)(node_modules|\.orchestrator|__pycache__|\.DS_Store)(\/|$)/;
+const USER_ONLY = 0o700;
+
+/** Many build tools break on a path with a space, and on macOS the data folder has one. */
+export function worktreesFolder(dataFolder: string, home: string | undefined): string {
+  const isHomeBetter = dataFolder.includes(' ') && home !== undefined && !home.includes(' ') && existsSync(home);
+  return join(isHomeBetter ? join(realpathSync.native(home), '.tickwork') : dataFolder, 'worktrees');
+}
 
 /** Picks a path and a branch that nobody uses, and makes nothing yet. */
 export async function planWorktree(
@@ -41,7 +37,11 @@ export async function planWorktree(
 ): Promise<Result<Worktree>> {
   const version = await git(tmpdir(), ['--version'], around);
   if (!version.ok) {
-    return fail('worktree', `A worktree needs git. ${version.problem.cause}`, 'Install git, or turn "worktree" off.');
+    return fail(
+      'worktree',
+      `A worktree needs git. ${version.problem.cause}`,
+      'Install git 2.26 or later, or turn "worktree" off.',
+    );
   }
   const prefix = await git(origin, ['rev-parse', '--show-prefix', '--verify', 'HEAD'], around);
   if (!prefix.ok) {
@@ -66,17 +66,28 @@ export async function planWorktree(
   }
 }
 
-export function worktreeExists({ path }: Worktree): boolean {
-  return existsSync(join(path, '.git'));
+/**
+ * From the user's HEAD, or from its own branch when it is made again after being deleted.
+ * It also finishes one that was left half made.
+ */
+export async function makeWorktree(worktree: Worktree, around: GitSurroundings): Promise<Result<null>> {
+  const added = isCheckedOut(worktree.path) ? ok('') : await addWorktree(worktree, around);
+  // A step of its own, since an `includeIf` can give the worktree settings that the user's checkout has not.
+  return added.ok ? checkOut(checkoutOf(worktree), 'HEAD', around) : added;
 }
 
-/** From the user's HEAD, or from its own branch when it is made again after being deleted. */
-export async function makeWorktree(worktree: Worktree, around: GitSurroundings): Promise<Result<string>> {
-  const { origin, path, branch } = worktree;
+async function addWorktree({ origin, path, branch }: Worktree, around: GitSurroundings): Promise<Result<string>> {
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: USER_ONLY });
+  } catch (error) {
+    const cause = `The worktree's folder cannot be made (${messageOf(error)}).`;
+    return fail('worktree', cause, `Make ${dirname(path)} a folder of your own, then resume the agent.`);
+  }
   const hasBranch = (await git(origin, ['rev-parse', '--verify', `refs/heads/${branch}`], around)).ok;
   // Git remembers a worktree whose folder was deleted. This forgets ours, where `prune` would forget the user's too.
   if (!existsSync(path)) await git(origin, ['worktree', 'remove', path], around);
-  return git(origin, ['worktree', 'add', '--quiet', ...(hasBranch ? [path, branch] : ['-b', branch, path])], around);
+  const place = hasBranch ? [path, branch] : ['-b', branch, path];
+  return git(origin, ['worktree', 'add', '--quiet', '--no-checkout', ...place], around);
 }
 
 /** Gives the new `setUpLeft`. */
@@ -104,13 +115,9 @@ export async function removeWorktree(worktree: Worktree, around: GitSurroundings
   const exists = existsSync(path);
 
   if (exists) {
-    const changes = await git(path, ['status', '--porcelain', '--untracked-files=normal'], around);
-    if (!changes.ok) return kept(changes.problem.cause);
-    if (changes.value !== '') return kept('it has changes that are not committed.');
-    const ignored = await listIgnored(path, around);
-    if (!ignored.ok) return kept(ignored.problem.cause);
-    const own = ignored.value.find((file) => !worktree.setUpLeft?.includes(file));
-    if (own !== undefined) return kept(`it has files that git ignores, such as ${oneLine(own, MAX_DETAIL_LENGTH)}.`);
+    const work = await findUnsavedWork(checkoutOf(worktree), worktree.setUpLeft ?? [], around);
+    if (!work.ok) return kept(work.problem.cause);
+    if (work.value !== null) return kept(work.value);
   }
   // The agent may have left its branch, and committed where only HEAD points.
   const tips = ['--ignore-missing', `refs/heads/${branch}`, ...(exists ? ['HEAD'] : [])];
@@ -119,40 +126,15 @@ export async function removeWorktree(worktree: Worktree, around: GitSurroundings
   if (!unmerged.ok) return kept(unmerged.problem.cause);
   if (unmerged.value !== '') return kept('it has commits that are not merged.');
 
-  const removed = await git(origin, ['worktree', 'remove', path], around);
+  // Unforced, git refuses any worktree with submodules, and runs the worktree's filters for a check of its own.
+  const removed = await git(origin, ['worktree', 'remove', '--force', path], around);
   if (!removed.ok && exists) return kept(removed.problem.cause);
   await git(origin, ['branch', '--delete', '--force', branch], around);
   return null;
 }
 
-async function listIgnored(path: string, around: GitSurroundings): Promise<Result<string[]>> {
-  const status = await git(
-    path,
-    ['status', '--porcelain', '-z', '--untracked-files=normal', '--ignored=matching'],
-    around,
-  );
-  if (!status.ok) return status;
-  const ignored = status.value.split('\0').flatMap((line) => /^!! (.+)/s.exec(line)?.[1] ?? []);
-  return ok(ignored.filter((file) => !NEVER_WORK.test(file)));
-}
-
-async function git(cwd: string, args: string[], { spawner, env, signal }: GitSurroundings): Promise<Result<string>> {
-  const run = await spawner.run({
-    file: 'git',
-    args: [...GIT_OPTIONS, ...args],
-    cwd,
-    env: { ...env, ...ONLY_FROM_PATH },
-    signal,
-    timeoutMs: GIT_TIMEOUT_MS,
-  });
-  if (run.code === 0) return ok(run.stdout);
-  const cause = `\`git ${args[0] ?? ''}\` failed: ${complaintOf(run)}`;
-  return fail('worktree', cause, 'Mend the repository, or turn "worktree" off.');
-}
-
-function complaintOf({ error, timedOut, stderr, stdout, code }: RunResult): string {
-  const said = oneLine((stderr.trim() || stdout.trim()).slice(-MAX_DETAIL_LENGTH), MAX_DETAIL_LENGTH);
-  const complaint = error ?? (timedOut ? 'it took too long' : said || `it exited with ${String(code)}`);
-  // A remedy follows it.
-  return complaint.replace(/\.?$/, '.');
+function checkoutOf({ origin, path, cwd }: Worktree): Checkout {
+  // The way up from `origin` is that of the folder itself, not of a link to it.
+  const real = existsSync(origin) ? realpathSync.native(origin) : origin;
+  return { path, source: resolve(real, relative(cwd, path)) };
 }

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import type { AgentDefinition } from '../../../../shared/agent/definition.ts';
 import { fail, type Failure, ok, type Result } from '../../../../shared/problem.ts';
 import { readWakingValue, type WakingValues, writeWakingValue } from '../../store/waking-values.ts';
+import { isCheckedOut } from '../../triggers/checkout.ts';
+import type { GitSurroundings } from '../../triggers/git.ts';
 import * as git from '../../triggers/worktree.ts';
 import type { AgentContext } from '../agent-context.ts';
 import { commitNow } from './commit-now.ts';
@@ -48,7 +50,7 @@ export class WorktreeKeeper {
     return this.worktree && git.removeWorktree(this.worktree, { spawner: this.#context.spawner, env });
   }
 
-  async #prepare(definition: AgentDefinition, around: git.GitSurroundings): Promise<Result<string>> {
+  async #prepare(definition: AgentDefinition, around: GitSurroundings): Promise<Result<string>> {
     const made = await this.#make(definition, around);
     if (!made.ok) return made;
     const { cwd } = made.value;
@@ -67,14 +69,14 @@ export class WorktreeKeeper {
     return kept.ok ? ok(cwd) : kept;
   }
 
-  async #make({ folder, name }: AgentDefinition, around: git.GitSurroundings): Promise<Result<KeptWorktree>> {
+  async #make({ folder, name }: AgentDefinition, around: GitSurroundings): Promise<Result<KeptWorktree>> {
     const current = this.worktree?.origin === folder ? this.worktree : null;
-    if (current && git.worktreeExists(current)) return ok(current);
+    if (current && !current.isHalfMade && isCheckedOut(current.path)) return ok(current);
 
     const wish = {
       origin: folder,
       name,
-      parentFolder: join(this.#context.dataFolder, 'worktrees', String(this.#context.agentId)),
+      parentFolder: join(git.worktreesFolder(this.#context.dataFolder, around.env.HOME), String(this.#context.agentId)),
     };
     const planned = current ? ok(current) : await git.planWorktree(wish, around);
     if (!planned.ok) return planned;
@@ -82,12 +84,12 @@ export class WorktreeKeeper {
     if (left) this.#context.note('warning', left);
 
     // Recorded before it exists, so that no crash leaves a worktree that nobody knows of.
-    const kept = this.#keep({ ...planned.value, setUpWith: null, setUpLeft: [] });
+    const kept = this.#keep({ ...planned.value, setUpWith: null, setUpLeft: [], isHalfMade: true });
     if (!kept.ok) return kept;
     const made = await git.makeWorktree(kept.value, around);
     if (!made.ok) return made;
     this.#context.note('info', `Working in the worktree ${kept.value.path}, on ${kept.value.branch}`);
-    return kept;
+    return this.#keep({ ...kept.value, isHalfMade: false });
   }
 
   #keep(worktree: KeptWorktree): Result<KeptWorktree> {
