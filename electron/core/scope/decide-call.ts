@@ -15,7 +15,7 @@ import {
   type PatternRule,
 } from '../../../shared/scope/rule-precedence.ts';
 import type { ToolRules } from '../../../shared/scope/tool-rules.ts';
-import { matchesWildcard } from '../../../shared/scope/wildcard.ts';
+import { escapeWildcards, matchesWildcard } from '../../../shared/scope/wildcard.ts';
 import { explain, textField, type CallContext, type Decision, type ToolCall } from './call.ts';
 import { decideCommand } from './decide-command.ts';
 import { decidePath } from './decide-path.ts';
@@ -65,7 +65,7 @@ function decideByInput({ tool, input }: ToolCall, context: CallContext): Decisio
       return decidePath({ tool, input }, value, context);
     case 'url': {
       const url = URL.parse(value);
-      const narrowest = url?.hostname ? `domain:${url.hostname}` : null;
+      const narrowest = url?.host ? `${tool}(domain:${escapeWildcards(url.host)})` : null;
       const matches = ({ pattern, verdict }: PatternRule): boolean =>
         url !== null && (verdict === 'allow' ? matchesUrl : mayMeanUrl)(pattern, url);
       return decideByValue(tool, rules, matches, narrowest);
@@ -74,10 +74,10 @@ function decideByInput({ tool, input }: ToolCall, context: CallContext): Decisio
       const name = tool === 'Agent' && value.trim() === '' ? DEFAULT_SUBAGENT : value;
       const matches = ({ pattern, verdict }: PatternRule): boolean =>
         verdict === 'allow' ? matchesWildcard(pattern, name) : matchesWildcard(foldName(pattern), foldName(name));
-      return decideByValue(tool, rules, matches, /^[\w:.-]+$/.test(name) ? name : null);
+      return decideByValue(tool, rules, matches, /^[\w:.-]+$/.test(name) ? `${tool}(${name})` : null);
     }
     case undefined:
-      return decideByValue(tool, rules, () => false, null);
+      return decideByValue(tool, rules, () => false, tool);
   }
 }
 
@@ -93,7 +93,7 @@ function decideByValue(
   tool: string,
   rules: ToolRules,
   matches: (rule: PatternRule) => boolean,
-  narrowestPattern: string | null,
+  narrowestRule: string | null,
 ): Decision {
   const applies = (rule: PatternRule): boolean => rule.name === tool && matches(rule);
   const ruling = rulingByPattern(patternRules(rules).filter(applies)) ?? rulingByName(rules, tool);
@@ -101,6 +101,6 @@ function decideByValue(
     verdict: ruling.verdict,
     why: explain(tool, ruling),
     readOnly: withPatterns(rules.readOnly, 'allow').some(applies),
-    alwaysRules: [narrowestPattern === null ? tool : `${tool}(${narrowestPattern})`],
+    alwaysRules: narrowestRule === null ? [] : [narrowestRule],
   };
 }

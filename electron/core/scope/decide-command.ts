@@ -17,6 +17,11 @@ import { parseShellCommand, type ShellPart } from './shell-parts.ts';
 
 const TOOL = 'Bash';
 const SHOWN_CHARACTERS = 80;
+const SHOWN_PARTS = 5;
+
+interface JudgedPart extends Ruling {
+  part: ShellPart;
+}
 
 /** Each program in the command is judged by itself, and the strictest verdict holds for the whole. */
 export function decideCommand(source: string, context: CallContext): Decision {
@@ -26,15 +31,20 @@ export function decideCommand(source: string, context: CallContext): Decision {
   const usable = patterns.filter((rule) => doubt === null || rule.verdict !== 'allow');
   const byName = rulingByName(rules, TOOL);
 
-  const judged = parts.map((part) => ({ part, ...rulePart(part, usable, byName) }));
+  const wholeRule = `${TOOL}(${escapeWildcards(source.trim())})`;
+  const isSavedWhole = usable.some(({ verdict, text }) => verdict === 'allow' && text === wholeRule);
+  const judged = parts.map((part): JudgedPart => {
+    const ruling = rulePart(part, usable, byName);
+    return isSavedWhole && ruling.verdict === 'ask' ? { part, verdict: 'allow', rule: wholeRule } : { part, ...ruling };
+  });
   const worst = strictest(judged);
   const marks = withPatterns(rules.readOnly, 'allow').filter((rule) => rule.name === TOOL);
   const onlyLooks = (part: ShellPart): boolean =>
     marks.some((rule) => matchesAny(rule, spellingsOf(part))) || touchesControlFiles(part, context);
-  const asking = judged.filter(({ verdict }) => verdict !== 'allow');
   const facts = {
     readOnly: doubt === null && parts.length > 0 && parts.every(onlyLooks),
-    alwaysRules: doubt === null ? [...new Set(asking.map(({ part }) => `${TOOL}(${escapeWildcards(part.text)})`))] : [],
+    // A part alone would grant more: the `sh` of `cat setup | sh` runs whatever it is fed.
+    alwaysRules: doubt === null && !wholeRule.includes('\n') ? [wholeRule] : [],
   };
 
   const ruling = (doubt === null ? worst : strictest([...judged, byName])) ?? byName;
@@ -42,10 +52,17 @@ export function decideCommand(source: string, context: CallContext): Decision {
     const why = `Some commands are restricted, and this one cannot be checked: it ${String(doubt)}.`;
     return { ...facts, verdict: 'ask', why };
   }
-  const what = worst && ruling === worst ? `\`${shorten(worst.part.text)}\`` : TOOL;
+  const why =
+    ruling === worst ? explainParts(judged.filter(({ verdict }) => verdict === ruling.verdict)) : explain(TOOL, ruling);
   const lostPatterns = doubt !== null && ruling.verdict !== 'allow' && usable.length < patterns.length;
   const hint = lostPatterns ? ` No allowed pattern can match this command, because it ${doubt}.` : '';
-  return { ...facts, verdict: ruling.verdict, why: explain(what, ruling) + hint };
+  return { ...facts, verdict: ruling.verdict, why: why + hint };
+}
+
+function explainParts(judged: JudgedPart[]): string {
+  const sentences = judged.slice(0, SHOWN_PARTS).map((each) => explain(`\`${shorten(each.part.text)}\``, each));
+  const rest = judged.length - sentences.length;
+  return [...sentences, ...(rest > 0 ? [`The same goes for ${String(rest)} more.`] : [])].join(' ');
 }
 
 function rulePart(part: ShellPart, patterns: PatternRule[], byName: Ruling): Ruling {

@@ -52,7 +52,7 @@ export function matchesPath({ base, glob }: PathPattern, path: string, options =
 /** The pattern that matches this path and nothing beside it. */
 export function patternFor(real: string, realFolder: string): string {
   const shown = isInside(realFolder, real) ? `./${toSlashes(relative(realFolder, real))}` : toSlashes(resolve(real));
-  return shown.replace(/[*?[\]{}()!+@|]/g, '\\$&');
+  return shown.replace(/[*?[\]{}()!+@|\\]/g, '\\$&');
 }
 
 /** Where Glob really looks: its pattern may be absolute. */

@@ -67,7 +67,7 @@ test('a pattern yields to one that is narrower', () => {
   expect(['git log', 'git push', 'git push origin main'].map(bash)).toEqual(['allow', 'ask', 'allow']);
 });
 
-test('Always allow covers the parts that asked and no more', () => {
+test('Always allow covers that command and no more', () => {
   const command = 'git status && rm *.tmp "a (b)"';
   const { alwaysRules } = narrow.decide('Bash', { command });
   const { bash } = scope({ allow: ['Bash(git status)', ...alwaysRules] });
