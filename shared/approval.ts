@@ -1,4 +1,6 @@
 import type { Hunk } from './events.ts';
+import { shortToolName } from './short-tool-name.ts';
+import { revealHidden } from './timeline/describe-call.ts';
 
 /** A call that waits for a person. */
 export interface Approval {
@@ -20,6 +22,8 @@ export interface Approval {
   expired?: boolean;
   /** For a call that would change a file. */
   edit?: { path: string; hunks: Hunk[] };
+  /** For a command that starts several. A last `…` stands for those that cannot be told. */
+  programs?: string[];
   /** For the agent's own questions: allow with `answers`. */
   questions?: Question[];
 }
@@ -29,4 +33,9 @@ export interface Question {
   header: string;
   options: { label: string; description: string }[];
   multiSelect: boolean;
+}
+
+/** What a headline calls it: `send_dm`, or `Bash (sed, rm)`. */
+export function nameOfRequest({ tool, programs }: Approval, name = shortToolName(tool)): string {
+  return programs ? `${name} (${revealHidden(programs.join(', '))})` : name;
 }

@@ -1,20 +1,23 @@
 import type { Command } from 'commander';
+import { nameOfRequest } from '../../../shared/approval.ts';
 import { withAgent } from '../connection.ts';
 import { must, wrongUsage } from '../failure.ts';
 import { print } from '../terminal.ts';
-import { describeCall } from '../timeline/event-lines.ts';
 
 interface Choice {
   allow: boolean;
   always?: boolean;
   reason?: string;
   answer?: string[];
+  /** The start of an id. */
+  request?: string;
 }
 
 export function addApprovalCommands(program: Command): void {
   program
     .command('approve <agent>')
     .description('allow the oldest waiting call, or else retry the oldest that went unanswered')
+    .option('--request <id>', 'allow this request and no other')
     .option('--always', 'also save a rule that allows it from now on')
     .option('--answer <text...>', "answer the agent's questions, in order")
     .action((name: string, options: Omit<Choice, 'allow'>) => answerOldest(name, { ...options, allow: true }));
@@ -25,9 +28,16 @@ export function addApprovalCommands(program: Command): void {
     .action((name: string, { reason }: { reason?: string }) => answerOldest(name, { allow: false, reason }));
 }
 
-function answerOldest(name: string, { answer = [], ...choice }: Choice): Promise<void> {
+function answerOldest(name: string, { answer = [], request, ...choice }: Choice): Promise<void> {
   return withAgent('act', name, async (api, agent) => {
-    const requests = must(await api.call('approvals.list', {})).filter(({ agentId }) => agentId === agent.id);
+    const requests = must(await api.call('approvals.list', {})).filter(
+      ({ agentId, id }) => agentId === agent.id && id.startsWith(request ?? ''),
+    );
+    if (request !== undefined && requests.length === 0)
+      throw wrongUsage(
+        `${agent.name} has no request ${request} waiting.`,
+        'Nothing was allowed. See the log for how it ended.',
+      );
     const oldest = requests.find(({ expired }) => !expired) ?? requests[0];
     if (!oldest) {
       print(`${agent.name} has no call waiting.`);
@@ -43,7 +53,9 @@ function answerOldest(name: string, { answer = [], ...choice }: Choice): Promise
     }
     const answers = Object.fromEntries(questions.map(({ question }, index) => [question, answer[index] ?? '']));
     must(await api.call('approvals.answer', { id, ...choice, answers }));
-    print(`${choice.allow ? 'Allowed' : 'Denied'} ${describeCall(oldest)}`);
+    print(
+      `${choice.allow ? 'Allowed' : 'Denied'} ${nameOfRequest(oldest, oldest.tool)} ${JSON.stringify(oldest.input)}`,
+    );
     if (choice.always) print(`Always allowed from now on: ${alwaysRules.join(', ')}`);
     if (choice.allow && expired) print('It had gone unanswered, so the agent is asked to try again.');
   });

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { ApiClient } from '../../../shared/api/contract.ts';
+import { nameOfRequest } from '../../../shared/approval.ts';
 import type { AgentReport, Listed, Mention, Report } from '../../../shared/api/report.ts';
 import { parseDuration } from '../../../shared/duration.ts';
 import { formatUsd, oneLine } from '../../../shared/format.ts';
 import { describeProblem } from '../../../shared/problem.ts';
 import { headlineOf, partsOf } from '../../../shared/report-words.ts';
-import { shortToolName } from '../../../shared/short-tool-name.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { withApi } from '../connection.ts';
 import { must, wrongUsage } from '../failure.ts';
@@ -50,9 +50,9 @@ async function listNeeds(api: ApiClient): Promise<Need[]> {
   return must(await api.call('agents.list', {})).flatMap(({ id, name, holds, review }) => [
     ...approvals
       .filter(({ agentId }) => agentId === id)
-      .map(({ tool }) => ({
+      .map((approval) => ({
         name,
-        text: `Asks to run ${shortToolName(tool)}. See it with \`tickwork log ${shellWord(name)}\`.`,
+        text: `Asks to run ${nameOfRequest(approval)}. See it with \`tickwork log ${shellWord(name)}\`.`,
       })),
     ...holds.map((hold) => ({ name, text: `Held: ${describeProblem(hold)}` })),
     ...(review ? [{ name, text: describeProblem(review) }] : []),

@@ -1,10 +1,15 @@
 import { z } from 'zod';
 import type { Approval, Question } from '../../../shared/approval.ts';
+import { oneLine } from '../../../shared/format.ts';
 import { textField, type ToolCall } from './call.ts';
 import { hunksBetween } from './hunks.ts';
 import { readTextFile } from './read-text-file.ts';
+import { programsOf } from './shell-disguises.ts';
 
 export const QUESTION_TOOL = 'AskUserQuestion';
+
+const MAX_PROGRAMS = 20;
+const MAX_PROGRAM_LENGTH = 60;
 
 const questionsSchema = z.array(
   z.object({
@@ -17,6 +22,14 @@ const questionsSchema = z.array(
 
 export function questionsOf({ tool, input }: ToolCall): Question[] | undefined {
   return tool === QUESTION_TOOL ? (questionsSchema.safeParse(input.questions).data ?? []) : undefined;
+}
+
+export function programsIn({ tool, input }: ToolCall): Approval['programs'] {
+  if (tool !== 'Bash') return undefined;
+  const { names, mayStartOthers } = programsOf(textField(input, 'command'));
+  const shown = names.slice(0, MAX_PROGRAMS).map((name) => oneLine(name, MAX_PROGRAM_LENGTH));
+  if (mayStartOthers || names.length > MAX_PROGRAMS) return [...shown, '…'];
+  return shown.length > 1 ? shown : undefined;
 }
 
 /** What the call would make of its file. */

@@ -29,6 +29,22 @@ export function disguisesOf({ words }: ShellPart, nesting = 0): string[] {
   ];
 }
 
+/** The programs of a command, those of an inline script included, and whether it may start others too. */
+export function programsOf(source: string, nesting = 0): { names: string[]; mayStartOthers: boolean } {
+  const { parts, hidesPrograms } = parseShellCommand(source);
+  const found = parts.map(({ words: [path = '', ...args] }) => {
+    const script = inlineScript(programName(path), args);
+    if (script === undefined || nesting === MAX_SHELL_NESTING)
+      return { names: [path], mayStartOthers: script !== undefined || LAUNCHERS.has(programName(path)) };
+    const inner = programsOf(script, nesting + 1);
+    return { ...inner, names: [path, ...inner.names] };
+  });
+  return {
+    names: [...new Set(found.flatMap(({ names }) => names))],
+    mayStartOthers: hidesPrograms || found.some(({ mayStartOthers }) => mayStartOthers),
+  };
+}
+
 /** macOS and Windows find `RM` and `rm.exe` too. */
 function programName(path: string): string {
   return win32

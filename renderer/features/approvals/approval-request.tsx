@@ -1,5 +1,5 @@
 import { Fragment, type ReactElement } from 'react';
-import type { Approval } from '../../../shared/approval.ts';
+import { type Approval, nameOfRequest } from '../../../shared/approval.ts';
 import { asText, describeCall, revealHidden } from '../../../shared/timeline/describe-call.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
@@ -12,12 +12,12 @@ import { Questions } from './questions.tsx';
 /** The input is shown whole, never cut: it is what the person answers for. */
 export function ApprovalRequest({ approval }: { approval: Approval }): ReactElement {
   const { tool, why, alwaysRules, questions } = approval;
-  const title = questions ? 'A question for you' : `Run ${describeCall(approval, '').name}?`;
+  const title = questions ? 'A question for you' : `Run ${nameOfRequest(approval, describeCall(approval, '').name)}?`;
   return (
     <div role="group" aria-label={title} className="min-w-0 space-y-2 px-3.5 py-2.5">
       <div className="flex flex-wrap items-baseline gap-x-2 wrap-anywhere">
         <span className="font-semibold">{title}</span>
-        {!questions && <span className="text-muted">{revealHidden(why.replace(/^`(.*)`/s, '“$1”'))}</span>}
+        {!questions && <span className="text-muted">{revealHidden(why.replaceAll(/`([^`]+)`/g, '“$1”'))}</span>}
       </div>
       {questions ? (
         <Questions key={approval.id} approval={approval} questions={questions} deadline={<Deadline {...approval} />} />
@@ -28,9 +28,10 @@ export function ApprovalRequest({ approval }: { approval: Approval }): ReactElem
             <ApprovalButtons key={approval.id} approval={approval} />
             <Deadline {...approval} />
           </div>
-          {alwaysRules.some((rule) => rule !== tool) && (
+          {alwaysRules.length > 0 && (
             <p className="text-sm wrap-anywhere text-muted">
               Always allow saves <code>{revealHidden(alwaysRules.join(', '))}</code>
+              {alwaysRules.includes(tool) && ', which covers every call of this tool'}
             </p>
           )}
         </>
