@@ -1,6 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { messageOf } from '../../../shared/problem.ts';
+import type { OwnFolders } from '../../../shared/scope/own-folders.ts';
 import { type ClaudePrompt, promptIn } from './claude-prompt.ts';
+import { elicitationSchema, questionsFor, replyTo } from './elicitation.ts';
+import { ownFoldersOf } from './own-folders.ts';
 
 export interface PendingCall {
   id: string;
@@ -8,6 +12,9 @@ export interface PendingCall {
   input: Record<string, unknown>;
   /** Where the child's shell is now, when it says. */
   cwd: string | null;
+  ownFolders?: OwnFolders;
+  /** It is no call of the model's: an MCP server has questions for a person. */
+  isFromServer?: true;
 }
 
 /** A call as it would run, now that every hook has seen it. */
@@ -43,9 +50,15 @@ const inputSchema = z.record(z.string(), z.unknown());
 const kindSchema = z.object({ subtype: z.string(), callback_id: z.string().optional() });
 const preToolUseSchema = z.object({
   tool_use_id: z.string(),
-  input: z.object({ tool_name: z.string(), tool_input: inputSchema, cwd: z.string().optional() }),
+  input: z.object({
+    tool_name: z.string(),
+    tool_input: inputSchema,
+    cwd: z.string().optional(),
+    transcript_path: z.string().optional(),
+  }),
 });
 const canUseToolSchema = z.object({ tool_use_id: z.string(), tool_name: z.string(), input: inputSchema });
+const answersSchema = z.object({ answers: z.record(z.string(), z.string()) });
 const mcpMessageSchema = z.object({ server_name: z.string(), message: z.unknown() });
 
 export async function answerChild(
@@ -61,6 +74,8 @@ export async function answerChild(
       return configChange(callbacks);
     case 'can_use_tool':
       return canUseTool(callbacks, request, withdrawn);
+    case 'elicitation':
+      return elicitation(callbacks, request, withdrawn).catch(() => null);
     case 'mcp_message':
       return mcpMessage(callbacks, request).catch(() => null);
     default:
@@ -71,7 +86,16 @@ export async function answerChild(
 async function preToolUse(callbacks: Callbacks, request: unknown, withdrawn: AbortSignal): Promise<object> {
   const answer = await denyOnError(() => {
     const { tool_use_id: id, input } = preToolUseSchema.parse(request);
-    return callbacks.vetCall({ id, tool: input.tool_name, input: input.tool_input, cwd: input.cwd ?? null }, withdrawn);
+    return callbacks.vetCall(
+      {
+        id,
+        tool: input.tool_name,
+        input: input.tool_input,
+        cwd: input.cwd ?? null,
+        ownFolders: ownFoldersOf(input.transcript_path),
+      },
+      withdrawn,
+    );
   });
   const decision = answer.allow
     ? { permissionDecision: 'allow', updatedInput: answer.updatedInput }
@@ -88,6 +112,16 @@ async function canUseTool(callbacks: Callbacks, request: unknown, withdrawn: Abo
   return answer.allow
     ? { behavior: 'allow', updatedInput: answer.updatedInput }
     : { behavior: 'deny', message: answer.reason };
+}
+
+async function elicitation(callbacks: Callbacks, request: unknown, withdrawn: AbortSignal): Promise<object> {
+  const asked = elicitationSchema.parse(request);
+  const input = { questions: questionsFor(asked) };
+  const answer = await callbacks.vetCall(
+    { id: randomUUID(), tool: 'AskUserQuestion', input, cwd: null, isFromServer: true },
+    withdrawn,
+  );
+  return answer.allow ? replyTo(asked, answersSchema.parse(answer.updatedInput).answers) : { action: 'decline' };
 }
 
 async function configChange(callbacks: Callbacks): Promise<object> {

@@ -1,3 +1,4 @@
+import type { OwnFolders } from '../../../shared/scope/own-folders.ts';
 import type { ToolRules, Verdict } from '../../../shared/scope/tool-rules.ts';
 
 export interface ToolCall {
@@ -14,6 +15,7 @@ export interface CallContext {
   envFile: string | null;
   /** Likewise. */
   promptFile: string | null;
+  ownFolders: OwnFolders;
   readOnlyMcpTools: ReadonlySet<string>;
 }
 

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, relative } from 'node:path';
 import { findBuiltIn } from '../../../shared/scope/built-in-catalogue.ts';
+import type { OwnFolders } from '../../../shared/scope/own-folders.ts';
 import {
   patternRules,
   rulingByName,
@@ -45,18 +46,18 @@ export function decidePath({ tool, input }: ToolCall, path: string, context: Cal
     return { verdict: 'allow', why: 'Every agent may write the control files.', readOnly: true, alwaysRules: [] };
   }
 
-  const guard = guardOn(target.real, target);
+  const isOwn = isOwnFile(target, context.ownFolders);
+  const guard = isOwn ? null : guardOn(target.real, target);
   const byPattern = rulingByPattern(standingRules(patternRules(rules), target));
-  const byName = rulingByName(rules, tool);
+  // Claude Code itself sends the model to these files, so only a rule of the tool's own makes them ask.
+  const byName = rulingByName(isOwn && rules.default === 'ask' ? { ...rules, default: 'allow' } : rules, tool);
   const fallsToDefault = byPattern === null && guard !== null && byName.verdict === 'allow';
   const ruling = byPattern ?? (fallsToDefault ? { verdict: rules.default, rule: null } : byName);
   const decision: Decision = {
     verdict: ruling.verdict,
     why: explain(guard === null ? tool : `${tool} of ${target.real}, which ${guard},`, ruling),
-    readOnly: withPatterns(rules.readOnly, 'allow').some((rule) => applies(rule, target)),
-    alwaysRules: [
-      guard === null && byPattern === null ? tool : `${tool}(${patternFor(target.real, target.realFolder)})`,
-    ],
+    readOnly: isOwn || withPatterns(rules.readOnly, 'allow').some((rule) => applies(rule, target)),
+    alwaysRules: [`${tool}(${patternFor(target.real, target.realFolder)})`],
   };
   return tool === 'Grep' && decision.verdict !== 'off' ? confineSearch(decision, input, target, context) : decision;
 }
@@ -68,6 +69,13 @@ function refuse(why: string): Decision {
 /** A file that does not exist yet has no real path to settle its spelling. */
 function mayBe(path: string, guarded: string | null): boolean {
   return guarded !== null && foldPath(path) === foldPath(guarded);
+}
+
+function isOwnFile({ tool, real, realEnvFile, realPromptFile }: Target, { output, memory }: OwnFolders): boolean {
+  if (mayBe(real, realEnvFile) || mayBe(real, realPromptFile)) return false;
+  const writes = findBuiltIn(tool)?.effect === 'writes';
+  if (writes && !real.endsWith('.md')) return false;
+  return (writes ? memory : [...output, ...memory]).some((own) => isInside(realPath(own), real));
 }
 
 function guardOn(path: string, { tool, realFolder, realEnvFile, realPromptFile }: Target): string | null {

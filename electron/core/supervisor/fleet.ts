@@ -134,6 +134,7 @@ export class Fleet implements FleetParts {
   #timeJumped(byMs: number): void {
     this.services.log(byMs === 0 ? 'The time zone changed' : `The clock jumped by ${String(byMs)} ms`);
     this.spending.recount(Date.now());
+    this.tooling.timeJumped(byMs);
     this.tellAll({ type: 'time-jumped', byMs });
     this.#refreshAtMidnight();
   }

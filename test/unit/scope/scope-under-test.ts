@@ -4,7 +4,14 @@ import { toolRulesSchema } from '../../../shared/scope/tool-rules.ts';
 
 export function scope(
   rules,
-  { folder = resolve('/nowhere'), cwd = folder, envFile = '.env', promptFile = null, readOnly = [] } = {},
+  {
+    folder = resolve('/nowhere'),
+    cwd = folder,
+    envFile = '.env',
+    promptFile = null,
+    readOnly = [],
+    ownFolders = { output: [], memory: [] },
+  } = {},
 ) {
   const context = {
     rules: toolRulesSchema.parse(rules),
@@ -12,6 +19,7 @@ export function scope(
     cwd,
     envFile,
     promptFile,
+    ownFolders,
     readOnlyMcpTools: new Set(readOnly),
   };
   const decide = (tool, input = {}) => decideCall({ tool, input }, context);

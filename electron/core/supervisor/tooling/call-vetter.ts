@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Refuser } from '../../../../shared/events.ts';
-import { canonicalToolName } from '../../../../shared/scope/built-in-catalogue.ts';
+import { canonicalToolName, findBuiltIn } from '../../../../shared/scope/built-in-catalogue.ts';
+import { NO_OWN_FOLDERS } from '../../../../shared/scope/own-folders.ts';
 import type { CallAnswer, FinalCall, PendingCall } from '../../claude/callbacks.ts';
 import type { ClaudePrompt } from '../../claude/claude-prompt.ts';
 import type { Decision } from '../../scope/call.ts';
 import { decideCall } from '../../scope/decide-call.ts';
 import { QUESTION_TOOL } from '../../scope/describe-request.ts';
+import { realPath } from '../../scope/real-path.ts';
 import type { AgentContext } from '../agent-context.ts';
 import type { Parts } from '../parts.ts';
 import type { Tooling } from './tooling.ts';
@@ -41,13 +43,15 @@ export class CallVetter {
     this.#tooling = tooling;
   }
 
-  decide({ tool, input, cwd }: Pick<PendingCall, 'tool' | 'input' | 'cwd'>): Decision {
-    const { tools: rules, envFile, promptFile, folder: origin } = this.#context.agent().definition;
-    const folder = this.#parts.workplace.cwd ?? origin;
+  decide({ tool, input, cwd, ownFolders = NO_OWN_FOLDERS, isFromServer }: Omit<PendingCall, 'id'>): Decision {
+    if (isFromServer)
+      return { verdict: 'ask', why: 'A server has a question for you.', readOnly: true, alwaysRules: [] };
+    const { tools: rules, envFile, promptFile } = this.#context.agent().definition;
+    const folder = this.#folder();
     const readOnlyMcpTools = this.#tooling.servers?.health.readOnlyTools ?? new Set<string>();
     const decision = decideCall(
       { tool, input },
-      { rules, folder, cwd: cwd ?? folder, envFile, promptFile, readOnlyMcpTools },
+      { rules, folder, cwd: cwd ?? folder, envFile, promptFile, ownFolders, readOnlyMcpTools },
     );
     if (tool !== QUESTION_TOOL || decision.verdict === 'off') return decision;
     return { ...decision, verdict: 'ask', why: 'The agent has a question for you.', alwaysRules: [] };
@@ -82,7 +86,7 @@ export class CallVetter {
       decision.verdict === 'allow' && prompt === null
         ? { allow: true, updatedInput: decision.updatedInput, seenWhy: null }
         : await this.#ask(call, decision, prompt, withdrawn);
-    if (!outcome.allow) return outcome;
+    if (!outcome.allow || call.isFromServer) return outcome;
 
     const tool = canonicalToolName(call.tool);
     if (LOADS_PROMPT_FILES.includes(tool) && !this.#tooling.guard.mayLoadPromptFiles()) {
@@ -103,7 +107,16 @@ export class CallVetter {
   /** One yes does for the scope and for Claude Code, unless it has a warning that the person has not seen. */
   #isAnswered(prompt: ClaudePrompt | null, seenWhy: string | null): boolean {
     if (prompt === null) return true;
-    return prompt.isWarning ? seenWhy === this.#context.secrets.hide(prompt.why) : seenWhy !== null;
+    return prompt.isWarning ? seenWhy?.endsWith(this.#context.secrets.hide(prompt.why)) === true : seenWhy !== null;
+  }
+
+  #elsewhere({ tool, cwd }: PendingCall): string | null {
+    if (cwd === null || findBuiltIn(tool)?.effect !== 'runs-commands') return null;
+    return realPath(cwd) === realPath(this.#folder()) ? null : cwd;
+  }
+
+  #folder(): string {
+    return this.#parts.workplace.cwd ?? this.#context.agent().definition.folder;
   }
 
   #recordOf({ id, tool }: PendingCall): { readOnly: boolean | null } {
@@ -126,7 +139,7 @@ export class CallVetter {
     const { turns } = this.#parts;
     const { updatedInput } = decision;
     const answer = await this.#tooling.requests.ask(
-      { call, decision, prompt, entryId: turns.ofCall(call.id).entry.id },
+      { call, decision, prompt, elsewhere: this.#elsewhere(call), entryId: turns.ofCall(call.id).entry.id },
       withdrawn,
     );
     switch (answer.type) {

@@ -30,6 +30,10 @@ export class FleetTooling {
     return runner.parts.tooling.requests.answer(approval, answer);
   }
 
+  timeJumped(byMs: number): void {
+    for (const { parts } of this.#fleet.runners.values()) parts.tooling.requests.timeJumped(byMs);
+  }
+
   publish(): void {
     this.#fleet.journal.announce({ type: 'approvals', approvals: this.list() });
   }

@@ -7,7 +7,7 @@ import { shortToolName } from '../../../../shared/short-tool-name.ts';
 import type { PendingCall } from '../../claude/callbacks.ts';
 import type { ClaudePrompt } from '../../claude/claude-prompt.ts';
 import type { Decision } from '../../scope/call.ts';
-import { editOf, questionsOf } from '../../scope/describe-request.ts';
+import { editOf, programsIn, questionsOf } from '../../scope/describe-request.ts';
 import { digestOf } from '../../scope/digest.ts';
 import type { AgentContext } from '../agent-context.ts';
 import type { Message } from '../lifecycle/state.ts';
@@ -18,6 +18,8 @@ export interface Request {
   decision: Decision;
   /** Where it is Claude Code that asks. No rule of the agent's can answer that. */
   prompt: ClaudePrompt | null;
+  /** Where a command would run, once a `cd` has left the agent's folder. */
+  elsewhere: string | null;
   entryId: number;
 }
 
@@ -44,16 +46,23 @@ export function toApproval(request: Request, { agentId, agent, secrets }: AgentC
     input,
     edit,
     askedAt,
+    programs: programsIn({ tool, input }),
     questions: questionsOf({ tool, input }),
-    why: hide(prompt?.why ?? decision.why),
+    why: hide(whyOf(request)),
     alwaysRules: offersAlways ? decision.alwaysRules : [],
     expiresAt: waitMs === Infinity ? null : askedAt + waitMs,
   };
 }
 
+function whyOf({ decision, prompt, elsewhere }: Request): string {
+  const why = prompt?.why ?? decision.why;
+  return elsewhere === null ? why : `It would run in ${elsewhere}. ${why}`;
+}
+
 /** The same for a call that is made again. A model words the description of a command anew each time. */
-export function callDigest({ tool, input }: PendingCall): string {
-  return digestOf([tool, findBuiltIn(tool)?.effect === 'runs-commands' ? { ...input, description: undefined } : input]);
+export function callDigest({ call: { tool, input }, elsewhere }: Request): string {
+  const what = findBuiltIn(tool)?.effect === 'runs-commands' ? { ...input, description: undefined } : input;
+  return digestOf(elsewhere === null ? [tool, what] : [tool, what, elsewhere]);
 }
 
 /** The person answered the questions as shown, and the child knows them as asked. */

@@ -1,13 +1,13 @@
 import type { CheckedParams } from '../../../../shared/api/contract.ts';
-import type { Approval } from '../../../../shared/approval.ts';
-import { HOUR_MS, LONGEST_TIMER_MS } from '../../../../shared/duration.ts';
+import { type Approval, nameOfRequest } from '../../../../shared/approval.ts';
+import { HOUR_MS } from '../../../../shared/duration.ts';
 import { fail, ok, type Result } from '../../../../shared/problem.ts';
 import { withRule } from '../../../../shared/scope/edit-rules.ts';
-import { shortToolName } from '../../../../shared/short-tool-name.ts';
 import type { PendingCall } from '../../claude/callbacks.ts';
 import type { Decision } from '../../scope/call.ts';
 import { deleteRequest, readRequests, writeRequest, type StoredRequest } from '../../store/requests.ts';
 import type { AgentContext } from '../agent-context.ts';
+import { Alarm } from '../alarm.ts';
 import { answersFor, callDigest, retryMessage, toApproval, type Request } from './request-forms.ts';
 
 export type Answer = CheckedParams<'approvals.answer'>;
@@ -37,6 +37,7 @@ export class Requests {
   readonly #waiting = new Map<string, Waiting>();
   /** The calls that were allowed late and may run once, with the reason that stood on the request. */
   readonly #retries = new Map<string, { validUntil: number; seenWhy: string }>();
+  readonly #alarm = new Alarm(() => this.#expire());
   #unanswered: StoredRequest[];
 
   constructor(context: AgentContext, onChange: () => void) {
@@ -52,11 +53,11 @@ export class Requests {
   asking(): string | null {
     const approval = this.#waiting.values().next().value?.approval;
     if (approval === undefined) return null;
-    return approval.questions ? 'Has a question' : `Asks to run ${shortToolName(approval.tool)}`;
+    return approval.questions ? 'Has a question' : `Asks to run ${nameOfRequest(approval)}`;
   }
 
   ask(request: Request, withdrawn: AbortSignal): Promise<Settlement> {
-    const digest = callDigest(request.call);
+    const digest = callDigest(request);
     const approval = toApproval(request, this.#context);
     const retry = this.#retries.get(digest);
     this.#retries.delete(digest);
@@ -68,18 +69,18 @@ export class Requests {
     this.#forget((earlier) => earlier.digest === digest);
     const { promise, resolve } = Promise.withResolvers<Settlement>();
     const settle = (settlement: Settlement): void => {
-      if (!this.#waiting.delete(approval.id)) return;
-      clearTimeout(timer);
+      const waiting = this.#waiting.get(approval.id);
+      if (waiting === undefined) return;
+      this.#waiting.delete(approval.id);
+      this.#setAlarm();
       if (settlement.type === 'expired' || (settlement.type === 'withdrawn' && !this.#wasInterrupted()))
-        this.#keep({ approval, digest });
+        this.#keep(waiting);
       resolve(settlement);
       this.#changed();
     };
-    const waitMs = Math.min((approval.expiresAt ?? 0) - Date.now(), LONGEST_TIMER_MS);
-    const timer =
-      approval.expiresAt === null ? undefined : setTimeout(settle, Math.max(waitMs, 0), { type: 'expired' });
     withdrawn.addEventListener('abort', () => settle({ type: 'withdrawn' }));
     this.#waiting.set(approval.id, { approval, digest, request, settle });
+    this.#setAlarm();
     this.#changed();
     return promise;
   }
@@ -124,6 +125,31 @@ export class Requests {
       const isSettled = decision.verdict === 'off' || (decision.verdict === 'allow' && request.prompt === null);
       if (isSettled) settle({ type: 'ruled', decision });
     }
+  }
+
+  /** Nobody can answer while the computer sleeps, so a wait keeps its length. */
+  timeJumped(byMs: number): void {
+    for (const retry of this.#retries.values()) retry.validUntil += byMs;
+    for (const waiting of this.#waiting.values()) {
+      const { expiresAt } = waiting.approval;
+      if (expiresAt !== null) waiting.approval = { ...waiting.approval, expiresAt: expiresAt + byMs };
+    }
+    this.#setAlarm();
+    if (this.#waiting.size > 0) this.#onChange();
+  }
+
+  #setAlarm(): void {
+    this.#alarm.clear();
+    this.#alarm.set(Math.min(...[...this.#waiting.values()].map(({ approval }) => approval.expiresAt ?? Infinity)));
+  }
+
+  #expire(): void {
+    // This may be the first timer to fire after a sleep, and any input has the clock checked.
+    this.#context.dispatch({ type: 'poke' });
+    for (const { approval, settle } of [...this.#waiting.values()]) {
+      if ((approval.expiresAt ?? Infinity) <= Date.now()) settle({ type: 'expired' });
+    }
+    this.#setAlarm();
   }
 
   #retry(approval: Approval, answers: Record<string, string>): void {
