@@ -7,6 +7,8 @@ export interface McpDraft {
   base: string | null;
   /** Made in the server form, in order. The agent's rules follow them when the draft is saved. */
   renames: [from: string, to: string][];
+  /** The servers whose secrets the person chose to have in the file. */
+  leaveSecretsIn?: string[];
 }
 
 /** Unlike other drafts these are never stored, because they hold the file's secrets. */

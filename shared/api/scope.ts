@@ -29,8 +29,11 @@ export const scopeMethods = {
   /**
    * Writes the file and applies it to the running child. `base` is the text that the draft began from, null for no
    * file. Fails with `mcp-conflict` where the disk holds something else, and `mcp-file-invalid` for broken JSON.
+   * Each new secret is written as a `${VAR}`, except in the servers of `leaveSecretsIn`. The answer has the text as saved.
    */
-  'mcp.save': answering<ScopeOverview>()(agentParams.extend({ text: fileText, base: fileText.nullable() })),
+  'mcp.save': answering<ScopeOverview>()(
+    agentParams.extend({ text: fileText, base: fileText.nullable(), leaveSecretsIn: z.array(z.string()).optional() }),
+  ),
   /**
    * Starts a copy of the server and lists its tools. With `text`, the server is taken from that draft.
    * Fails with `unapproved` for an entry that came from outside and has not been accepted.

@@ -4,6 +4,11 @@ import { fromJson, type PastedServer, serversIn } from './paste-json.ts';
 /** A POSIX shell would drop its backslashes. */
 const BARE_WINDOWS_PATH = /^([\w-]+=)?([A-Za-z]:|\.{1,2})\\[^"']*$/;
 const VALUE_OPTIONS = /^(-[tesH]|--(transport|env|scope|header|client-id|callback-port))$/;
+/** These options take any number of values. Their shape tells them from a name or a command that follows. */
+const FURTHER_VALUES = [
+  { flags: ['-e', '--env'], shape: /^\w+=/ },
+  { flags: ['-H', '--header'], shape: /^[\w-]+:(?![/\\])/ },
+];
 
 /** The server in a `claude mcp add` line, a bare command or a URL. Null where it cannot be parsed. */
 export function fromCommandLine(text: string): PastedServer[] | null {
@@ -66,6 +71,8 @@ function splitOptions(words: string[]): { options: [string, string][]; operands:
     else if (VALUE_OPTIONS.test(flag))
       options.push([flag, inline.length > 0 ? inline.join('=') : (rest.shift() ?? '')]);
     else operands.push(word);
+    const further = FURTHER_VALUES.find(({ flags }) => flags.includes(flag));
+    while (further?.shape.test(rest[0] ?? '')) options.push([flag, rest.shift() ?? '']);
   }
   return { options, operands };
 }

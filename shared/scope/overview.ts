@@ -63,6 +63,8 @@ export interface McpFileView {
   problem: Problem | null;
   /** False while the agent carries on with an earlier version. */
   isApplied: boolean;
+  /** The file outside the folder that holds the values of these variables. */
+  keptSecrets: { path: string; names: string[] };
 }
 
 export type ListedTool = Pick<ToolView, 'name' | 'label' | 'description' | 'hint'>;

@@ -58,12 +58,25 @@ test('while the agent runs, a person adds a server, switches a tool off and appr
     await dialog.getByLabel('Snippet', { exact: true }).fill(JSON.stringify({ mcpServers: { files } }));
     await dialog.getByRole('button', { name: 'Test' }).click();
     await expect(dialog).toContainText('Test passed: 3 tools');
+    await expect(dialog.getByLabel('Keep its secrets out')).toBeChecked();
     await button('Add').click();
     await expect(card('files')).toContainText('Connected');
     await card('files').getByRole('button', { name: 'Test' }).click();
     await expect(card('files').getByRole('listitem', { name: 'files.delete' })).toContainText(
       /Leaves the file.*Destructive/,
     );
+    await expect(editor).toContainText('"SERVER_KEY": "${SERVER_KEY}"');
+    await expect(card('files')).toContainText(/SERVER_KEY is kept outside the folder, in .*secrets.*\.json/);
+    expect(readFileSync(join(box.folder, '.mcp.json'), 'utf8')).not.toContain(SECRET);
+    expect(await page.content()).not.toContain(SECRET);
+  });
+
+  await test.step('a key that the person wants in the file is written there, and covered', async () => {
+    await card('files').getByRole('button', { name: 'Edit' }).click();
+    await dialog.getByLabel('Variable 1 value').fill(SECRET);
+    await dialog.getByLabel('Keep its secrets out').uncheck();
+    await dialog.getByRole('button', { name: 'Save' }).click();
+    await expect(dialog).toBeHidden();
     await expect(editor).toContainText('"SERVER_KEY": "••••••••"');
     expect(await page.content()).not.toContain(SECRET);
     await button('Show secrets').click();
@@ -224,6 +237,13 @@ test('the raw editor keeps every other byte, holds a draft, and never overwrites
     await button('Keep both').click();
     await editor.press('ControlOrMeta+s');
     await expect.poll(onDisk).toBe(theirs.replace('"demo"', '"demo", "mine"'));
+    await expect(button('Discard')).toBeHidden();
+  });
+
+  await test.step('a key that is typed in the editor leaves the file on saving, and no draft stays', async () => {
+    await typeAfter('"mine"', `, "--token", "${SECRET}"`);
+    await editor.press('ControlOrMeta+s');
+    await expect.poll(onDisk).toContain('"--token", "${ALDER_TOKEN}"');
     await expect(button('Discard')).toBeHidden();
   });
 

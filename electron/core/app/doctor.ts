@@ -3,6 +3,7 @@ import type { Problem } from '../../../shared/problem.ts';
 import { locateClaude } from '../claude/locate.ts';
 import { askPayer } from '../claude/payer.ts';
 import { agentEnvironment } from '../scope/agent-environment.ts';
+import { serverVariables } from '../scope/kept-secrets.ts';
 import { loadServers, readMcpText } from '../scope/load-servers.ts';
 import type { AgentRunner } from '../supervisor/agent-runner.ts';
 import { identifyFolder } from '../supervisor/folder.ts';
@@ -26,7 +27,7 @@ export async function diagnose({ spawner, baseEnv, settings, dataFolder, writes,
     writes.problem,
   ].filter((problem) => problem !== null);
   const ofAgents = [...fleet.runners.values()].flatMap((runner) =>
-    problemsOf(runner, env)
+    problemsOf(runner, env, dataFolder)
       .filter(({ code }) => !general.some((problem) => problem.code === code))
       .map(({ code, cause, remedy }) => ({ code, cause: `${runner.agent.definition.name}: ${cause}`, remedy })),
   );
@@ -34,7 +35,7 @@ export async function diagnose({ spawner, baseEnv, settings, dataFolder, writes,
 }
 
 /** What holds it or waits for a yes, or else what would keep it from starting. */
-function problemsOf(runner: AgentRunner, baseEnv: Record<string, string>): Problem[] {
+function problemsOf(runner: AgentRunner, baseEnv: Record<string, string>, dataFolder: string): Problem[] {
   const { holds, review } = runner.status();
   if (holds.length > 0) return holds;
   if (review) return [review];
@@ -43,7 +44,9 @@ function problemsOf(runner: AgentRunner, baseEnv: Record<string, string>): Probl
   if (!folder.ok) return [folder.problem];
   const environment = agentEnvironment(baseEnv, definition);
   if (!environment.ok) return [environment.problem];
+  const variables = serverVariables(environment.value.env, { dataFolder, folder: definition.folder });
+  if (!variables.ok) return [variables.problem];
   const text = readMcpText(definition.folder);
-  const servers = text.ok ? loadServers(text.value, { folder: definition.folder, env: environment.value.env }) : text;
+  const servers = text.ok ? loadServers(text.value, { folder: definition.folder, env: variables.value }) : text;
   return servers.ok ? Object.values(servers.value.unusable) : [servers.problem];
 }

@@ -17,7 +17,7 @@ interface Expansion {
 
 /** Files that come from a plugin or an editor name the folder they stand in by these. */
 const FOLDER_VARIABLES = ['CLAUDE_PROJECT_DIR', 'CLAUDE_PLUGIN_ROOT', 'workspaceFolder'];
-const EXPANDED_FIELDS = ['command', 'args', 'env', 'cwd', 'url', 'headers'] as const;
+const EXPANDED_PATHS = [['command'], ['args'], ['env'], ['cwd'], ['url'], ['headers'], ['oauth', 'clientSecret']];
 
 /** The entry with its variables filled, and the values that went into it. */
 export function expandServer(
@@ -40,6 +40,8 @@ export function expandServer(
     const entries = config[field] && Object.entries(config[field]);
     if (entries) config[field] = Object.fromEntries(entries.map(([name, value]) => [name, fill(value)]));
   }
+  if (typeof config.oauth?.clientSecret === 'string')
+    config.oauth = { ...config.oauth, clientSecret: fill(config.oauth.clientSecret) };
   return { config, variables };
 }
 
@@ -49,7 +51,7 @@ export function unsetVariables(
   fileText: string,
   context: VariableContext,
 ): (Diagnostic & { variable: string })[] {
-  const unset = EXPANDED_FIELDS.flatMap((field) => stringsIn(nodeAt(entry.node, [field]))).flatMap((node) =>
+  const unset = EXPANDED_PATHS.flatMap((path) => stringsIn(nodeAt(entry.node, path))).flatMap((node) =>
     [...new Set(expand(String(node.value), context).unset)].map((variable) => ({ node, variable })),
   );
   return unset.slice(0, MAX_DIAGNOSTICS).map(({ node, variable }) => ({

@@ -24,7 +24,7 @@ export interface McpDocument {
   /** The text as it would be after these edits. */
   preview: (edits: McpEdit[]) => Result<string>;
   /** Saved at once, unless there is a draft: then they join it, so that nothing half typed is saved unasked. */
-  edit: (edits: McpEdit[], done: string) => Promise<Result<null>>;
+  edit: (edits: McpEdit[], done: string, leaveSecretsIn?: string[]) => Promise<Result<null>>;
   save: (draft: McpDraft) => Promise<void>;
 }
 
@@ -35,7 +35,7 @@ export function useMcpDocument(
 ): McpDocument {
   const stored = useMcpDrafts((drafts) => drafts[agentId]);
   const draft = stored?.text === disk.text ? undefined : stored;
-  const current = draft ?? { text: disk.text ?? '', base: disk.text, renames: [] };
+  const current: McpDraft = draft ?? { text: disk.text ?? '', base: disk.text, renames: [] };
   const file = useMemo(() => parseMcpFile(current.text), [current.text]);
 
   // A draft that the disk has caught up with must not come back at the disk's next change.
@@ -55,8 +55,10 @@ export function useMcpDocument(
     if (!saved.ok) return saved;
     // What was typed while it was being saved stays, as a draft of the new file.
     const latest = useMcpDrafts.getState()[agentId];
-    if (latest) setMcpDraft(agentId, { text: latest.text, base: next.text, renames: [] });
-    toast(done);
+    const written = saved.value.file.text;
+    const typedSince = latest && latest.text !== next.text ? { ...latest, base: written, renames: [] } : null;
+    setMcpDraft(agentId, typedSince);
+    toast(written === next.text ? done : `${done}, with its secrets kept out of the file`);
     return ok(null);
   }
 
@@ -70,11 +72,16 @@ export function useMcpDocument(
     type(text) {
       setMcpDraft(agentId, { ...current, text });
     },
-    async edit(edits, done) {
+    async edit(edits, done, leaveSecretsIn = []) {
       const edited = preview(edits);
       if (!edited.ok) return edited;
       const renames = edits.flatMap((edit): Rename[] => (edit.type === 'rename' ? [[edit.name, edit.to]] : []));
-      const next = { ...current, text: edited.value, renames: [...current.renames, ...renames] };
+      const next = {
+        ...current,
+        text: edited.value,
+        renames: [...current.renames, ...renames],
+        leaveSecretsIn: [...(current.leaveSecretsIn ?? []), ...leaveSecretsIn],
+      };
       if (draft === undefined) {
         setMcpDraft(agentId, null);
         return write(next, done);
@@ -92,9 +99,12 @@ export function useMcpDocument(
 }
 
 /** Rules name a tool by its server. They cover a new name before the child has it, or an off tool could run. */
-async function saveWithRules(agentId: number, { text, base, renames: made }: McpDraft): Promise<Result<ScopeOverview>> {
+async function saveWithRules(
+  agentId: number,
+  { text, base, renames: made, leaveSecretsIn }: McpDraft,
+): Promise<Result<ScopeOverview>> {
   const renames = renamedServers(base ?? '', text, made);
-  if (renames.length === 0) return call('mcp.save', { agentId, text, base });
+  if (renames.length === 0) return call('mcp.save', { agentId, text, base, leaveSecretsIn });
 
   let before: Partial<AgentDefinition> = {};
   const widened = await reviseAgent(agentId, ({ tools, optionalServers }) => {
@@ -102,7 +112,7 @@ async function saveWithRules(agentId: number, { text, base, renames: made }: Mcp
     return withBothNames({ tools, optionalServers }, renames);
   });
   if (!widened.ok) return widened;
-  const saved = await call('mcp.save', { agentId, text, base });
+  const saved = await call('mcp.save', { agentId, text, base, leaveSecretsIn });
   const narrowed = await reviseAgent(agentId, (definition) => (saved.ok ? withNewNames(definition, renames) : before));
   if (!narrowed.ok) toastProblem(narrowed.problem);
   return saved;

@@ -11,6 +11,7 @@ import { Button } from '../../ui/button.tsx';
 import { type Tone, TONE_MARK, TONE_TEXT } from '../../ui/tone.ts';
 import { withCode } from '../../ui/with-code.tsx';
 import { Countdown } from '../status/status-line.tsx';
+import { KeptSecretsLine } from './kept-secrets.tsx';
 import type { McpDocument } from './mcp-document.ts';
 import type { Scope } from './scope.ts';
 import { ServerDialog } from './server-dialog.tsx';
@@ -107,6 +108,7 @@ export function ServerCard({ scope, mcp, name, entry, view, isUnsaved, mistake }
           This entry is not applied. The agent has <code className="text-sm">{view.summary}</code>
         </p>
       )}
+      {entry && <KeptSecretsLine entry={entry} disk={mcp.disk} />}
       {problem && <ServerProblem agentId={scope.agentId} problem={problem} view={isUnsaved ? undefined : view} />}
       {result && (
         <div className="border-t px-3.5 py-2">

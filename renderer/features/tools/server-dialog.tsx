@@ -3,6 +3,7 @@ import { type ReactElement, useId, useState } from 'react';
 import type { McpEdit } from '../../../shared/mcp/edit-file.ts';
 import { MCP_FILE, type ServerEntry } from '../../../shared/mcp/parse-file.ts';
 import { secretsOfServer } from '../../../shared/mcp/secrets.ts';
+import { wellFormedPart } from '../../../shared/mcp/server-config.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { ServerTest } from '../../../shared/scope/overview.ts';
 import { Button } from '../../ui/button.tsx';
@@ -11,6 +12,7 @@ import { ProblemNotice } from '../../ui/notice.tsx';
 import { scrollIntoView } from '../../ui/scroll-into-view.ts';
 import { Segmented } from '../../ui/segmented.tsx';
 import { SubmitButtons } from '../../ui/submit-buttons.tsx';
+import { KeepOutField } from './kept-secrets.tsx';
 import type { McpDocument } from './mcp-document.ts';
 import { type Paste, PasteFields } from './paste-fields.tsx';
 import { ServerFields } from './server-fields.tsx';
@@ -37,9 +39,17 @@ export function ServerDialog({ mcp, entry: current, onClose }: ServerDialogProps
   const [errors, setErrors] = useState<ServerErrors>({});
   const [paste, setPaste] = useState<Paste>({ text: '', servers: [] });
   const [isRevealed, setRevealed] = useState(false);
+  const [keepsOut, setKeepsOut] = useState(true);
   const [outcome, setOutcome] = useState<{ problem?: Problem; test?: ServerTest }>({});
   const secrets = secretsOfServer(entry?.config ?? {});
   const names = way === 'form' ? [values.name.trim()] : paste.servers.map(({ name }) => name.trim());
+  const entries =
+    way === 'paste'
+      ? paste.servers.map((server) => server.entry)
+      : editsFor(values, entry).flatMap((edit) => ('entry' in edit ? [edit.entry] : []));
+  const addsSecret = entries
+    .flatMap((typed) => secretsOfServer(wellFormedPart(typed)))
+    .some((secret) => !secrets.includes(secret));
 
   /** Null once the person has been shown what is missing. */
   function readEdits(): McpEdit[] | null {
@@ -61,7 +71,8 @@ export function ServerDialog({ mcp, entry: current, onClose }: ServerDialogProps
 
   async function submit(): Promise<void> {
     const edits = readEdits();
-    const edited = edits && (await mcp.edit(edits, `${entry ? 'Changed' : 'Added'} ${names.join(', ')}`));
+    const edited =
+      edits && (await mcp.edit(edits, `${entry ? 'Changed' : 'Added'} ${names.join(', ')}`, keepsOut ? [] : names));
     if (edited?.ok) onClose();
     else if (edited) setOutcome({ problem: edited.problem });
   }
@@ -124,6 +135,7 @@ export function ServerDialog({ mcp, entry: current, onClose }: ServerDialogProps
             }}
           />
         )}
+        {addsSecret && <KeepOutField disk={mcp.disk} value={keepsOut} onChange={setKeepsOut} />}
         {(outcome.problem ?? outcome.test) && (
           <div ref={scrollIntoView}>
             {outcome.problem && <ProblemNotice problem={outcome.problem} />}

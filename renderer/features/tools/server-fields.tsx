@@ -162,7 +162,7 @@ function Pairs({ noun, pairs, error, mask, onChange }: PairsProps): ReactElement
           Add {noun.toLowerCase()}
         </Button>
         <p role={error === undefined ? undefined : 'alert'} className={`text-sm ${error ? 'text-bad' : 'text-muted'}`}>
-          {error ?? 'Write ${NAME} to keep a secret out of the file.'}
+          {error ?? 'Write ${NAME} for a variable that the agent has.'}
         </p>
       </div>
     </fieldset>

@@ -79,7 +79,7 @@ export function ServerMenu({ scope, mcp, name, entry, tools }: ServerMenuProps):
       {isRemoving && (
         <ConfirmDialog
           title={`Remove ${name}?`}
-          description={`Its entry is deleted from ${MCP_FILE}, with any keys that it holds. To keep the entry, switch the server off instead.`}
+          description={`Its entry is deleted from ${MCP_FILE}, with any keys that are written in it. To keep the entry, switch the server off instead.`}
           onClose={keep}
           verb="Remove"
           onConfirm={() => edit({ type: 'remove', name }, `Removed ${name}`).then(keep)}

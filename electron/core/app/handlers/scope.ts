@@ -3,6 +3,7 @@ import { renamedServers } from '../../../../shared/mcp/renamed-servers.ts';
 import { ok } from '../../../../shared/problem.ts';
 import { agentEnvironment } from '../../scope/agent-environment.ts';
 import { checkMcpText } from '../../scope/check-mcp-text.ts';
+import { serverVariables } from '../../scope/kept-secrets.ts';
 import { scopeOverview } from '../../supervisor/tooling/overview.ts';
 import { testAgentServer } from '../../supervisor/tooling/test-agent-server.ts';
 import { type Handlers, withAgent } from '../app.ts';
@@ -15,16 +16,25 @@ export const scopeHandlers: Handlers<keyof typeof scopeMethods> = {
     return ok(null);
   }),
 
-  'mcp.check': withAgent(async ({ agent: { definition } }, { text }, { baseEnv }) => {
+  'mcp.check': withAgent(async ({ agent: { definition } }, { text }, { baseEnv, dataFolder }) => {
     const environment = agentEnvironment(await baseEnv(), definition);
-    return environment.ok ? ok(checkMcpText(text, { ...definition, env: environment.value.env })) : environment;
+    if (!environment.ok) return environment;
+    const variables = serverVariables(environment.value.env, { dataFolder, folder: definition.folder });
+    return variables.ok ? ok(checkMcpText(text, { ...definition, env: variables.value })) : variables;
   }),
 
   // A new server may take long to connect. How that ends arrives as a push.
-  'mcp.save': withAgent(async ({ parts }, { text, base }) => {
-    const saved = parts.tooling.trust.save({ text, base });
+  'mcp.save': withAgent(async ({ parts, agent }, { text, base, leaveSecretsIn }, { fleet }) => {
+    const saved = parts.tooling.trust.save({ text, base, leaveSecretsIn });
     if (!saved.ok) return saved;
-    for (const [from, to] of renamedServers(base ?? '', text)) parts.tooling.tools.renamed(from, to);
+    if (saved.value !== text) {
+      // A kept secret may have a new value while the file reads as before.
+      const sharing = fleet.runners
+        .values()
+        .filter((other) => other.agent.definition.folder === agent.definition.folder);
+      for (const other of sharing) void other.parts.tooling.servers?.retryNow();
+    }
+    for (const [from, to] of renamedServers(base ?? '', saved.value)) parts.tooling.tools.renamed(from, to);
     return ok(await scopeOverview(parts.tooling));
   }),
 

@@ -4,6 +4,7 @@ import { MCP_FILE, parseMcpFile, type ServerEntry } from '../../../../shared/mcp
 import { BUILT_IN_TOOLS, POWERSHELL, type BuiltInTool } from '../../../../shared/scope/built-in-catalogue.ts';
 import type { ScopeOverview, ToolView } from '../../../../shared/scope/overview.ts';
 import { isWhollyOff } from '../../../../shared/scope/rule-precedence.ts';
+import { keptSecretsPath, readKeptSecrets } from '../../scope/kept-secrets.ts';
 import { readMcpText } from '../../scope/load-servers.ts';
 import { summarise } from '../../scope/trust/review.ts';
 import { readToolUses, type KnownTool } from '../../store/tools.ts';
@@ -34,6 +35,8 @@ export async function scopeOverview(tooling: Tooling): Promise<ScopeOverview> {
   const inUse = parseMcpFile(inUseText ?? '').servers;
   const written = parseMcpFile(text ?? '').servers;
   const loaded = loadAgentServers(context, inUseText, { base, cwd: folder });
+  const keptPath = keptSecretsPath(context.dataFolder, folder);
+  const kept = readKeptSecrets(keptPath);
 
   const healthOf = ({ name, disabled }: ServerEntry, isInUse: boolean): Health => {
     if (!isInUse || disabled) {
@@ -65,7 +68,13 @@ export async function scopeOverview(tooling: Tooling): Promise<ScopeOverview> {
     builtIns: BUILT_IN_TOOLS.filter(isOfUse).map(({ name, description, effect }) =>
       withUse({ name, label: name, description, hint: HINTS[effect], isNew: false }),
     ),
-    file: { path: join(folder, MCP_FILE), text, problem: file.ok ? null : file.problem, isApplied: text === inUseText },
+    file: {
+      path: join(folder, MCP_FILE),
+      text,
+      problem: file.ok ? null : file.problem,
+      isApplied: text === inUseText,
+      keptSecrets: { path: keptPath, names: kept.ok ? Object.keys(kept.value) : [] },
+    },
     trustSummary: summarise(assessment),
   };
 }

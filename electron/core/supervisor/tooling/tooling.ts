@@ -8,6 +8,7 @@ import type { Hold } from '../../../../shared/status.ts';
 import { APPROVED_SETTINGS_VARIABLES, type LaunchOptions } from '../../claude/arguments.ts';
 import type { Callbacks } from '../../claude/callbacks.ts';
 import type { ClaudeChild } from '../../claude/claude-child.ts';
+import { serverVariables } from '../../scope/kept-secrets.ts';
 import { loadServers } from '../../scope/load-servers.ts';
 import { howToCarryOn } from '../../scope/trust/carry-on.ts';
 import type { AgentContext, Workplace } from '../agent-context.ts';
@@ -84,8 +85,11 @@ export class Tooling {
     const plan = howToCarryOn(this.trust.look(), '');
     const hold = this.trust.hold();
     if (plan.how === 'held' && hold) return { ok: false, problem: hold };
+    const { dataFolder, agent } = this.context;
+    const variables = serverVariables(env, { dataFolder, folder: agent().definition.folder });
+    if (!variables.ok) return variables;
     const text = this.trust.mcpText();
-    const loaded = text.ok ? loadServers(text.value, { folder: cwd, env }) : text;
+    const loaded = text.ok ? loadServers(text.value, { folder: cwd, env: variables.value }) : text;
     return loaded.ok
       ? ok({ servers: loaded.value.servers, frozenSettings: plan.how === 'frozen' ? plan.settings : null })
       : loaded;

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { problemOf } from '../../../../shared/mcp/diagnostic.ts';
 import { secretSpans } from '../../../../shared/mcp/masking.ts';
+import type { McpSave } from '../../../../shared/mcp/move-secrets.ts';
 import { MCP_FILE, parseMcpFile } from '../../../../shared/mcp/parse-file.ts';
 import { describeProblem, fail, ok, type Problem, type Result } from '../../../../shared/problem.ts';
 import type { TrustReview } from '../../../../shared/scope/trust-review.ts';
 import type { Hold } from '../../../../shared/status.ts';
+import { keptSecretsPath, saveWithSecretsKept } from '../../scope/kept-secrets.ts';
 import { mcpFileProblem } from '../../scope/load-servers.ts';
-import { saveMcpFile } from '../../scope/save-mcp-file.ts';
 import {
   acceptAll,
   acceptFolder,
@@ -102,10 +103,11 @@ export class TrustKeeper {
     return ok(null);
   }
 
-  save(draft: { text: string; base: string | null }): Result<null> {
+  /** Gives the text that was written. */
+  save(draft: McpSave): Result<string> {
     const { record } = this.look();
-    const saved = saveMcpFile(this.#folder, draft);
-    if (saved.ok) this.look(acceptSave(record, draft.base, draft.text));
+    const saved = saveWithSecretsKept(this.#folder, keptSecretsPath(this.#context.dataFolder, this.#folder), draft);
+    if (saved.ok) this.look(acceptSave(record, draft.base, saved.value));
     return saved;
   }
 
