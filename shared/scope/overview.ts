@@ -29,6 +29,8 @@ export interface ServerView {
   /** Its command line or URL as written, with secrets masked. */
   summary: string;
   state: ServerState;
+  /** The settings file whose `disabledMcpjsonServers` keeps it off. */
+  disabledIn: string | null;
   /** For `failed` and `needs-sign-in`. */
   problem: Problem | null;
   /** When Tickwork next tries to reconnect. */

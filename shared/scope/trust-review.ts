@@ -18,6 +18,8 @@ export interface TrustReview {
   /** A sentence, such as `.mcp.json changed outside Tickwork and adds the server browser.` */
   summary: string;
   items: TrustItem[];
+  /** What a yes does to the agent's rules, in sentences: those that follow a renamed server, and those left without one. */
+  ruleChanges: { text: string; isLoss: boolean }[];
   /** From the version in use to the one on disk, with secrets masked. */
   diffs: { file: string; hunks: Hunk[] }[];
   /** Pass it to `trust.accept`, so that only what was seen is accepted. */

@@ -39,7 +39,7 @@ async function trust(name: string, yes: boolean): Promise<void> {
   print('Accepted.');
 }
 
-function printReview({ summary, items, diffs }: TrustReview): void {
+function printReview({ summary, items, diffs, ruleChanges }: TrustReview): void {
   print(visible(summary));
   // A diff alone may not show it: a server that is switched on changes in one line.
   for (const { file, kind, name, detail } of items) {
@@ -53,6 +53,7 @@ function printReview({ summary, items, diffs }: TrustReview): void {
       for (const line of lines) print(visible(line), LINE_TONES[line.charAt(0)]);
     }
   }
+  for (const { text, isLoss } of ruleChanges) print(`\n${visible(text)}`, isLoss ? 'error' : 'strong');
   print('');
 }
 

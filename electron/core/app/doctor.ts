@@ -3,8 +3,10 @@ import type { Problem } from '../../../shared/problem.ts';
 import { locateClaude } from '../claude/locate.ts';
 import { askPayer } from '../claude/payer.ts';
 import { agentEnvironment } from '../scope/agent-environment.ts';
+import { disabledIn } from '../scope/disabled-servers.ts';
 import { serverVariables } from '../scope/kept-secrets.ts';
 import { loadServers, readMcpText } from '../scope/load-servers.ts';
+import { takeSnapshot } from '../scope/trust/snapshot.ts';
 import type { AgentRunner } from '../supervisor/agent-runner.ts';
 import { identifyFolder } from '../supervisor/folder.ts';
 import type { App } from './app.ts';
@@ -48,5 +50,9 @@ function problemsOf(runner: AgentRunner, baseEnv: Record<string, string>, dataFo
   if (!variables.ok) return [variables.problem];
   const text = readMcpText(definition.folder);
   const servers = text.ok ? loadServers(text.value, { folder: definition.folder, env: variables.value }) : text;
-  return servers.ok ? Object.values(servers.value.unusable) : [servers.problem];
+  if (!servers.ok) return [servers.problem];
+  const onDisk = takeSnapshot(definition.folder);
+  return Object.entries(servers.value.unusable).flatMap(([name, problem]) =>
+    disabledIn([onDisk], name) === null ? problem : [],
+  );
 }

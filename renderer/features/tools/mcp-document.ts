@@ -5,11 +5,11 @@ import { MCP_FILE, type McpFile, parseMcpFile } from '../../../shared/mcp/parse-
 import { type Rename, renamedServers } from '../../../shared/mcp/renamed-servers.ts';
 import { ok, type Result } from '../../../shared/problem.ts';
 import type { McpFileView, ScopeOverview } from '../../../shared/scope/overview.ts';
+import { withBothNames, withNewNames } from '../../../shared/scope/renames.ts';
 import { call } from '../../state/api.ts';
 import { type McpDraft, setMcpDraft, useMcpDrafts } from '../../state/mcp-drafts.ts';
 import { reviseAgent } from '../../state/revise-agent.ts';
 import { toast, toastProblem } from '../../state/toasts.ts';
-import { withBothNames, withNewNames } from './renames.ts';
 
 /** The one text that the cards and the raw editor both show and change. */
 export interface McpDocument {

@@ -101,11 +101,23 @@ export function ServerCard({ scope, mcp, name, entry, view, isUnsaved, mistake }
         >
           Edit
         </Button>
-        <ServerMenu scope={scope} mcp={mcp} name={name} entry={entry} tools={known} />
+        <ServerMenu
+          scope={scope}
+          mcp={mcp}
+          name={name}
+          entry={entry}
+          tools={known}
+          isOffInSettings={!!view?.disabledIn}
+        />
       </header>
       {runsOtherVersion && (
         <p className="border-t px-3.5 py-2 wrap-anywhere text-warn">
           This entry is not applied. The agent has <code className="text-sm">{view.summary}</code>
+        </p>
+      )}
+      {view?.disabledIn && (
+        <p className="border-t px-3.5 py-2 text-sm wrap-anywhere text-muted">
+          To switch it on, take it out of <code>disabledMcpjsonServers</code> in <code>{view.disabledIn}</code>.
         </p>
       )}
       {entry && <KeptSecretsLine entry={entry} disk={mcp.disk} />}

@@ -19,15 +19,17 @@ interface ServerMenuProps {
   name: string;
   entry: ServerEntry | undefined;
   tools: ToolView[];
+  /** No edit of `.mcp.json` can switch such a server on. */
+  isOffInSettings: boolean;
 }
 
-export function ServerMenu({ scope, mcp, name, entry, tools }: ServerMenuProps): ReactElement {
+export function ServerMenu({ scope, mcp, name, entry, tools, isOffInSettings }: ServerMenuProps): ReactElement {
   const [isRemoving, setRemoving] = useState(false);
   const keep = (): void => {
     setRemoving(false);
   };
   const isOptional = scope.optionalServers.includes(name);
-  const isOff = entry?.disabled ?? false;
+  const isOff = isOffInSettings || (entry?.disabled ?? false);
 
   async function edit(change: McpEdit, done: string): Promise<void> {
     const edited = await mcp.edit([change], done);
@@ -58,7 +60,7 @@ export function ServerMenu({ scope, mcp, name, entry, tools }: ServerMenuProps):
     },
     {
       label: isOff ? 'Switch on' : 'Switch off',
-      disabled: !entry,
+      disabled: !entry || isOffInSettings,
       onSelect: () => edit({ type: 'disable', name, disabled: !isOff }, `Switched ${name} ${isOff ? 'on' : 'off'}`),
     },
     {

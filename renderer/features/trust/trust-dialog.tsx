@@ -10,7 +10,7 @@ import { closeTrustQuestion, reviewTrust, type TrustQuestion, useTrustQuestion }
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { ProblemNotice } from '../../ui/notice.tsx';
+import { Notice, ProblemNotice } from '../../ui/notice.tsx';
 import { FileDiff } from './file-diff.tsx';
 
 const KIND_LABELS: Record<TrustItem['kind'], string> = {
@@ -70,6 +70,11 @@ function Question({ agentId, review, thenStart }: TrustQuestion): ReactElement {
     >
       <div className="space-y-3">
         {problem && <ProblemNotice problem={problem} />}
+        {review.ruleChanges.map(({ text, isLoss }) => (
+          <Notice key={text} tone={isLoss ? 'warn' : 'plain'}>
+            {revealHidden(text)}
+          </Notice>
+        ))}
         <Items items={review.items} />
         <Diffs review={review} />
       </div>

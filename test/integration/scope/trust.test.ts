@@ -55,6 +55,9 @@ test('in the window nothing runs before a first yes, and a changed server none b
   expect([known.ran(), added.pids()]).toEqual([['send'], []]);
   expect(await agent.status()).toMatchObject({ holds: [], review: { code: 'unapproved' } });
 
+  const text = JSON.stringify({ mcpServers: { added: { ...added.entry, cwd: '.' } } });
+  expect((await app.session.call('mcp.test', { agentId: id, server: 'added', text })).problem.code).toBe('unapproved');
+
   const { token } = await agent.review();
   box.write('.mcp.json', { mcpServers: { added: { ...added.entry, env: { MORE: '1' } } } });
   expect((await app.session.call('trust.accept', { agentId: id, token })).problem.code).toBe('trust-stale');

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fromEditorText, toEditorOffset, toEditorText } from '../../../renderer/features/tools/editor-text.ts';
 import { mergeTexts } from '../../../renderer/features/tools/merge-texts.ts';
-import { withBothNames, withNewNames } from '../../../renderer/features/tools/renames.ts';
+import { withBothNames, withNewNames } from '../../../shared/scope/renames.ts';
 import { editsFor, mistakesIn, valuesOfServer } from '../../../renderer/features/tools/server-form.ts';
 import { editMcpText } from '../../../shared/mcp/edit-file.ts';
 import { parseMcpFile } from '../../../shared/mcp/parse-file.ts';

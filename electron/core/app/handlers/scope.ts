@@ -1,4 +1,5 @@
 import type { scopeMethods } from '../../../../shared/api/scope.ts';
+import { MCP_FILE } from '../../../../shared/mcp/parse-file.ts';
 import { renamedServers } from '../../../../shared/mcp/renamed-servers.ts';
 import { ok } from '../../../../shared/problem.ts';
 import { agentEnvironment } from '../../scope/agent-environment.ts';
@@ -47,5 +48,12 @@ export const scopeHandlers: Handlers<keyof typeof scopeMethods> = {
 
   'trust.review': withAgent(({ parts }) => ok(parts.tooling.trust.review())),
 
-  'trust.accept': withAgent(({ parts }, { token }) => parts.tooling.trust.accept(token)),
+  'trust.accept': withAgent(({ parts }, { token }) => {
+    const { trust, tools } = parts.tooling;
+    const inUse = (): string => trust.current.record.inUse[MCP_FILE] ?? '';
+    const before = inUse();
+    const accepted = trust.accept(token);
+    for (const [from, to] of renamedServers(before, inUse())) tools.renamed(from, to);
+    return accepted;
+  }),
 };

@@ -11,7 +11,11 @@ const NAMED_VALUE = /(?<![\w-])([\w-]+)(?:=|: +)["']?(?:Bearer |Basic )?([\w.+/=
 const list = new Intl.ListFormat('en-GB');
 
 /** `hide` knows the agent's secrets by their values. */
-export function reviewOf(assessment: Assessment, folder: string, hide: (text: string) => string): TrustReview | null {
+export function reviewOf(
+  assessment: Assessment,
+  folder: string,
+  hide: (text: string) => string,
+): Omit<TrustReview, 'ruleChanges'> | null {
   const { record, onDisk, unapproved } = assessment;
   const summary = summarise(assessment);
   if (summary === null) return null;

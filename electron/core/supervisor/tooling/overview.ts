@@ -4,6 +4,7 @@ import { MCP_FILE, parseMcpFile, type ServerEntry } from '../../../../shared/mcp
 import { BUILT_IN_TOOLS, POWERSHELL, type BuiltInTool } from '../../../../shared/scope/built-in-catalogue.ts';
 import type { ScopeOverview, ToolView } from '../../../../shared/scope/overview.ts';
 import { isWhollyOff } from '../../../../shared/scope/rule-precedence.ts';
+import { disabledIn } from '../../scope/disabled-servers.ts';
 import { keptSecretsPath, readKeptSecrets } from '../../scope/kept-secrets.ts';
 import { readMcpText } from '../../scope/load-servers.ts';
 import { summarise } from '../../scope/trust/review.ts';
@@ -38,7 +39,9 @@ export async function scopeOverview(tooling: Tooling): Promise<ScopeOverview> {
   const keptPath = keptSecretsPath(context.dataFolder, folder);
   const kept = readKeptSecrets(keptPath);
 
-  const healthOf = ({ name, disabled }: ServerEntry, isInUse: boolean): Health => {
+  const listedIn = (name: string): string | null => disabledIn([assessment.onDisk, assessment.record.inUse], name);
+  const healthOf = ({ name, disabled: isMarked }: ServerEntry, isInUse: boolean): Health => {
+    const disabled = isMarked || listedIn(name) !== null;
     if (!isInUse || disabled) {
       const waits = assessment.unapproved.some((item) => item.kind === 'server' && item.name === name);
       return { state: disabled && !waits ? 'disabled' : 'unapproved', problem: null, retryAt: null };
@@ -59,6 +62,7 @@ export async function scopeOverview(tooling: Tooling): Promise<ScopeOverview> {
       return {
         ...health,
         name: entry.name,
+        disabledIn: listedIn(entry.name),
         summary: describeServer(entry.config),
         problem: problem && { ...problem, cause: context.secrets.hide(problem.cause) },
         optional: optionalServers.includes(entry.name),

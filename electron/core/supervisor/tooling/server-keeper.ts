@@ -104,11 +104,13 @@ export class ServerKeeper {
   }
 
   async #round(): Promise<Result<null>> {
-    const { context } = this.#tooling;
+    const { context, trust } = this.#tooling;
     const base = await context.baseEnv();
     const before = this.health.fingerprint();
     const applied = await this.#apply(base);
     if (!applied.ok) return applied;
+    const wanted = trust.mcpText();
+    if (wanted.ok && wanted.value === this.#loadedText) trust.rules.finish();
     // Before the status too: a tool that comes back from off must be there for the very next call.
     await this.#hideOffTools();
     let checked = await this.#check();

@@ -8,6 +8,7 @@ import { MCP_FILE, parseMcpFile } from '../../../../shared/mcp/parse-file.ts';
 import { describeProblem, fail, ok, type Problem, type Result } from '../../../../shared/problem.ts';
 import type { TrustReview } from '../../../../shared/scope/trust-review.ts';
 import type { Hold } from '../../../../shared/status.ts';
+import { withDisabledServers } from '../../scope/disabled-servers.ts';
 import { keptSecretsPath, saveWithSecretsKept } from '../../scope/kept-secrets.ts';
 import { mcpFileProblem } from '../../scope/load-servers.ts';
 import {
@@ -20,14 +21,20 @@ import {
   type TrustRecord,
 } from '../../scope/trust/assess.ts';
 import { reviewOf, summarise } from '../../scope/trust/review.ts';
+import { ruleChanges } from '../../scope/trust/rule-changes.ts';
 import { takeSnapshot } from '../../scope/trust/snapshot.ts';
 import { foldersToWatch, watchSnapshot } from '../../scope/trust/watch-snapshot.ts';
 import { readTrust, writeTrust } from '../../store/trust.ts';
 import type { AgentContext } from '../agent-context.ts';
 import { isOn } from '../lifecycle/state.ts';
+import { RuleMover } from './rule-mover.ts';
 
 /** Knows which of the things that would run in an agent's folder a person has approved. */
 export class TrustKeeper {
+  readonly rules = new RuleMover(
+    () => this.#context.agent().definition,
+    (named) => this.#context.redefine(named),
+  );
   readonly #context: AgentContext;
   readonly #onChange: () => void;
   #last: { folder: string; assessment: Assessment } | null = null;
@@ -54,7 +61,9 @@ export class TrustKeeper {
     if (before && record === undefined && isDeepStrictEqual(onDisk, before.onDisk)) return before;
 
     const assessment = assess(record ?? kept, onDisk);
+    // Before the rules move, since to redefine an agent asks for the current assessment.
     this.#last = { folder, assessment };
+    this.#moveRules(kept, assessment.record);
     if (!isDeepStrictEqual(assessment.record, kept))
       writes.add(() => writeTrust(database, agentId, folder, assessment.record));
     // The agent can read these files, whether or not they are in use.
@@ -85,7 +94,9 @@ export class TrustKeeper {
   }
 
   review(): TrustReview | null {
-    return reviewOf(this.look(), this.#folder, (text) => this.#context.secrets.hide(text));
+    const assessment = this.look();
+    const review = reviewOf(assessment, this.#folder, (text) => this.#context.secrets.hide(text));
+    return review && { ...review, ruleChanges: ruleChanges(assessment, this.#context.agent().definition.tools) };
   }
 
   accept(token: string): Result<null> {
@@ -113,9 +124,11 @@ export class TrustKeeper {
 
   /** The version to run with. A broken file with no approved version before it is a problem, never an empty one. */
   mcpText(): Result<string | null> {
-    const text = this.current.record.inUse[MCP_FILE] ?? null;
-    const problem = text === null ? mcpFileProblem(this.#folder) : null;
-    return problem ? { ok: false, problem } : ok(text);
+    const { record, onDisk } = this.current;
+    const text = record.inUse[MCP_FILE];
+    if (text !== undefined) return ok(withDisabledServers(text, [onDisk, record.inUse]));
+    const problem = mcpFileProblem(this.#folder);
+    return problem ? { ok: false, problem } : ok(null);
   }
 
   /** What waits for a yes, as a hold. */
@@ -154,9 +167,23 @@ export class TrustKeeper {
     return isInWorktree ? workplace : this.#folder;
   }
 
+  /** Where the rules cannot follow a rename, `next` keeps the servers that they fit. */
+  #moveRules(kept: TrustRecord, next: TrustRecord): void {
+    const before = kept.inUse[MCP_FILE] ?? '';
+    const moved = this.rules.begin(before, next.inUse[MCP_FILE] ?? '');
+    if (!moved.ok) {
+      next.inUse[MCP_FILE] = before;
+      this.#context.note(
+        'warning',
+        `A renamed server keeps its old name, since its rules cannot be moved. ${describeProblem(moved.problem)}`,
+      );
+    } else if (this.#context.state().child.phase === 'none') this.rules.finish();
+  }
+
   #mistake(): Problem | null {
     const { optionalServers } = this.#context.agent().definition;
-    const mistake = parseMcpFile(this.current.onDisk[MCP_FILE] ?? '')
+    const { onDisk } = this.current;
+    const mistake = parseMcpFile(withDisabledServers(onDisk[MCP_FILE] ?? '', [onDisk]))
       .servers.filter(({ name, disabled }) => !disabled && !optionalServers.includes(name))
       .flatMap(({ diagnostics }) => diagnostics)
       .find(({ severity }) => severity === 'error');

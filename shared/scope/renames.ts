@@ -1,8 +1,9 @@
-import type { AgentDefinition } from '../../../shared/agent/definition.ts';
-import type { Rename } from '../../../shared/mcp/renamed-servers.ts';
-import { withServerRenamed } from '../../../shared/scope/edit-rules.ts';
+import type { AgentDefinition } from '../agent/definition.ts';
+import type { Rename } from '../mcp/renamed-servers.ts';
+import { withServerRenamed } from './edit-rules.ts';
 
-type Named = Pick<AgentDefinition, 'tools' | 'optionalServers'>;
+/** What names servers in a definition. */
+export type Named = Pick<AgentDefinition, 'tools' | 'optionalServers'>;
 
 export function withNewNames({ tools, optionalServers }: Named, renames: Rename[]): Named {
   const newNames = new Map(renames);
