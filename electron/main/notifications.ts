@@ -67,7 +67,7 @@ function show({ title, body, opens }: MergedAlerts, onSeen: () => void): Notific
     onSeen();
     commandPage(opens);
   });
-  notification.on('failed', () => tellAnotherWay({ title, body }));
+  notification.on('failed', () => tellAnotherWay(title, body));
   notification.show();
   return notification;
 }

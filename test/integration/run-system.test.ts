@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect } from 'vitest';
-import { hasDischargingBattery } from '../../electron/cli/stay-awake/battery.ts';
+import { hasDischargingBattery } from '../../electron/core/process/battery.ts';
 import { DATABASE_FILE } from '../../electron/core/app/create-core.ts';
 import { commandLine } from '../support/command-line.ts';
 import { posixTest } from '../support/posix-test.ts';

@@ -1,8 +1,8 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { hasDischargingBattery, isOnBattery } from '../../../electron/cli/stay-awake/battery.ts';
-import { blockerCommand } from '../../../electron/cli/stay-awake/sleep-blocker.ts';
+import { hasDischargingBattery, isOnBattery } from '../../../electron/core/process/battery.ts';
+import { blockerCommand } from '../../../electron/core/process/sleep-blocker.ts';
 import { posixTest } from '../../support/posix-test.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 

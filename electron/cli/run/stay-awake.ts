@@ -2,10 +2,10 @@ import type { ApiClient } from '../../../shared/api/contract.ts';
 import { MINUTE_MS } from '../../../shared/duration.ts';
 import { shouldStayAwake } from '../../../shared/should-stay-awake.ts';
 import { FleetView } from '../../core/app/fleet-view.ts';
+import { isOnBattery } from '../../core/process/battery.ts';
+import { blockSleep, type SleepBlocker } from '../../core/process/sleep-blocker.ts';
 import { must } from '../failure.ts';
 import { print } from '../terminal.ts';
-import { isOnBattery } from './battery.ts';
-import { blockSleep, type SleepBlocker } from './sleep-blocker.ts';
 
 const CHECK_POWER_EVERY_MS = MINUTE_MS;
 
@@ -50,7 +50,9 @@ export async function stayAwake(api: ApiClient, searchPath: string): Promise<() 
   fleet.onChange(adjust);
   await fleet.follow(api);
   let checked = checkPower();
-  const timer = setInterval(() => (checked = checkPower()), CHECK_POWER_EVERY_MS).unref();
+  const timer = setInterval(() => {
+    checked = checkPower();
+  }, CHECK_POWER_EVERY_MS).unref();
 
   return async () => {
     clearInterval(timer);

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { oneLine } from '../../../shared/format.ts';
-import { findProgram } from '../../core/process/find-program.ts';
+import { findProgram } from './find-program.ts';
 
 export interface SleepBlocker {
   /** Resolves once its process is gone. */

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { SECOND_MS } from '../../../shared/duration.ts';
-import { findProgram } from '../../core/process/find-program.ts';
+import { findProgram } from './find-program.ts';
 
 const ANSWER_TIMEOUT_MS = 10 * SECOND_MS;
 const WINDOWS_QUESTION = '(Get-CimInstance Win32_Battery).BatteryStatus';
