@@ -5,6 +5,7 @@ import { ok, type Result } from '../../../shared/problem.ts';
 import type { Spawned } from '../process/spawner.ts';
 import { answerChild, type Callbacks, HOOKS } from './callbacks.ts';
 import { ControlChannel } from './control-channel.ts';
+import { readCostSummary } from './cost-summary.ts';
 import { splitLines } from './lines.ts';
 import type { ChildMessage } from './messages.ts';
 import { accountSchema } from './payer.ts';
@@ -27,7 +28,11 @@ export interface Prompt {
 }
 
 const MAX_STDERR_LINE_BYTES = 1024 * 1024;
-const usageAnswerSchema = z.object({ session: z.object({ model_usage: modelUsageSchema }) });
+const usageAnswerSchema = z.object({
+  session: z.object({ model_usage: modelUsageSchema }),
+  rate_limits_available: z.boolean().catch(false),
+});
+const costAnswerSchema = z.object({ text: z.string() });
 const interruptAnswerSchema = z.object({ cancelled: z.array(z.string()).default([]) });
 
 /** One `claude` process in stream-json mode. */
@@ -38,6 +43,8 @@ export class ClaudeChild {
   readonly finished: Promise<void>;
   readonly #host: ChildHost;
   readonly #translator = new Translator();
+  /** With a login, each `get_usage` also asks an endpoint for the plan's limits, and that takes few requests. */
+  #usageAsksEndpoint = false;
 
   constructor(process: Spawned, host: ChildHost) {
     this.process = process;
@@ -91,12 +98,19 @@ export class ClaudeChild {
     }
   }
 
-  /** The CLI's running total, up to its last whole reply. */
+  /** The CLI's running total, up to its last whole reply. With a login, all but the first may fall a little short. */
   async readTotal(): Promise<Spend | null> {
-    // With a login it also fetches the plan's limits. Detached, a prompt or an interrupt does not wait behind that.
+    if (this.#usageAsksEndpoint) {
+      const summary = await this.control.request({ subtype: 'get_session_cost' }, costAnswerSchema);
+      const total = summary.ok ? readCostSummary(summary.value.text) : null;
+      if (total !== null) return total;
+    }
+    // Detached, a prompt or an interrupt does not wait for that endpoint.
     const request = { subtype: 'get_usage', skip_behaviors: true, detached: true };
     const answer = await this.control.request(request, usageAnswerSchema);
-    return answer.ok ? spendOf(answer.value.session.model_usage) : null;
+    if (!answer.ok) return null;
+    this.#usageAsksEndpoint = answer.value.rate_limits_available;
+    return spendOf(answer.value.session.model_usage);
   }
 
   #read(text: string): void {

@@ -8,6 +8,9 @@ const LONGEST_WAIT_MS = 3 * SECOND_MS;
 /** The agents of a workflow spend without a word on stdout. */
 const POLL_MS = 5 * SECOND_MS;
 
+/** Sums of the same dollars in another order differ by less. */
+const ROUNDING_USD = 1e-9;
+
 type Charge = (spend: Spend) => void;
 
 /**
@@ -66,9 +69,22 @@ export class CostMeter {
   }
 
   #chargeUpTo(sinceBase: Spend, charge: Charge): void {
-    const more = addSpend(sinceBase, this.#chargedSinceBase, -1);
-    if (totalTokens(more.tokens) <= 0) return;
-    this.#chargedSinceBase = sinceBase;
+    const more = noLessThanNothing(addSpend(sinceBase, this.#chargedSinceBase, -1));
+    if (totalTokens(more.tokens) === 0 && more.costUsd < ROUNDING_USD) return;
+    this.#chargedSinceBase = addSpend(this.#chargedSinceBase, more);
     charge(more);
   }
+}
+
+/** A figure that the CLI has rounded may lie below an exact one from before. */
+function noLessThanNothing({ costUsd, tokens }: Spend): Spend {
+  return {
+    costUsd: Math.max(0, costUsd),
+    tokens: {
+      input: Math.max(0, tokens.input),
+      output: Math.max(0, tokens.output),
+      cacheRead: Math.max(0, tokens.cacheRead),
+      cacheWrite: Math.max(0, tokens.cacheWrite),
+    },
+  };
 }
