@@ -17,6 +17,8 @@ export type ChildMessage =
   | { type: 'subagent-replied'; parentId: string }
   | { type: 'delta'; kind: LiveText['kind']; text: string }
   | { type: 'block-ended' }
+  /** A hook or a rule of the CLI's kept this call from running. It comes before the call's result, if there is one. */
+  | { type: 'call-refused'; id: string; reason: string }
   | { type: 'background-tasks'; count: number; mayCallModel: boolean }
   | { type: 'usage'; report: UsageReport }
   /** The CLI is retrying a request that cannot succeed. */
@@ -43,8 +45,12 @@ export interface TurnResult {
   text: string;
   /** A local command such as `/cost` answers here and nowhere else. */
   isLocal: boolean;
-  /** It was `/clear` or `/compact`, which do their job without a reply. */
+  /** The name of the CLI's own command that the prompt was taken for. */
+  command: string | null;
+  /** It was `/clear` or `/compact`, which may ask the model, but never to do what the prompt says. */
   changesHistory: boolean;
+  /** A hook ended the turn before the model had seen the results of its calls. */
+  endedByHook: boolean;
   exitReason: string;
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ChildMessage } from './messages.ts';
-import { assistantEvents, assistantSchema, usageSchema, userEvents } from './wire-content.ts';
-import { readResult } from './wire-result.ts';
+import { assistantEvents, assistantSchema, usageSchema, userMessages } from './wire-content.ts';
+import { deferralMessages, readResult } from './wire-result.ts';
 import { systemMessages, usageReport } from './wire-system.ts';
 
 const lifecycleSchema = z.object({ command_uuid: z.string(), state: z.string() });
@@ -46,13 +46,13 @@ export class Translator {
       case 'assistant':
         return this.#assistant(assistantSchema.parse(line));
       case 'user':
-        return userEvents(line).map((event) => ({ type: 'event', event }));
+        return userMessages(line);
       case 'system':
         return this.#system(subtype, line);
       case 'result': {
         const result = readResult(line, { error: this.#error, model: this.#model });
         this.#error = null;
-        return [result];
+        return [...deferralMessages(line), result];
       }
       case 'command_lifecycle':
         return lifecycleMessages(lifecycleSchema.parse(line));

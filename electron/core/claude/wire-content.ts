@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { EventBody, EventOf } from '../../../shared/events.ts';
+import type { ChildMessage } from './messages.ts';
 
 const blockSchema = z.looseObject({ type: z.string() });
 const contentSchema = z.union([z.string().transform((text) => [{ type: 'text', text }]), z.array(blockSchema)]);
@@ -25,6 +26,7 @@ const userSchema = z.object({
   message: z.object({ content: contentSchema }),
   parent_tool_use_id: z.string().nullish(),
   tool_use_result: z.unknown().optional(),
+  tool_result_meta: z.array(z.object({ id: z.string(), refused_by: z.string().nullish() })).catch([]),
 });
 
 const toolUseSchema = z.object({
@@ -71,11 +73,20 @@ export function assistantEvents(line: z.output<typeof assistantSchema>): EventBo
 }
 
 /** A `user` line also carries echoes and the CLI's notes to the model, which are not the agent's doing. */
-export function userEvents(line: unknown): EventBody[] {
-  const { message, parent_tool_use_id: parentId, tool_use_result: details } = userSchema.parse(line);
+export function userMessages(line: unknown): ChildMessage[] {
+  const user = userSchema.parse(line);
+  return toolResults(user).flatMap((event): ChildMessage[] => {
+    const wasRefused = user.tool_result_meta.some(({ id, refused_by: refuser }) => id === event.id && refuser);
+    const result: ChildMessage = { type: 'event', event };
+    return wasRefused ? [{ type: 'call-refused', id: event.id, reason: event.text }, result] : [result];
+  });
+}
+
+function toolResults(user: z.output<typeof userSchema>): EventOf<'tool-result'>[] {
+  const { message, parent_tool_use_id: parentId, tool_use_result: details } = user;
   return message.content
     .filter((block) => block.type === 'tool_result')
-    .map((block): EventBody => {
+    .map((block): EventOf<'tool-result'> => {
       const { tool_use_id: id, is_error: isError, content } = toolResultSchema.parse(block);
       const images = content.flatMap((part) => imageSchema.safeParse(part).data?.source ?? []);
       return {

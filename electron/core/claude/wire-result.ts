@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { oneLine } from '../../../shared/format.ts';
 import { addSpend, NO_SPEND, type Spend } from '../../../shared/ledger.ts';
-import type { TurnResult } from './messages.ts';
+import type { ChildMessage, TurnResult } from './messages.ts';
 import { faultCodeOf, type TurnFault } from './turn-fault.ts';
 
 const amount = z.number().catch(0);
@@ -36,6 +36,8 @@ const resultSchema = z.object({
   model_usage_since_last_result: modelUsageSchema.catch({}),
 });
 
+const deferralSchema = z.object({ deferred_tool_use: z.object({ id: z.string() }) });
+
 const FAULT_MESSAGE_LENGTH = 500;
 
 /** `error` is that of the turn's synthetic reply, if it had one. */
@@ -51,9 +53,17 @@ export function readResult(line: unknown, context: { error: string | null; model
     contextWindowTokens: usage !== undefined && usage.contextWindow > 0 ? usage.contextWindow : null,
     text: result.is_error ? '' : (result.result ?? ''),
     isLocal: result.num_turns === 0,
+    command: result.local_command ?? null,
+    endedByHook: result.terminal_reason === 'hook_stopped',
     changesHistory: ['clear', 'compact'].includes(result.local_command ?? ''),
     exitReason: result.terminal_reason ?? result.subtype ?? 'unknown',
   };
+}
+
+/** A call that a hook puts off ends the turn, and has no result in it. */
+export function deferralMessages(line: unknown): ChildMessage[] {
+  const id = deferralSchema.safeParse(line).data?.deferred_tool_use.id;
+  return id === undefined ? [] : [{ type: 'call-refused', id, reason: 'A PreToolUse hook deferred this call.' }];
 }
 
 export function spendOf(usage: z.output<typeof modelUsageSchema>): Spend {

@@ -57,6 +57,8 @@ export interface Deeds {
   work: string | null;
   /** The last refused call, if no work came after it. */
   blocked: { tool: string; byPerson: boolean } | null;
+  /** What last kept it from doing some work, other than a refusal, as a sentence. */
+  setback?: string;
   calls: number;
 }
 

@@ -22,6 +22,7 @@ export function judgeTurn({ fault, deeds }: Pick<TurnEnd, 'fault' | 'deeds'>, st
   }
   if (deeds.work === 'did-work') return { outcome: 'worked', reasonCode: 'did-work', reason: 'Left the did-work file' };
   if (deeds.work !== null) return { outcome: 'worked', reasonCode: 'ran-tool', reason: `Ran ${deeds.work}` };
+  if (deeds.setback !== undefined) return stop ?? failed('nothing-done', deeds.setback);
   return deeds.calls === 0
     ? { outcome: 'idle', reasonCode: 'no-calls', reason: 'Called no tool' }
     : { outcome: 'idle', reasonCode: 'only-looked', reason: `Only looked, in ${counted(deeds.calls, 'call')}` };

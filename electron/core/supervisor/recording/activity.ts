@@ -16,6 +16,10 @@ export class Activity {
     return this.#running.has(callId);
   }
 
+  find(callId: string): EventOf<'tool-call'> | undefined {
+    return this.#running.get(callId);
+  }
+
   ended(callId: string): EventOf<'tool-call'> | undefined {
     const call = this.#running.get(callId);
     this.#running.delete(callId);

@@ -1,13 +1,18 @@
 import type { EventOf } from '../../../../shared/events.ts';
+import { oneLine } from '../../../../shared/format.ts';
 import type { Entry } from '../../../../shared/ledger.ts';
-import { findBuiltIn } from '../../../../shared/scope/built-in-catalogue.ts';
+import { canonicalToolName, findBuiltIn, TOOL_SEARCH } from '../../../../shared/scope/built-in-catalogue.ts';
 import type { Deeds } from '../lifecycle/inputs.ts';
+
+const SETBACK_LENGTH = 300;
+const ERROR_TAGS = /<\/?tool_use_error>/g;
 
 interface Call {
   tool: string;
   /** Null until scope has let it run. */
   readOnly: boolean | null;
   isDenied: boolean;
+  madeAt: number;
 }
 
 /** A turn that is being recorded: its ledger entry, and what it has done so far. */
@@ -18,6 +23,7 @@ export class OpenTurn {
   hasText = false;
   /** From `task_done`. It outranks the last reply as the turn's summary. */
   taskSummary: string | null = null;
+  setback: Deeds['setback'];
   readonly #calls = new Map<string, Call>();
   #work: string | null = null;
   #blocked: (Deeds['blocked'] & { at: number }) | null = null;
@@ -32,7 +38,7 @@ export class OpenTurn {
 
   /** Scope may be asked about a call before the call is reported, or after. */
   call(id: string, tool: string): Call {
-    const call = this.#calls.get(id) ?? { tool, readOnly: null, isDenied: false };
+    const call = this.#calls.get(id) ?? { tool, readOnly: null, isDenied: false, madeAt: Date.now() };
     this.#calls.set(id, call);
     return call;
   }
@@ -56,9 +62,18 @@ export class OpenTurn {
     return call?.readOnly === null && !call.isDenied;
   }
 
-  returned(id: string): void {
+  /** `hide` takes secrets out of an error before it is cut short. */
+  returned({ id, isError, text }: EventOf<'tool-result'>, hide: (text: string) => string): void {
     const call = this.#calls.get(id);
-    if (call?.readOnly === false && !call.isDenied) this.worked(call.tool, Date.now());
+    if (call === undefined || call.isDenied || (call.readOnly ?? onlyReads(call.tool))) return;
+    const wasAllowed = call.readOnly !== null;
+    // A command that fails may have done any amount of work first.
+    if (isError && !(wasAllowed && this.ranCommand(id))) {
+      this.setback = oneLine(`${call.tool} failed: ${hide(text).replace(ERROR_TAGS, '')}`, SETBACK_LENGTH);
+    } else if (wasAllowed) {
+      // A subagent's report does not make up for a refusal that it met.
+      this.worked(call.tool, canonicalToolName(call.tool) === 'Agent' ? call.madeAt : Date.now());
+    }
   }
 
   worked(what: string, at: number): void {
@@ -67,6 +82,11 @@ export class OpenTurn {
   }
 
   deeds(): Deeds {
-    return { work: this.#work, blocked: this.#blocked, calls: this.#calls.size };
+    return { work: this.#work, blocked: this.#blocked, setback: this.setback, calls: this.#calls.size };
   }
+}
+
+/** For a call that the CLI turned down before scope could judge it. */
+function onlyReads(tool: string): boolean {
+  return tool === TOOL_SEARCH || findBuiltIn(tool)?.effect === 'reads';
 }

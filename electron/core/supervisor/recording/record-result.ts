@@ -20,6 +20,7 @@ export function recordResult(
   const isWorthARow = totalTokens(result.spend.tokens) > 0 || result.fault !== null;
   const turn = isOwn ? own.turn : isWorthARow ? turns.openBackground() : turns.background;
   meter?.settle(result, (spend) => turns.charge(turn ?? turns.openBackground(), spend));
+  if (turn && result.endedByHook) turn.setback = 'A hook ended the turn before any work was done';
   if (turn) appendClosingEvents(turns, turn, result);
 
   // A background task that reported into our own turn brings no result of its own.
@@ -27,7 +28,7 @@ export function recordResult(
     turns.closeBackground(judgeTurn({ fault: isOwn ? null : result.fault, deeds: turns.background.deeds() }, null));
   }
   turns.allowances.mainThreadEnded();
-  return isOwn ? { fault: result.fault ?? (turn && faultOfEmptyTick(turn, result)) } : null;
+  return isOwn ? { fault: result.fault ?? (turn && faultOfUnheardPrompt(turn, result)) } : null;
 }
 
 /** For a turn that was taken back before it began, or whose result was a line too long to read. */
@@ -44,7 +45,11 @@ function appendClosingEvents(turns: Turns, turn: OpenTurn, { fault, text, isLoca
 }
 
 /** The CLI calls it a success when a hook blocks the prompt, or when the prompt is a command that it cannot run. */
-function faultOfEmptyTick({ entry, usedModel }: OpenTurn, { text, changesHistory }: TurnResult): TurnFault | null {
-  if (entry.kind !== 'tick' || changesHistory || usedModel) return null;
-  return { code: 'no-model-call', message: oneLine(`The prompt never reached the model. ${text}`, REASON_LENGTH) };
+function faultOfUnheardPrompt({ entry, usedModel }: OpenTurn, result: TurnResult): TurnFault | null {
+  const { text, command, changesHistory } = result;
+  // A person may well mean to send a command.
+  if (entry.kind !== 'tick' && command !== null) return null;
+  if (usedModel && !changesHistory) return null;
+  const cause = command === null ? text : `Claude Code took all of it for its command /${command}. ${text}`;
+  return { code: 'no-model-call', message: oneLine(`The prompt never reached the model. ${cause}`, REASON_LENGTH) };
 }

@@ -84,6 +84,9 @@ export class Recorder {
       case 'reply-ended':
         this.meter?.read(this.#chargeTo(turns.current()));
         return;
+      case 'call-refused':
+        this.#refused(message.id, message.reason);
+        return;
       case 'hopeless':
         dispatch(message);
         return;
@@ -202,12 +205,27 @@ export class Recorder {
     }
   }
 
+  #refused(id: string, reason: string): void {
+    const call = this.activity.find(id);
+    const { turn, child } = this.#context.state();
+    // While it stops a turn, it is Tickwork's own hook that refuses every call.
+    if (call === undefined || turn?.stop || child.phase === 'ending' || !this.#turns.ofCall(id).has(id)) return;
+    const whyOff = this.#listeners.whyOff(call);
+    this.#event({
+      type: 'denied',
+      id,
+      tool: call.tool,
+      by: whyOff === null ? 'claude' : 'scope',
+      reason: whyOff ?? reason,
+    });
+  }
+
   #toolResult(turn: OpenTurn, result: EventOf<'tool-result'>): void {
     const call = this.activity.ended(result.id);
     const whyOff = call && turn.wasNeverVetted(result.id) ? this.#listeners.whyOff(call) : null;
     if (call && whyOff !== null)
       this.#event({ type: 'denied', id: call.id, tool: call.tool, by: 'scope', reason: whyOff });
-    turn.returned(result.id);
+    turn.returned(result, (text) => this.#context.secrets.hide(text));
     // A subagent's replies have no events that mark their end.
     if (result.parentId !== undefined) this.meter?.read(this.#chargeTo(turn));
     this.meter?.oweLatest();
