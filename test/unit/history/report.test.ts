@@ -4,6 +4,7 @@ import { countGatedTicks } from '../../../electron/core/store/gate-savings.ts';
 import { readOverview } from '../../../electron/core/store/overview.ts';
 import { readReport } from '../../../electron/core/store/report/read-report.ts';
 import { readTotals } from '../../../electron/core/store/spending.ts';
+import { chargeLate } from '../../../electron/core/supervisor/recording/charge-late.ts';
 import { DAY_MS, MINUTE_MS } from '../../../shared/duration.ts';
 import { NO_SPEND } from '../../../shared/ledger.ts';
 import { headlineOf, partsOf } from '../../../shared/report-words.ts';
@@ -59,6 +60,16 @@ test('a tick that runs past the first quarter of an hour is counted once, with a
   entry = journal.charge(entry, { ...NO_SPEND, costUsd: 2 }, minute(20));
   journal.close(entry, { outcome: 'worked', reasonCode: 'tool', reason: 'Ran Bash' });
   expect(report(5)).toMatchObject([{ costUsd: 3, ticks: { worked: 1 }, work: { items: [{ text: 'Ran Bash' }] } }]);
+});
+
+test("what a tick's background work spends after the first quarter of an hour is counted once", () => {
+  const { id, database, journal, tick, at, report } = reporting();
+  at(10);
+  const cause = tick(id, [], { usd: 1 });
+  at(20);
+  const background = journal.open({ agentId: id, kind: 'background' });
+  chargeLate({ database, journal }, { cause, background }, { ...NO_SPEND, costUsd: 2 });
+  expect(report(5)).toMatchObject([{ costUsd: 3 }]);
 });
 
 test('time held or asleep is cut to the report, and counted once where holds overlap', () => {
