@@ -3,6 +3,7 @@ import { join, relative, sep } from 'node:path';
 import { watch } from 'chokidar';
 import { MCP_FILE } from '../../../../shared/mcp/parse-file.ts';
 import { messageOf } from '../../../../shared/problem.ts';
+import { keepWatching } from '../../process/keep-watching.ts';
 import { placesAround } from './places.ts';
 
 /** An editor or a switch of branch writes in several steps, and only the last state matters. */
@@ -24,15 +25,17 @@ export function watchSnapshot(
     }, SETTLE_MS);
   };
   const watchers = folders.map((folder) =>
-    watch(folder, {
-      ignoreInitial: true,
-      depth: MAX_DEPTH,
-      ignored: (path) => !matters(relative(folder, path).split(sep)),
-    })
-      .on('all', soon)
-      // A change while the watcher was starting has no event.
-      .on('ready', soon)
-      .on('error', (error) => log(`Cannot watch ${folder} for new hooks and servers: ${messageOf(error)}`)),
+    keepWatching([folder], () =>
+      watch(folder, {
+        ignoreInitial: true,
+        depth: MAX_DEPTH,
+        ignored: (path) => !matters(relative(folder, path).split(sep)),
+      })
+        .on('all', soon)
+        // A change while the watcher was starting has no event.
+        .on('ready', soon)
+        .on('error', (error) => log(`Cannot watch ${folder} for new hooks and servers: ${messageOf(error)}`)),
+    ),
   );
   return async () => {
     const closed = watchers.map((watcher) => watcher.close());
