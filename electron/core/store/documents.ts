@@ -14,3 +14,7 @@ export function readDocument<Schema extends z.ZodType>(
 export function writeDocument(database: Database, key: string, value: object): void {
   database.run('INSERT OR REPLACE INTO documents (key, value) VALUES (?, ?)', key, JSON.stringify(value));
 }
+
+export function deleteDocument(database: Database, key: string): void {
+  database.run('DELETE FROM documents WHERE key = ?', key);
+}

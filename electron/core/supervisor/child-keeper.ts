@@ -12,6 +12,7 @@ import type { AgentContext } from './agent-context.ts';
 import { identifyFolder } from './folder.ts';
 import type { Parts } from './parts.ts';
 import { CostMeter } from './recording/cost-meter.ts';
+import { chargeUnreported } from './recording/record-unseen.ts';
 
 /** Enough for a stack trace. */
 const STDERR_KEPT = 2000;
@@ -113,6 +114,7 @@ export class ChildKeeper {
     // Nothing new may start, least of all in this conversation, while anything of the old child is left.
     await child.process.end();
     log(`claude process ${String(child.process.pid)} ended (${how})`);
+    if (this.#life === life) await chargeUnreported(this.#parts.turns, this.#parts.unseen);
     if (triesAgain && this.#isWanted(life)) await this.run(start, true);
     else this.#gone(life, how, start.resume !== null && life.startupFault !== null);
   }
@@ -145,6 +147,7 @@ export class ChildKeeper {
   #gone(life: Life | null, how: string, resumeFailed = false): void {
     if (this.#life !== life) return;
     this.#life = null;
+    this.#parts.unseen.forget();
     const reachedModel = this.#parts.turns.own?.reachedModel ?? false;
     this.#tidy(() => this.#parts.recorder.childGone());
     const stderr = life?.startupFault ?? life?.stderr.trim() ?? '';
@@ -176,6 +179,7 @@ export class ChildKeeper {
     const folder = identifyFolder(cwd);
     if (!folder.ok) return folder;
     life.folderId = folder.value;
+    await this.#parts.unseen.mark('child', env, fork ? null : resume);
     const { model, fallbackModel } = agent().definition;
     const { hasManagedServers } = this;
     const args = childArguments({ ...launch.value.options, resume, fork, model, fallbackModel, hasManagedServers });

@@ -7,6 +7,7 @@ import { PromptFile } from './prompt-file.ts';
 import { RawRing } from './recording/raw-ring.ts';
 import { Recorder } from './recording/recorder.ts';
 import { Turns } from './recording/turns.ts';
+import { UnseenSpending } from './recording/unseen-spending.ts';
 import { TakeOver } from './take-over/take-over.ts';
 import { Tooling } from './tooling/tooling.ts';
 import { TurnSender } from './turn-sender.ts';
@@ -18,6 +19,7 @@ export class Parts {
   readonly controlFiles = new ControlFiles();
   readonly raw: RawRing;
   readonly turns: Turns;
+  readonly unseen: UnseenSpending;
   readonly recorder: Recorder;
   readonly sender: TurnSender;
   readonly workplace: WorkplaceFinder;
@@ -35,6 +37,7 @@ export class Parts {
     this.turns = new Turns(context, (usd, at) => {
       fleet.spend(context.agentId, usd, at);
     });
+    this.unseen = new UnseenSpending(context.agentId, context.database, context.writes, context.log);
     this.recorder = new Recorder(context, this.turns, {
       turnEnded: (fault) => {
         this.sender.ended(fault);

@@ -51,6 +51,7 @@ export function perform(effect: Effect, context: AgentContext, parts: Parts): Pr
     }
     case 'conversation-changed':
       recordConversationChange(effect, context);
+      if (effect.to !== null) parts.unseen.entered(effect.to);
       break;
     case 'remove-control-files':
       parts.controlFiles.removeRequests();

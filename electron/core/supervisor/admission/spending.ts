@@ -56,8 +56,9 @@ export class Spending {
   }
 
   /** Call it before the same amount is queued for the ledger, or a recount would add it twice. */
-  add(agentId: number, usd: number, now: number): void {
-    this.today(now);
+  add(agentId: number, usd: number, at: number): void {
+    // What is found late may belong to an earlier day.
+    if (at < this.today(Date.now()).from) return;
     for (const spender of [agentId, 'fleet'] as const) this.#spent.set(spender, (this.#spent.get(spender) ?? 0) + usd);
   }
 

@@ -6,6 +6,7 @@ import { describeExit } from '../../process/tend.ts';
 import type { AgentContext } from '../agent-context.ts';
 import type { FleetParts } from '../fleet-parts.ts';
 import type { Parts } from '../parts.ts';
+import { recordUnseen } from '../recording/record-unseen.ts';
 import { prepareCommand } from './prepare-command.ts';
 import type { Screen } from './screen.ts';
 import { SessionFiles } from './session-files.ts';
@@ -78,8 +79,18 @@ export class TakeOver {
     if (!command.ok) return command;
     if (signal.aborted) return ok(null);
 
+    await this.#parts.unseen.mark('terminal', command.value.env, state().conversation.sessionId);
     const stopFollowing = files.followSession((sessionId) => this.#adopt(sessionId));
-    return this.#run(command.value, aborted).finally(stopFollowing);
+    return this.#run(command.value, aborted)
+      .finally(stopFollowing)
+      .finally(() => this.#charge());
+  }
+
+  async #charge(): Promise<void> {
+    await this.#parts.unseen.settle((unseen) => {
+      this.#fleet.spend(unseen.agentId, unseen.spend.costUsd, unseen.at);
+      recordUnseen(this.#context.journal, unseen);
+    });
   }
 
   async #run(command: Command, aborted: Promise<unknown>): Promise<Result<null>> {
