@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { nameOfRequest } from '../../../shared/approval.ts';
+import { type Approval, nameOfRequest } from '../../../shared/approval.ts';
+import { revealHidden } from '../../../shared/timeline/describe-call.ts';
 import { withAgent } from '../connection.ts';
 import { must, wrongUsage } from '../failure.ts';
 import { print } from '../terminal.ts';
@@ -11,12 +12,14 @@ interface Choice {
   answer?: string[];
   /** The start of an id. */
   request?: string;
+  show?: boolean;
 }
 
 export function addApprovalCommands(program: Command): void {
   program
     .command('approve <agent>')
     .description('allow the oldest waiting call, or else retry the oldest that went unanswered')
+    .option('--show', 'print the whole request, and allow nothing')
     .option('--request <id>', 'allow this request and no other')
     .option('--always', 'also save a rule that allows it from now on')
     .option('--answer <text...>', "answer the agent's questions, in order")
@@ -28,7 +31,7 @@ export function addApprovalCommands(program: Command): void {
     .action((name: string, { reason }: { reason?: string }) => answerOldest(name, { allow: false, reason }));
 }
 
-function answerOldest(name: string, { answer = [], request, ...choice }: Choice): Promise<void> {
+function answerOldest(name: string, { answer = [], request, show, ...choice }: Choice): Promise<void> {
   return withAgent('act', name, async (api, agent) => {
     const requests = must(await api.call('approvals.list', {})).filter(
       ({ agentId, id }) => agentId === agent.id && id.startsWith(request ?? ''),
@@ -44,6 +47,11 @@ function answerOldest(name: string, { answer = [], request, ...choice }: Choice)
       return;
     }
 
+    if (show) {
+      printRequest(oldest);
+      return;
+    }
+
     const { id, questions = [], expired, alwaysRules } = oldest;
     if (choice.allow && answer.length !== questions.length && questions.length > 0) {
       const asked = questions.map(
@@ -53,10 +61,21 @@ function answerOldest(name: string, { answer = [], request, ...choice }: Choice)
     }
     const answers = Object.fromEntries(questions.map(({ question }, index) => [question, answer[index] ?? '']));
     must(await api.call('approvals.answer', { id, ...choice, answers }));
-    print(
-      `${choice.allow ? 'Allowed' : 'Denied'} ${nameOfRequest(oldest, oldest.tool)} ${JSON.stringify(oldest.input)}`,
-    );
+    print(`${choice.allow ? 'Allowed' : 'Denied'} ${wholeCall(oldest)}`);
     if (choice.always) print(`Always allowed from now on: ${alwaysRules.join(', ')}`);
     if (choice.allow && expired) print('It had gone unanswered, so the agent is asked to try again.');
   });
+}
+
+function printRequest(approval: Approval): void {
+  const { id, why, alwaysRules } = approval;
+  print(`Asks to run ${wholeCall(approval)}`);
+  print(revealHidden(why));
+  if (alwaysRules.length > 0) print(`With --always it saves ${revealHidden(alwaysRules.join(', '))}`);
+  print(`To allow this one and no other, add --request ${id}`);
+}
+
+/** Never cut, since all of it would run. */
+function wholeCall(approval: Approval): string {
+  return `${nameOfRequest(approval, approval.tool)} ${revealHidden(JSON.stringify(approval.input))}`;
 }

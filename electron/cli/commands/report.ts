@@ -52,7 +52,7 @@ async function listNeeds(api: ApiClient): Promise<Need[]> {
       .filter(({ agentId }) => agentId === id)
       .map((approval) => ({
         name,
-        text: `Asks to run ${nameOfRequest(approval)}. See it with \`tickwork log ${shellWord(name)}\`.`,
+        text: `Asks to run ${nameOfRequest(approval)}. See it with \`tickwork approve ${shellWord(name)} --show\`.`,
       })),
     ...holds.map((hold) => ({ name, text: `Held: ${describeProblem(hold)}` })),
     ...(review ? [{ name, text: describeProblem(review) }] : []),
