@@ -51,7 +51,7 @@ export function eventLine(event: EventBody): Line | null {
   }
 }
 
-export function describeCall({ tool, input }: Pick<EventOf<'tool-call'>, 'tool' | 'input'>): string {
+function describeCall({ tool, input }: Pick<EventOf<'tool-call'>, 'tool' | 'input'>): string {
   return Object.keys(input).length === 0 ? tool : `${tool} ${glance(JSON.stringify(input))}`;
 }
 
