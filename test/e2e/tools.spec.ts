@@ -5,25 +5,12 @@ import which from 'which';
 import { ROOT } from '../../scripts/lib/paths.js';
 import { mcpFixture } from '../support/mcp-fixtures.ts';
 import { calling } from '../support/scripts.ts';
+import { partsOf } from './tools-parts.ts';
 import { test } from './window.ts';
 
 const NODE = which.sync('node');
 const SERVER = join(ROOT, 'test/fixtures/scope-server.mjs');
 const SECRET = 'k3y-that-stays-hidden';
-
-function partsOf(page) {
-  return {
-    dialog: page.getByRole('dialog'),
-    editor: page.getByRole('textbox', { name: '.mcp.json' }),
-    panel: page.getByRole('complementary', { name: '.mcp.json' }),
-    card: (name) => page.getByRole('region', { name: `Server ${name}` }),
-    verdict: (rule, name) => page.getByRole('radiogroup', { name: rule, exact: true }).getByRole('radio', { name }),
-    async choose(menu, item) {
-      await page.getByRole('button', { name: menu }).click();
-      await page.getByRole('menuitem', { name: item }).click();
-    },
-  };
-}
 
 test('while the agent runs, a person adds a server, switches a tool off and approves a call', async ({ box, open }) => {
   box.addInbox();

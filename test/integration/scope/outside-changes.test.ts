@@ -56,6 +56,6 @@ test('`tickwork trust` shows which rules follow a renamed server, and which are 
 
   const shown = await tickwork.ok('trust', 'a', '--yes');
   expect(shown).toContain('mail is renamed to post, and its rules follow it: mcp__post__send (off).');
-  expect(shown).toContain('No server will fit mcp__db__drop (off).');
+  expect(shown).toContain('No server will fit mcp__db__drop (off). If that was meant for what is now store,');
   expect(JSON.parse(await tickwork.ok('export', 'a')).tools.off).toEqual(['mcp__post__send', 'mcp__db__drop']);
 });

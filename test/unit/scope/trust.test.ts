@@ -2,13 +2,7 @@ import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createRedactor } from '../../../electron/core/scope/redact.ts';
-import {
-  acceptAll,
-  acceptFolder,
-  acceptSave,
-  assess,
-  trustRecordSchema,
-} from '../../../electron/core/scope/trust/assess.ts';
+import { acceptFolder, acceptSave, assess, trustRecordSchema } from '../../../electron/core/scope/trust/assess.ts';
 import { howToCarryOn } from '../../../electron/core/scope/trust/carry-on.ts';
 import { reviewOf } from '../../../electron/core/scope/trust/review.ts';
 import { takeSnapshot } from '../../../electron/core/scope/trust/snapshot.ts';

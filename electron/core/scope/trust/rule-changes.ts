@@ -21,7 +21,7 @@ export function ruleChanges({ record, onDisk, unapproved }: Assessment, rules: T
       : { isLoss: false, text: `${from} is renamed to ${to}, and its rules follow it: ${moved}.` };
   });
 
-  const known = namesIn(before);
+  const known = [...namesIn(before), ...renames.map(([, to]) => to)];
   const added = servers.filter((name) => !known.includes(name));
   const left = renames.reduce((rest, [from, to]) => withServerRenamed(rest, from, to), rules);
   const absent = rulesForAbsentServers(left, namesIn(after));
