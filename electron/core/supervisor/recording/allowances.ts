@@ -1,3 +1,4 @@
+import type { EventOf } from '../../../../shared/events.ts';
 import type { Allowance } from '../lifecycle/world.ts';
 import type { OpenTurn } from './open-turn.ts';
 
@@ -29,14 +30,15 @@ export class Allowances {
     return this.latest?.turn === turn ? this.latest : null;
   }
 
-  taskStarted(callId: string, turn: OpenTurn): void {
-    const allowance = this.of(turn);
-    if (allowance) this.#tasks.set(callId, { allowance, callsModel: !turn.ranCommand(callId) });
-  }
-
-  taskEnded(callId: string): void {
-    this.#ofReport ??= this.#tasks.get(callId)?.allowance ?? null;
-    this.#tasks.delete(callId);
+  taskChanged({ id, status }: EventOf<'task'>, turn: OpenTurn): void {
+    if (id === null) return;
+    if (status === 'started') {
+      const allowance = this.of(turn);
+      if (allowance) this.#tasks.set(id, { allowance, callsModel: !turn.ranCommand(id) });
+    } else {
+      this.#ofReport ??= this.#tasks.get(id)?.allowance ?? null;
+      this.#tasks.delete(id);
+    }
   }
 
   subagentActed(callId: string): void {

@@ -65,8 +65,9 @@ export class OpenTurn {
   /** `hide` takes secrets out of an error before it is cut short. */
   returned({ id, isError, text }: EventOf<'tool-result'>, hide: (text: string) => string): void {
     const call = this.#calls.get(id);
-    if (call === undefined || call.isDenied || (call.readOnly ?? onlyReads(call.tool))) return;
+    if (call === undefined || call.isDenied) return;
     const wasAllowed = call.readOnly !== null;
+    if (call.readOnly ?? onlyReads(call.tool)) return;
     // A command that fails may have done any amount of work first.
     if (isError && !(wasAllowed && this.ranCommand(id))) {
       this.setback = oneLine(`${call.tool} failed: ${hide(text).replace(ERROR_TAGS, '')}`, SETBACK_LENGTH);

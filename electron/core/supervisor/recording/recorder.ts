@@ -197,11 +197,9 @@ export class Recorder {
       this.#retryAt = Date.now() + event.delayMs;
     } else if (event.type === 'compaction') {
       turn.contextTokens = event.tokensAfter;
-    } else if (event.type === 'task' && event.status === 'started') {
-      if (event.id !== null) turns.allowances.taskStarted(event.id, turn);
     } else if (event.type === 'task') {
-      if (event.id !== null) turns.allowances.taskEnded(event.id);
-      this.meter?.read(this.#chargeTo(turn));
+      turns.allowances.taskChanged(event, turn);
+      if (event.status !== 'started') this.meter?.read(this.#chargeTo(turn));
     }
   }
 
@@ -211,13 +209,8 @@ export class Recorder {
     // While it stops a turn, it is Tickwork's own hook that refuses every call.
     if (call === undefined || turn?.stop || child.phase === 'ending' || !this.#turns.ofCall(id).has(id)) return;
     const whyOff = this.#listeners.whyOff(call);
-    this.#event({
-      type: 'denied',
-      id,
-      tool: call.tool,
-      by: whyOff === null ? 'claude' : 'scope',
-      reason: whyOff ?? reason,
-    });
+    const by = whyOff === null ? 'claude' : 'scope';
+    this.#event({ type: 'denied', id, tool: call.tool, by, reason: whyOff ?? reason });
   }
 
   #toolResult(turn: OpenTurn, result: EventOf<'tool-result'>): void {
