@@ -1,8 +1,11 @@
+import type { TriggerKey } from './triggers/kinds.ts';
+
 export const OUTCOMES = ['missed', 'skipped', 'interrupted', 'failed', 'blocked', 'worked', 'idle'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 export const REPORTED_OUTCOMES = ['worked', 'failed', 'blocked', 'interrupted', 'idle', 'missed'] as const;
 
-export type TriggerKind = 'every' | 'cron' | 'watch' | 'webhook' | 'after' | 'wake';
+/** What made a tick due: one of the agent's triggers, or Wake. */
+export type TriggerKind = TriggerKey | 'wake';
 
 /** `message` is a person's, `background` one that the child started itself. */
 export type TurnKind = 'tick' | 'message' | 'compact' | 'background';

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { DEFAULT_TOOL_RULES, toolRulesSchema } from '../scope/tool-rules.ts';
+import { activeHoursSchema } from '../triggers/active-hours.ts';
+import { triggerSchema } from '../triggers/trigger.ts';
 import { durationSchema, filledTextSchema, nameSchema, promptSchema } from './fields.ts';
-import { activeHoursSchema, gateSchema, triggerSchema } from './triggers.ts';
+import { gateSchema } from './gate.ts';
 
 export const CLEAR_POLICIES = ['on-request', 'every-tick', 'never'] as const;
 

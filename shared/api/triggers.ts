@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { type Gate, gateSchema } from '../agent/triggers.ts';
+import { type Gate, gateSchema } from '../agent/gate.ts';
 import type { Problem } from '../problem.ts';
+import type { TriggerKey } from '../triggers/kinds.ts';
 import { MAX_NOTES_LENGTH } from '../triggers/limits.ts';
 import { agentParams, answering } from './method.ts';
 
-/** The triggers that bring something with them. It is stored until a tick has dealt with it. */
-export type EventKind = 'watch' | 'webhook' | 'after';
+/** Any trigger may bring something with it, which is stored until a tick has dealt with it. */
+export type EventKind = TriggerKey;
 
 export interface QueuedEvent {
   id: number;

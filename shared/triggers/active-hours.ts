@@ -1,4 +1,20 @@
-import { type ActiveHours, WEEKDAYS } from '../agent/triggers.ts';
+import { z } from 'zod';
+
+export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;
+
+const clockTimeSchema = z.string().regex(/^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/, 'write a time such as "08:00"');
+
+export const activeHoursSchema = z.strictObject({
+  from: clockTimeSchema.default('00:00').describe('When the hours begin.'),
+  to: clockTimeSchema.default('24:00').describe('When they end, which may be past midnight.'),
+  days: z
+    .array(z.enum(WEEKDAYS))
+    .min(1, 'empty; list a day such as "mon"')
+    .default([...WEEKDAYS])
+    .describe('The days on which they begin.'),
+});
+
+export type ActiveHours = z.output<typeof activeHoursSchema>;
 
 /** Yesterday's window may run past midnight, and a weekly one that a clock change swallows is next open in two weeks. */
 const DAY_OFFSETS = Array.from({ length: 16 }, (_, index) => index - 1);

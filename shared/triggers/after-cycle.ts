@@ -1,5 +1,6 @@
 import type { AgentDefinition } from '../agent/definition.ts';
 import { fail, ok, type Result } from '../problem.ts';
+import { triggersOf } from './trigger.ts';
 
 type Linked = Pick<AgentDefinition, 'name' | 'triggers'>;
 
@@ -21,5 +22,5 @@ export function checkAfterCycle(agent: Linked, others: Linked[]): Result<null> {
 
 /** The names of the agents that this one runs after. */
 export function leadersOf(agent: Linked | undefined): string[] {
-  return agent?.triggers.flatMap((trigger) => ('after' in trigger ? [trigger.after] : [])) ?? [];
+  return agent ? triggersOf(agent, 'after').map(({ after }) => after) : [];
 }

@@ -1,6 +1,8 @@
 import { Cron } from 'croner';
 import cronstrue from 'cronstrue';
-import type { CronTrigger } from '../agent/triggers.ts';
+import type { TriggerOf } from './trigger.ts';
+
+export type CronTrigger = TriggerOf<'cron'>;
 
 /**
  * The first time after `afterMs`, in the trigger's time zone or else the computer's. A fixed time that a clock

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { agentJsonSchema, SCHEMA_PATH } from '../../scripts/lib/agent-json-schema.ts';
 import { inRoot, ROOT } from '../../scripts/lib/paths.js';
 import { agentFileSchema } from '../../shared/agent/definition.ts';
-import { TRIGGER_SCHEMAS } from '../../shared/agent/triggers.ts';
+import { TRIGGER_KINDS } from '../../shared/triggers/kinds.ts';
 
 const published = JSON.parse(readFileSync(SCHEMA_PATH, 'utf8'));
 const validate = new Ajv({ keywords: ['allowComments', 'allowTrailingCommas'], allowUnionTypes: true }).compile(
@@ -21,7 +21,7 @@ function examplesIn(page) {
     const text = (block ?? inline).trim();
     const value = parse(text.startsWith('{') ? text : `{${text}}`);
     const [key] = Object.keys(value);
-    if (key in TRIGGER_SCHEMAS) return { prompt: 'Go.', triggers: [value] };
+    if (key in TRIGGER_KINDS) return { prompt: 'Go.', triggers: [value] };
     if (key === 'tool' || key === 'command') return { prompt: 'Go.', gate: value };
     return key in published.properties ? { prompt: 'Go.', ...value } : [];
   });

@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { z } from 'zod';
 import { type AgentDefinition, definitionSchema } from '../../../shared/agent/definition.ts';
-import { TRIGGER_SCHEMAS } from '../../../shared/agent/triggers.ts';
+import { everyKind } from '../../../shared/triggers/kinds/every.ts';
 import { DEFAULT_TOOL_RULES } from '../../../shared/scope/tool-rules.ts';
 import { validate } from '../../../shared/validate.ts';
 import { readAgentFile } from '../../core/app/read-agent-file.ts';
@@ -71,7 +71,7 @@ function folderTarget(given: string, options: FolderOptions, env: NodeJS.Process
   const { name = path.basename(folder), clear = 'every-tick', allowAll = false } = options;
   const checkedName = checked(definitionSchema.shape.name, name, '--name');
   if (prompt !== undefined) checked(definitionSchema.shape.prompt, prompt, '--prompt');
-  if (every !== undefined) checked(TRIGGER_SCHEMAS.every.shape.every, every, options.every ? '--every' : 'INTERVAL');
+  if (every !== undefined) checked(everyKind.schema.shape.every, every, options.every ? '--every' : 'INTERVAL');
 
   checkServersFile(folder);
 

@@ -1,5 +1,5 @@
-import type { Trigger } from '../../../shared/agent/triggers.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
+import type { Trigger } from '../../../shared/triggers/trigger.ts';
 import type { AgentContext } from './agent-context.ts';
 import type { AgentRunner } from './agent-runner.ts';
 import type { FleetParts } from './fleet-parts.ts';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Gate, gateSchema } from '../../../shared/agent/triggers.ts';
+import { type Gate, gateSchema } from '../../../shared/agent/gate.ts';
 import type { GateSuggestion } from '../../../shared/api/triggers.ts';
 import type { EventBody, EventOf } from '../../../shared/events.ts';
 import { mcpToolPrefix, OWN_SERVER } from '../../../shared/mcp/tool-name.ts';

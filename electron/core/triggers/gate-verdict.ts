@@ -1,5 +1,5 @@
 import { runInNewContext } from 'node:vm';
-import type { Gate } from '../../../shared/agent/triggers.ts';
+import type { Gate } from '../../../shared/agent/gate.ts';
 
 /** What a gate's tool or command gave back. */
 export interface Observation {

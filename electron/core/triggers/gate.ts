@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Gate } from '../../../shared/agent/triggers.ts';
+import type { Gate } from '../../../shared/agent/gate.ts';
 import { durationMs, formatDuration } from '../../../shared/duration.ts';
 import { oneLine } from '../../../shared/format.ts';
 import { describeProblem, type Result } from '../../../shared/problem.ts';

@@ -1,6 +1,6 @@
 import { type AgentDefinition, definitionSchema } from '../../../shared/agent/definition.ts';
-import type { Trigger } from '../../../shared/agent/triggers.ts';
 import { explainIssues } from '../../../shared/explain-issues.ts';
+import type { Trigger } from '../../../shared/triggers/trigger.ts';
 
 const TEXT_KEYS = ['name', 'folder', 'prompt', 'clear'] as const;
 const OPTIONAL_TEXT_KEYS = ['openingPrompt', 'model', 'fallbackModel', 'envFile', 'keepWarm'] as const;

@@ -1,10 +1,9 @@
 import type { ReactElement } from 'react';
-import type { Trigger } from '../../../shared/agent/triggers.ts';
-import { durationMs, formatDuration } from '../../../shared/duration.ts';
 import type { Action } from '../../../shared/status.ts';
 import { act, ACTION_KEYS, ACTION_WORDS, isOffered } from '../../state/actions.ts';
 import { shortPath } from '../../state/launch.ts';
 import { Button } from '../../ui/button.tsx';
+import { lazily } from '../../ui/lazily.tsx';
 import { formatKeys } from '../commands/keys.ts';
 import { StateBadge } from '../status/state-mark.tsx';
 import type { EarlyTabProps } from './tab-props.ts';
@@ -12,10 +11,12 @@ import type { EarlyTabProps } from './tab-props.ts';
 /** A longer path gives way to the schedule, down to about this many characters. */
 const SHORT_PATH_LENGTH = 10;
 
+// The kinds of trigger bring zod with them, which the window's first paint need not wait for.
+const TriggerSummary = lazily(async () => (await import('./trigger-summary.tsx')).TriggerSummary);
+
 export function AgentHeader({ status, agent }: EarlyTabProps): ReactElement {
   const { name, folder, state, want, payer } = status;
   const place = shortPath(folder);
-  const schedule = agent && (agent.definition.triggers.map(describeTrigger).join(', ') || 'only when woken');
   const button = (action: Action): ReactElement => (
     <Button
       variant={action === 'resume' ? 'primary' : 'plain'}
@@ -42,7 +43,7 @@ export function AgentHeader({ status, agent }: EarlyTabProps): ReactElement {
             {place}
           </span>
           <span className="overflow-hidden text-ellipsis">
-            {schedule && ` · ${schedule}`}
+            {agent && <TriggerSummary triggers={agent.definition.triggers} />}
             {payer && (
               <span title={`Who pays for this agent: ${payer.label}`}>{` · ${payer.label.replace(/ \(.*/, '')}`}</span>
             )}
@@ -59,12 +60,4 @@ export function AgentHeader({ status, agent }: EarlyTabProps): ReactElement {
       </div>
     </header>
   );
-}
-
-function describeTrigger(trigger: Trigger): string {
-  if ('every' in trigger) return `every ${formatDuration(durationMs(trigger.every))}`;
-  if ('cron' in trigger) return `cron ${trigger.cron}`;
-  if ('watch' in trigger) return `watches ${trigger.watch.join(' ')}`;
-  if ('after' in trigger) return `after ${trigger.after}`;
-  return trigger.webhook ? 'webhook' : 'webhook off';
 }

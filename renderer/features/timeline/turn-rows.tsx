@@ -1,11 +1,12 @@
 import type { ReactElement } from 'react';
 import { formatDuration } from '../../../shared/duration.ts';
 import { formatCount } from '../../../shared/format.ts';
-import { type Entry, totalTokens, type TriggerKind } from '../../../shared/ledger.ts';
+import { type Entry, totalTokens } from '../../../shared/ledger.ts';
 import { withoutMarks } from '../../../shared/timeline/cut-text.ts';
 import type { RowOf } from '../../../shared/timeline/rows.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { turnName } from '../../../shared/timeline/turn-name.ts';
+import { TRIGGER_KINDS } from '../../../shared/triggers/kinds.ts';
 import { useToday } from '../../state/clock.ts';
 import { useTimeline } from '../../state/timeline.ts';
 import { Badge } from '../../ui/badge.tsx';
@@ -16,15 +17,6 @@ import { formatEstimate } from '../status/spend-meter.tsx';
 import { Elapsed } from '../status/status-line.tsx';
 import { RowToggle } from './row-toggle.tsx';
 import { TurnMenu } from './turn-menu.tsx';
-
-const TRIGGER_WORDS: Record<TriggerKind, string> = {
-  every: 'interval',
-  cron: 'schedule',
-  watch: 'files changed',
-  webhook: 'webhook',
-  after: 'after another agent',
-  wake: 'woken',
-};
 
 export function HeadRow({ row }: { row: RowOf<'head'> }): ReactElement {
   const { entry, isOpen, needsUser } = row;
@@ -90,6 +82,6 @@ export function EndingRow({ entry }: { entry: Entry }): ReactElement {
 }
 
 function turnDetails({ trigger, promptVersion }: Entry): string {
-  const woken = trigger === null ? '' : ` · ${TRIGGER_WORDS[trigger]}`;
+  const woken = trigger === null ? '' : ` · ${trigger === 'wake' ? 'woken' : TRIGGER_KINDS[trigger].cause}`;
   return promptVersion === null ? woken : `${woken} · prompt v${String(promptVersion)}`;
 }

@@ -1,9 +1,14 @@
 import { Sun, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Agent } from '../../../shared/agent/definition.ts';
-import { type ActiveHours, activeHoursSchema, WEEKDAYS } from '../../../shared/agent/triggers.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
-import { describeActiveHours, nextActiveAt } from '../../../shared/triggers/active-hours.ts';
+import {
+  type ActiveHours,
+  activeHoursSchema,
+  describeActiveHours,
+  nextActiveAt,
+  WEEKDAYS,
+} from '../../../shared/triggers/active-hours.ts';
 import { useMinute } from '../../state/clock.ts';
 import { attemptRevision } from '../../state/revise-agent.ts';
 import { IconButton } from '../../ui/button.tsx';

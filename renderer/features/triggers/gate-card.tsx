@@ -1,7 +1,7 @@
 import { Funnel, FunnelX, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Agent } from '../../../shared/agent/definition.ts';
-import type { Gate } from '../../../shared/agent/triggers.ts';
+import type { Gate } from '../../../shared/agent/gate.ts';
 import type { GateSuggestion, WakingStatus } from '../../../shared/api/triggers.ts';
 import { counted, formatCount, formatUsd } from '../../../shared/format.ts';
 import { describeCall } from '../../../shared/timeline/describe-call.ts';

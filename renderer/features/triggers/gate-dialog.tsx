@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { type Gate, gateSchema } from '../../../shared/agent/triggers.ts';
+import { type Gate, gateSchema } from '../../../shared/agent/gate.ts';
 import type { ScopeOverview } from '../../../shared/scope/overview.ts';
 import { isMarkedReadOnly, rulingByName } from '../../../shared/scope/rule-precedence.ts';
 import { DEFAULT_GATE_TIMEOUT } from '../../../shared/triggers/limits.ts';

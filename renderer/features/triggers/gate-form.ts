@@ -1,4 +1,4 @@
-import type { Gate } from '../../../shared/agent/triggers.ts';
+import type { Gate } from '../../../shared/agent/gate.ts';
 import { parseJson } from '../../../shared/parse-json.ts';
 
 export interface GateValues {

@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import type { Gate } from '../../../shared/agent/triggers.ts';
+import type { Gate } from '../../../shared/agent/gate.ts';
 import type { GateTest } from '../../../shared/api/triggers.ts';
 import { formatDuration } from '../../../shared/duration.ts';
 import type { Result } from '../../../shared/problem.ts';

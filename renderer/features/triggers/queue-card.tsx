@@ -1,4 +1,4 @@
-import { CornerDownRight, FolderSearch, Webhook, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { QueuedEvent, WakingStatus } from '../../../shared/api/triggers.ts';
 import { counted, formatCount } from '../../../shared/format.ts';
@@ -10,10 +10,10 @@ import { useQuery } from '../../state/query.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { ShowMore, useShownCount } from '../../ui/show-more.tsx';
+import { viewOf } from './kinds.ts';
 import { Card, Row } from './rows.tsx';
 
 const FIRST_EVENTS = 3;
-const ICONS = { watch: FolderSearch, webhook: Webhook, after: CornerDownRight };
 const STATES = {
   waiting: { label: 'Waiting', tone: 'plain' },
   offered: { label: 'In the running tick', tone: 'good' },
@@ -69,7 +69,7 @@ function EventRow({ agentId, event }: { agentId: number; event: QueuedEvent }): 
   const today = useToday();
   return (
     <Row
-      icon={ICONS[kind]}
+      icon={viewOf(kind).icon}
       title={
         <>
           <span className="mr-1">{label}</span> <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>

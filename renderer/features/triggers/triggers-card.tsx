@@ -1,134 +1,91 @@
-import { CalendarClock, ChevronDown, CornerDownRight, FolderSearch, Hand, Timer, Webhook, X } from 'lucide-react';
-import { type ComponentProps, type ReactElement, useState } from 'react';
+import { ChevronDown, Hand, X } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
 import type { Agent } from '../../../shared/agent/definition.ts';
-import type { ActiveHours, Trigger } from '../../../shared/agent/triggers.ts';
-import { durationMs, formatDuration } from '../../../shared/duration.ts';
-import { describeCron } from '../../../shared/triggers/cron.ts';
+import type { TriggerKey } from '../../../shared/triggers/kinds.ts';
+import { kindOf, type Trigger } from '../../../shared/triggers/trigger.ts';
 import { attemptRevision } from '../../state/revise-agent.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Menu } from '../../ui/menu.tsx';
 import { ActiveHoursRow } from './active-hours.tsx';
+import { MENU_KINDS, viewOf } from './kinds.ts';
 import { Card, EditButton, Row } from './rows.tsx';
-import { type EditableKind, NextTimes, TRIGGER_FORMS, TriggerDialog } from './trigger-dialog.tsx';
-import { kindOf, replaceTrigger } from './trigger-list.ts';
-import { WebhookDetails } from './webhook-details.tsx';
+import { isSameTrigger, replaceTrigger } from './trigger-list.ts';
 
 export function TriggersCard({ agent, version }: { agent: Agent; version: string }): ReactElement {
-  const [adding, setAdding] = useState<EditableKind | null>(null);
-  const triggers = agent.definition.triggers.filter((trigger) => !('webhook' in trigger) || trigger.webhook);
-  const has = (kind: string): boolean => triggers.some((trigger) => kind in trigger);
-  const replace = (from: Trigger | null, to: Trigger | null, done: string): Promise<boolean> =>
-    attemptRevision(agent.id, (definition) => ({ triggers: replaceTrigger(definition.triggers, from, to) }), done);
-
-  const kinds = [
-    ...(Object.keys(TRIGGER_FORMS) as EditableKind[]).map((kind) => ({
-      label: TRIGGER_FORMS[kind].title,
-      icon: ICONS[kind],
-      onSelect() {
-        setAdding(kind);
-      },
-    })),
-    {
-      label: 'Webhook',
-      icon: Webhook,
-      disabled: has('webhook'),
-      onSelect: () => replace({ webhook: false }, { webhook: true }, 'Added a webhook'),
-    },
-  ];
-
+  const triggers = agent.definition.triggers.filter(isOn);
   return (
-    <Card
-      title="Triggers"
-      hint="What makes a tick due"
-      actions={
-        <>
-          <Menu items={kinds}>
-            <Button>
-              Add trigger <ChevronDown size={13} className="-mr-1" />
-            </Button>
-          </Menu>
-          {adding && (
-            <TriggerDialog
-              agentId={agent.id}
-              kind={adding}
-              trigger={null}
-              onClose={() => {
-                setAdding(null);
-              }}
-            />
-          )}
-        </>
-      }
-    >
+    <Card title="Triggers" hint="What makes a tick due" actions={<AddTrigger agentId={agent.id} triggers={triggers} />}>
       {triggers.length === 0 && (
         <Row icon={Hand} title="Only when you wake it" detail="Add a trigger to let it run by itself." />
       )}
-      {triggers.map((trigger, index) => {
-        const kind = kindOf(trigger);
-        const subject = kind === 'webhook' ? 'the webhook' : TRIGGER_FORMS[kind].subject;
-        return (
-          <Row
-            key={index}
-            icon={ICONS[kind]}
-            {...inWords(trigger, agent.definition.activeHours)}
-            actions={
-              <>
-                {kind !== 'webhook' && (
-                  <EditButton
-                    subject={subject}
-                    dialog={(close) => (
-                      <TriggerDialog agentId={agent.id} kind={kind} trigger={trigger} onClose={close} />
-                    )}
-                  />
-                )}
-                <IconButton
-                  icon={X}
-                  label={`Remove ${subject}`}
-                  onClick={() => replace(trigger, null, `Removed ${subject}`)}
-                />
-              </>
-            }
-          >
-            {kind === 'webhook' && <WebhookDetails agentId={agent.id} version={version} />}
-          </Row>
-        );
-      })}
+      {triggers.map((trigger, index) => (
+        <TriggerRow key={index} agent={agent} trigger={trigger} version={version} />
+      ))}
       <ActiveHoursRow agent={agent} />
     </Card>
   );
 }
 
-const ICONS = { every: Timer, cron: CalendarClock, watch: FolderSearch, after: CornerDownRight, webhook: Webhook };
+function AddTrigger({ agentId, triggers }: { agentId: number; triggers: Trigger[] }): ReactElement {
+  const [adding, setAdding] = useState<TriggerKey | null>(null);
+  const items = MENU_KINDS.map((kind) => {
+    const view = viewOf(kind);
+    return {
+      label: view.title,
+      icon: view.icon,
+      disabled: 'toggle' in view && triggers.some((trigger) => kindOf(trigger) === kind),
+      onSelect: () =>
+        'toggle' in view ? replace(agentId, view.toggle.off, view.toggle.on, view.toggle.added) : setAdding(kind),
+    };
+  });
+  const view = adding && viewOf(adding);
+  return (
+    <>
+      <Menu items={items}>
+        <Button>
+          Add trigger <ChevronDown size={13} className="-mr-1" />
+        </Button>
+      </Menu>
+      {view && 'Form' in view && (
+        <view.Form agentId={agentId} title={view.title} trigger={null} onClose={() => setAdding(null)} />
+      )}
+    </>
+  );
+}
 
-function inWords(
-  trigger: Trigger,
-  activeHours: ActiveHours | null,
-): Pick<ComponentProps<typeof Row>, 'title' | 'detail'> {
-  if ('every' in trigger) {
-    const { every, slowTo } = trigger;
-    return {
-      title: `Every ${formatDuration(durationMs(every))}`,
-      detail:
-        slowTo === undefined
-          ? 'Counted from the end of the last tick.'
-          : `Slows to ${formatDuration(durationMs(slowTo))} while ticks find no work. Work resets it.`,
-    };
-  }
-  if ('cron' in trigger)
-    return { title: describeCron(trigger), detail: <NextTimes trigger={trigger} activeHours={activeHours} /> };
-  if ('watch' in trigger) {
-    return {
-      title: (
+function TriggerRow({ agent, trigger, version }: { agent: Agent; trigger: Trigger; version: string }): ReactElement {
+  const view = viewOf(kindOf(trigger));
+  const { icon, title, subject, inWords, Details } = view;
+  return (
+    <Row
+      icon={icon}
+      {...inWords(trigger, agent.definition.activeHours)}
+      actions={
         <>
-          When <code>{trigger.watch.join(', ')}</code> changes
+          {'Form' in view && (
+            <EditButton
+              subject={subject}
+              dialog={(close) => <view.Form agentId={agent.id} title={title} trigger={trigger} onClose={close} />}
+            />
+          )}
+          <IconButton
+            icon={X}
+            label={`Remove ${subject}`}
+            onClick={() => replace(agent.id, trigger, null, `Removed ${subject}`)}
+          />
         </>
-      ),
-      detail: 'A burst of changes is one tick, which is told the paths.',
-    };
-  }
-  if ('after' in trigger) {
-    return { title: `After ${trigger.after} has worked`, detail: 'The tick is told what that agent did.' };
-  }
-  trigger satisfies { webhook: boolean };
-  return { title: 'When its webhook is called', detail: 'From this computer only. The tick is given the body.' };
+      }
+    >
+      {Details && <Details agentId={agent.id} version={version} />}
+    </Row>
+  );
+}
+
+function isOn(trigger: Trigger): boolean {
+  const view = viewOf(kindOf(trigger));
+  return !('toggle' in view && isSameTrigger(trigger, view.toggle.off));
+}
+
+function replace(agentId: number, from: Trigger, to: Trigger | null, done: string): Promise<boolean> {
+  return attemptRevision(agentId, ({ triggers }) => ({ triggers: replaceTrigger(triggers, from, to) }), done);
 }

@@ -1,7 +1,11 @@
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { activeHoursSchema } from '../../../shared/agent/triggers.ts';
-import { describeActiveHours, isActiveAt, nextActiveAt } from '../../../shared/triggers/active-hours.ts';
+import {
+  activeHoursSchema,
+  describeActiveHours,
+  isActiveAt,
+  nextActiveAt,
+} from '../../../shared/triggers/active-hours.ts';
 import { describeCron, nextCronAt, nextCronTimes } from '../../../shared/triggers/cron.ts';
 
 const iso = (ms) => `${new Date(ms).toISOString().slice(0, 16)}Z`;

@@ -1,6 +1,7 @@
 import type { AgentDefinition } from '../../../../shared/agent/definition.ts';
-import type { ActiveHours, CronTrigger } from '../../../../shared/agent/triggers.ts';
 import { durationMs } from '../../../../shared/duration.ts';
+import type { ActiveHours } from '../../../../shared/triggers/active-hours.ts';
+import type { CronTrigger } from '../../../../shared/triggers/cron.ts';
 
 /** The parts of a definition that the lifecycle follows, in plain numbers. A lifted limit is `Infinity`. */
 export interface Policy {

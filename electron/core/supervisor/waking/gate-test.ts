@@ -1,4 +1,4 @@
-import type { Gate } from '../../../../shared/agent/triggers.ts';
+import type { Gate } from '../../../../shared/agent/gate.ts';
 import type { GateTest } from '../../../../shared/api/triggers.ts';
 import { fail, ok, type Result } from '../../../../shared/problem.ts';
 import type { AgentRunner } from '../agent-runner.ts';

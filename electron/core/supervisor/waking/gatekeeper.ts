@@ -1,4 +1,4 @@
-import type { Gate } from '../../../../shared/agent/triggers.ts';
+import type { Gate } from '../../../../shared/agent/gate.ts';
 import type { GateTest } from '../../../../shared/api/triggers.ts';
 import { describeProblem, fail, messageOf, type Result } from '../../../../shared/problem.ts';
 import { callMcpTool } from '../../claude/mcp-call.ts';

@@ -3,9 +3,8 @@ import type { Problem } from '../../../../shared/problem.ts';
 import { leadersOf } from '../../../../shared/triggers/after-cycle.ts';
 import { ambiguityOf } from '../../../../shared/triggers/time-zone.ts';
 import { realPath } from '../../scope/real-path.ts';
-import type { ActiveHours, CronTrigger } from '../../../../shared/agent/triggers.ts';
-import { isActiveAt, nextActiveAt } from '../../../../shared/triggers/active-hours.ts';
-import { nextCronAt } from '../../../../shared/triggers/cron.ts';
+import { type ActiveHours, isActiveAt, nextActiveAt } from '../../../../shared/triggers/active-hours.ts';
+import { type CronTrigger, nextCronAt } from '../../../../shared/triggers/cron.ts';
 
 /** Enough for a weekly or a monthly schedule to meet each day of the week. */
 const OPENINGS_TRIED = 31;

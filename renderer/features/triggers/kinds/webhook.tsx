@@ -1,15 +1,29 @@
-import { Eye, EyeOff } from 'lucide-react';
+import { Eye, EyeOff, Webhook } from 'lucide-react';
 import { Fragment, type ReactElement, useState } from 'react';
-import { MASK } from '../../../shared/mcp/secrets.ts';
-import { attempt } from '../../state/api.ts';
-import { useQuery } from '../../state/query.ts';
-import { Button } from '../../ui/button.tsx';
-import { CopyButton } from '../../ui/copy-button.tsx';
-import { ConfirmDialog } from '../../ui/confirm-dialog.tsx';
-import { ProblemNotice } from '../../ui/notice.tsx';
+import { MASK } from '../../../../shared/mcp/secrets.ts';
+import type { TriggerOf } from '../../../../shared/triggers/trigger.ts';
+import { attempt } from '../../../state/api.ts';
+import { useQuery } from '../../../state/query.ts';
+import { Button } from '../../../ui/button.tsx';
+import { CopyButton } from '../../../ui/copy-button.tsx';
+import { ConfirmDialog } from '../../../ui/confirm-dialog.tsx';
+import { ProblemNotice } from '../../../ui/notice.tsx';
+import type { TriggerView } from '../trigger-view.ts';
+
+export const webhookView: TriggerView<TriggerOf<'webhook'>> = {
+  icon: Webhook,
+  title: 'Webhook',
+  subject: 'the webhook',
+  inWords: () => ({
+    title: 'When its webhook is called',
+    detail: 'From this computer only. The tick is given the body.',
+  }),
+  Details: WebhookDetails,
+  toggle: { on: { webhook: true }, off: { webhook: false }, added: 'Added a webhook' },
+};
 
 /** The token is hidden on screen, and whole in what is copied. */
-export function WebhookDetails({ agentId, version }: { agentId: number; version: string }): ReactElement | null {
+function WebhookDetails({ agentId, version }: { agentId: number; version: string }): ReactElement | null {
   const { value: webhook, problem, refresh } = useQuery('webhook.get', { agentId }, version);
   const [isRevealed, setRevealed] = useState(false);
   const [isRotating, setRotating] = useState(false);
