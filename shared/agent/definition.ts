@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { agentForm } from '../form-fields.ts';
 import { DEFAULT_TOOL_RULES, toolRulesSchema } from '../scope/tool-rules.ts';
 import { activeHoursSchema } from '../triggers/active-hours.ts';
 import { triggerSchema } from '../triggers/trigger.ts';
@@ -9,43 +10,55 @@ export const CLEAR_POLICIES = ['on-request', 'every-tick', 'never'] as const;
 
 const LIFTED = 'null lifts this limit.';
 
-const limitsSchema = z.strictObject({
+export const limitsSchema = z.strictObject({
   usdPerDay: z
     .number()
     .nonnegative()
     .nullable()
     .default(10)
-    .describe(`Estimated dollars, until local midnight. ${LIFTED}`),
+    .describe(`Estimated dollars, until local midnight. ${LIFTED}`)
+    .register(agentForm, { group: 'limits', label: 'Dollars a day' }),
   usdPerTick: z
     .number()
     .positive()
     .nullable()
     .default(null)
-    .describe('Estimated dollars in one tick, subagents included.'),
-  turnsPerTick: z
-    .int()
-    .positive()
-    .nullable()
-    .default(null)
-    .describe('Model replies in one tick, not counting those of subagents.'),
+    .describe('Estimated dollars in one tick, subagents included.')
+    .register(agentForm, { group: 'limits', label: 'Dollars a tick' }),
   ticksPerHour: z
     .int()
     .positive()
     .nullable()
     .default(360)
-    .describe(`Ticks that reach the model, in a sliding hour. ${LIFTED}`),
+    .describe(`Ticks that reach the model, in a sliding hour. ${LIFTED}`)
+    .register(agentForm, { group: 'limits', label: 'Ticks an hour' }),
+  turnsPerTick: z
+    .int()
+    .positive()
+    .nullable()
+    .default(null)
+    .describe('Model replies in one tick, not counting those of subagents.')
+    .register(agentForm, { group: 'limits', label: 'Model replies a tick' }),
   tickTimeout: durationSchema(1)
     .nullable()
     .default('30m')
-    .describe(`The length of a tick, less any wait for you. ${LIFTED}`),
+    .describe(`The length of a tick, less any wait for you. ${LIFTED}`)
+    .register(agentForm, { group: 'limits', label: 'Longest tick', placeholder: 'No limit' }),
   silence: durationSchema(1)
     .nullable()
     .default('6m')
-    .describe(`Time with no output. Keep it above 30 s, the heartbeat of a running command. ${LIFTED}`),
+    .describe(`Time with no output. Keep it above 30 s, the heartbeat of a running command. ${LIFTED}`)
+    .register(agentForm, { group: 'limits', label: 'Longest silence', placeholder: 'No limit' }),
   approvalWait: durationSchema(0)
     .nullable()
     .default('10m')
-    .describe(`How long a call waits for your answer before it is denied. ${LIFTED}`),
+    .describe(`How long a call waits for your answer before it is denied. ${LIFTED}`)
+    .register(agentForm, {
+      group: 'limits',
+      label: 'Wait for your approval',
+      placeholder: 'No limit',
+      hint: 'After this, the call is denied.',
+    }),
 });
 
 const envValueSchema = z
@@ -63,7 +76,10 @@ const setupSchema = filledTextSchema
   .optional()
   .describe('A command that is run once in the new worktree, such as "npm ci".');
 
-/** An agent as it is stored: named, with an absolute folder and every default filled in. */
+/**
+ * An agent as it is stored: named, with an absolute folder and every default filled in. A text, number, duration,
+ * boolean or choice, here or under `limits`, gets its field in the window by being registered with `agentForm`.
+ */
 export const definitionSchema = z.strictObject({
   name: nameSchema,
   folder: filledTextSchema,
@@ -78,7 +94,17 @@ export const definitionSchema = z.strictObject({
     .nullable()
     .default(null)
     .describe('A file in the folder that holds the prompt. It wins over "prompt".'),
-  openingPrompt: promptSchema.nullable().default(null).describe('Added to the first tick of each conversation.'),
+  openingPrompt: promptSchema
+    .nullable()
+    .default(null)
+    .describe('Added to the first tick of each conversation.')
+    .register(agentForm, {
+      group: 'conversation',
+      label: 'Opening prompt',
+      rows: 2,
+      placeholder: '',
+      hint: 'Added to the first tick of each conversation.',
+    }),
   triggers: z
     .array(triggerSchema)
     .default([{ every: '60s' }])
@@ -91,29 +117,58 @@ export const definitionSchema = z.strictObject({
   clear: z
     .enum(CLEAR_POLICIES)
     .default('on-request')
-    .describe('When the conversation is cleared. "on-request" means when the agent asks, as by task_done.'),
+    .describe('When the conversation is cleared. "on-request" means when the agent asks, as by task_done.')
+    .register(agentForm, {
+      group: 'conversation',
+      label: 'Clear the conversation',
+      choices: { 'on-request': 'When the agent asks', 'every-tick': 'After every tick', never: 'Never' },
+    }),
   clearAtTokens: z
     .int()
     .positive()
     .nullable()
     .default(100_000)
-    .describe('Clear between ticks once the context is this large.'),
+    .describe('Clear between ticks once the context is this large.')
+    .register(agentForm, { group: 'conversation', label: 'Also clear at (tokens)' }),
   tools: toolRulesSchema
     .default(DEFAULT_TOOL_RULES)
     .describe('What it may call. The most specific rule wins. This replaces the default as a whole.'),
   optionalServers: z.array(z.string()).default([]).describe('Servers of .mcp.json that it can tick without.'),
   limits: limitsSchema.prefault({}).describe('Limits on money and time. Each that is left out keeps its default.'),
+  model: modelSchema.describe('Such as "sonnet". null leaves the choice to Claude Code.').register(agentForm, {
+    group: 'conversation',
+    label: 'Model',
+    placeholder: 'Claude Code’s default',
+    hint: 'Such as sonnet, opus or haiku.',
+  }),
+  fallbackModel: modelSchema
+    .describe('Used for a tick while the model is overloaded or not available.')
+    .register(agentForm, {
+      group: 'conversation',
+      label: 'Fallback',
+      hint: 'Takes over while the first is overloaded.',
+    }),
   keepWarm: durationSchema(0)
     .nullable()
     .default('15m')
-    .describe('Release the process after this long without a tick that reached the model. null keeps it.'),
-  model: modelSchema.describe('Such as "sonnet". null leaves the choice to Claude Code.'),
-  fallbackModel: modelSchema.describe('Used for a tick while the model is overloaded or not available.'),
+    .describe('Release the process after this long without a tick that reached the model. null keeps it.')
+    .register(agentForm, {
+      group: 'conversation',
+      label: 'Keep warm for',
+      placeholder: 'Always',
+      hint: 'An idle process is released after this.',
+    }),
   notifications: z.boolean().default(true).describe('Tell the desktop of its approvals, holds and notify calls.'),
   envFile: filledTextSchema
     .nullable()
     .default(null)
-    .describe('Such as ".env", relative to the folder. It feeds the process, gates and ${VAR} in .mcp.json.'),
+    .describe('Such as ".env", relative to the folder. It feeds the process, gates and ${VAR} in .mcp.json.')
+    .register(agentForm, {
+      group: 'environment',
+      label: 'Env file',
+      wide: true,
+      hint: 'Such as .env. It is read each time the agent’s process starts.',
+    }),
   env: z
     .record(z.string().regex(/^[^=\0]+$/, 'not a variable name'), envValueSchema)
     .default({})

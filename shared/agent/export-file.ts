@@ -1,6 +1,6 @@
 import { hideInNode } from '../mcp/hide-in-json.ts';
 import { secretsIn, secretsInArgument } from '../mcp/secrets.ts';
-import type { AgentDefinition } from './definition.ts';
+import { type AgentDefinition, definitionSchema } from './definition.ts';
 
 export interface AgentExport {
   file: AgentDefinition;
@@ -10,7 +10,23 @@ export interface AgentExport {
 
 /** A quoted string or a bare word, with any `NAME=` before it. Enough to find a secret, though not to run a command. */
 const SHELL_WORD = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
-const TEXT_FIELDS = ['prompt', 'openingPrompt', 'gate', 'worktree', 'tools'] as const;
+/** A mask would break these names and paths, and `env` has a rule of its own. A new key is masked unless it is here. */
+const UNMASKED_KEYS = new Set<keyof AgentDefinition>([
+  'name',
+  'folder',
+  'promptFile',
+  'triggers',
+  'activeHours',
+  'clear',
+  'optionalServers',
+  'limits',
+  'model',
+  'fallbackModel',
+  'keepWarm',
+  'envFile',
+  'env',
+]);
+const MASKED_KEYS = definitionSchema.keyof().options.filter((key) => !UNMASKED_KEYS.has(key));
 
 /** What looks like a secret in the definition itself. */
 export function secretsWrittenIn({ env, gate, worktree, tools, prompt, openingPrompt }: AgentDefinition): string[] {
@@ -37,7 +53,7 @@ export function exportDefinition(definition: AgentDefinition, hide: (text: strin
     // Only the arguments of a gate have keys that a person chose.
     return key === 'arguments' ? JSON.parse(JSON.stringify(value), (_key, inner) => hideInNode(inner, hide)) : value;
   };
-  const masked = TEXT_FIELDS.flatMap((key) => {
+  const masked = MASKED_KEYS.flatMap((key) => {
     const json = JSON.stringify(definition[key], hideIn);
     return json === JSON.stringify(definition[key]) ? [] : [[key, JSON.parse(json) as unknown] as const];
   });

@@ -59,7 +59,10 @@ function parseValue(key: SettingKey, text: string): unknown {
   // The supervisor runs in another folder than this command.
   if (key === 'claudePath' && /^[^~].*[/\\]/.test(text)) return path.resolve(text);
   const value = parseJson(text);
-  return value === undefined ? text : value;
+  if (value === undefined) return text;
+  // For a setting that takes text, `123` and `true` are text.
+  const schema = settingsSchema.shape[key];
+  return !schema.safeParse(value).success && schema.safeParse(text).success ? text : value;
 }
 
 function show(value: unknown): string {

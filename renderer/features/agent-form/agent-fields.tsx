@@ -1,29 +1,21 @@
 import { FolderOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { AgentGroup } from '../../../shared/form-fields.ts';
 import { desktop } from '../../state/api.ts';
 import { Button } from '../../ui/button.tsx';
-import { SelectField, TextField } from '../../ui/field.tsx';
-import type { FieldName, FormErrors, FormValues } from './form-values.ts';
+import { TextField } from '../../ui/field.tsx';
+import { type Binding, SchemaFields, TWO_COLUMNS } from '../forms/schema-fields.tsx';
+import { AGENT_FIELDS, type FormErrors, type FormValues } from './form-values.ts';
 
 export interface Form {
   values: FormValues;
   errors: FormErrors;
-  edit: (name: FieldName, value: string) => void;
+  edit: (name: string, value: string) => void;
 }
 
-const CLEAR_OPTIONS = [
-  { value: 'on-request', label: 'When the agent asks' },
-  { value: 'every-tick', label: 'After every tick' },
-  { value: 'never', label: 'Never' },
-];
-const GRID = 'grid grid-cols-2 gap-x-4 gap-y-3';
-
-export function bind(
-  { values, errors, edit }: Form,
-  name: FieldName,
-): { value: string; error: string | undefined; onChange: (value: string) => void } {
+export function bind({ values, errors, edit }: Form, name: string): Binding {
   return {
-    value: values[name],
+    value: values[name] ?? '',
     error: errors[name],
     onChange: (value) => {
       edit(name, value);
@@ -33,7 +25,7 @@ export function bind(
 
 export function FolderField({ form }: { form: Form }): ReactElement {
   async function pick(): Promise<void> {
-    const picked = await desktop('folder.pick', { startAt: form.values.folder });
+    const picked = await desktop('folder.pick', { startAt: form.values.folder ?? '' });
     if (picked.ok && picked.value !== null) form.edit('folder', picked.value);
   }
   return (
@@ -53,7 +45,7 @@ export function FolderField({ form }: { form: Form }): ReactElement {
 
 export function NameAndInterval({ form }: { form: Form }): ReactElement {
   return (
-    <div className={GRID}>
+    <div className={TWO_COLUMNS}>
       <TextField label="Name" {...bind(form, 'name')} />
       <TextField
         label="Interval"
@@ -65,68 +57,16 @@ export function NameAndInterval({ form }: { form: Form }): ReactElement {
   );
 }
 
-export function ConversationFields({ form }: { form: Form }): ReactElement {
+export function GroupFields({ form, group }: { form: Form; group: AgentGroup }): ReactElement {
   return (
-    <div className={GRID}>
-      <SelectField label="Clear the conversation" options={CLEAR_OPTIONS} {...bind(form, 'clear')} />
-      <TextField label="Also clear at (tokens)" placeholder="No limit" {...bind(form, 'clearAtTokens')} />
-      <TextField
-        label="Model"
-        placeholder="Claude Code’s default"
-        hint="Such as sonnet, opus or haiku."
-        {...bind(form, 'model')}
-      />
-      <TextField
-        label="Fallback"
-        placeholder="None"
-        hint="Takes over while the first is overloaded."
-        {...bind(form, 'fallbackModel')}
-      />
-      <TextField
-        label="Keep warm for"
-        placeholder="Always"
-        hint="An idle process is released after this."
-        {...bind(form, 'keepWarm')}
-      />
-      <div className="col-span-2">
-        <TextField
-          label="Opening prompt"
-          mono
-          rows={2}
-          hint="Added to the first tick of each conversation."
-          {...bind(form, 'openingPrompt')}
-        />
-      </div>
-    </div>
-  );
-}
-
-export function LimitFields({ form }: { form: Form }): ReactElement {
-  const limit = (name: FieldName, label: string, hint?: string): ReactElement => (
-    <TextField label={label} placeholder="No limit" hint={hint} {...bind(form, name)} />
-  );
-  return (
-    <div className={GRID}>
-      {limit('usdPerDay', 'Dollars a day')}
-      {limit('usdPerTick', 'Dollars a tick')}
-      {limit('ticksPerHour', 'Ticks an hour')}
-      {limit('turnsPerTick', 'Model replies a tick')}
-      {limit('tickTimeout', 'Longest tick')}
-      {limit('silence', 'Longest silence')}
-      {limit('approvalWait', 'Wait for your approval', 'After this, the call is denied.')}
-    </div>
+    <SchemaFields fields={AGENT_FIELDS.filter((field) => field.group === group)} bind={(name) => bind(form, name)} />
   );
 }
 
 export function EnvironmentFields({ form }: { form: Form }): ReactElement {
   return (
     <div className="space-y-3">
-      <TextField
-        label="Env file"
-        placeholder="None"
-        hint="Such as .env. It is read each time the agent’s process starts."
-        {...bind(form, 'envFile')}
-      />
+      <GroupFields form={form} group="environment" />
       <TextField
         label="Variables"
         mono
@@ -140,8 +80,3 @@ export function EnvironmentFields({ form }: { form: Form }): ReactElement {
 }
 
 export const LIMITS_HINT = 'Dollars are estimates. An empty field lifts its limit.';
-
-/** After a refused save, once the errors have been drawn. */
-export function focusFirstError(): void {
-  requestAnimationFrame(() => document.querySelector<HTMLElement>('[aria-invalid=true]')?.focus());
-}

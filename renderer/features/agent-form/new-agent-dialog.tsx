@@ -11,15 +11,7 @@ import { Section } from '../../ui/layout.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { FolderFindings } from '../first-run/folder-findings.tsx';
 import { TemplatePicker } from '../first-run/template-picker.tsx';
-import {
-  bind,
-  ConversationFields,
-  EnvironmentFields,
-  FolderField,
-  LimitFields,
-  LIMITS_HINT,
-  NameAndInterval,
-} from './agent-fields.tsx';
+import { bind, EnvironmentFields, FolderField, GroupFields, LIMITS_HINT, NameAndInterval } from './agent-fields.tsx';
 import { ScopeField } from './scope-field.tsx';
 import { type NewAgent, useNewAgent } from './use-new-agent.ts';
 
@@ -74,9 +66,9 @@ export function NewAgentDialog(): ReactElement {
             Conversation, limits and environment
           </summary>
           <div className="space-y-5 pt-4">
-            <ConversationFields form={form} />
+            <GroupFields form={form} group="conversation" />
             <Section title="Limits" hint={LIMITS_HINT}>
-              <LimitFields form={form} />
+              <GroupFields form={form} group="limits" />
             </Section>
             <EnvironmentFields form={form} />
           </div>

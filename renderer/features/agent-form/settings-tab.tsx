@@ -6,13 +6,12 @@ import { toast } from '../../state/toasts.ts';
 import { SaveBar, SettingsGroup } from '../../ui/settings-layout.tsx';
 import type { TabProps } from '../agent/tab-props.ts';
 import { AgentDesktopSettings } from '../desktop/agent-desktop-settings.tsx';
+import { focusFirstError } from '../forms/schema-fields.tsx';
 import {
-  ConversationFields,
   EnvironmentFields,
-  focusFirstError,
   FolderField,
   type Form,
-  LimitFields,
+  GroupFields,
   LIMITS_HINT,
   NameAndInterval,
 } from './agent-fields.tsx';
@@ -23,7 +22,7 @@ export function SettingsTab({ status, agent: { id, definition } }: TabProps): Re
   const [draft, setDraft] = useDraft(id, 'settings');
   const [errors, setErrors] = useState<FormErrors>({});
   const [problem, setProblem] = useState<Problem | null>(null);
-  const edits = JSON.parse(draft ?? '{}') as Partial<FormValues>;
+  const edits = JSON.parse(draft ?? '{}') as FormValues;
   const saved = valuesOf(definition);
   const form: Form = {
     values: { ...saved, ...edits },
@@ -66,10 +65,10 @@ export function SettingsTab({ status, agent: { id, definition } }: TabProps): Re
           title="Conversation"
           hint="Clearing starts a new conversation and keeps the process and its servers."
         >
-          <ConversationFields form={form} />
+          <GroupFields form={form} group="conversation" />
         </SettingsGroup>
         <SettingsGroup title="Limits" hint={LIMITS_HINT}>
-          <LimitFields form={form} />
+          <GroupFields form={form} group="limits" />
         </SettingsGroup>
         <SettingsGroup title="Environment" hint="For Claude Code, its commands, and ${NAME} in .mcp.json.">
           <EnvironmentFields form={form} />

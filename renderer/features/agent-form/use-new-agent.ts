@@ -9,7 +9,8 @@ import { closeNewAgent, openAgent } from '../../state/navigation.ts';
 import { useTemplateId } from '../../state/new-agent.ts';
 import { useQuery } from '../../state/query.ts';
 import { asksBeforeFirstStart } from '../../state/trust.ts';
-import { focusFirstError, type Form } from './agent-fields.tsx';
+import { focusFirstError } from '../forms/schema-fields.tsx';
+import type { Form } from './agent-fields.tsx';
 import { type FormErrors, type FormValues, readEdits, valuesOf } from './form-values.ts';
 import { rulesOf, type Scope } from './scope-field.tsx';
 
@@ -38,7 +39,7 @@ export interface NewAgent extends Choices {
 const BASIC_FIELDS = new Set(['folder', 'name', 'every', 'prompt']);
 
 /** Outlasts the dialog, so that a stray Escape does not cost a prompt. */
-const useTyped = createStore<Partial<FormValues>>(() => ({}));
+const useTyped = createStore<FormValues>(() => ({}));
 
 const forgetTyped = (): void => useTyped.setState({}, true);
 

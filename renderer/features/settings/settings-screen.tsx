@@ -1,22 +1,27 @@
 import { type ReactElement, useState } from 'react';
 import { create } from 'zustand';
 import { explainIssues } from '../../../shared/explain-issues.ts';
+import { appForm, type AppGroup, fieldsOf } from '../../../shared/form-fields.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import { type SettingKey, type Settings, settingsSchema } from '../../../shared/settings.ts';
 import { call } from '../../state/api.ts';
 import { useQuery } from '../../state/query.ts';
 import { toast } from '../../state/toasts.ts';
-import { CheckField, TextField } from '../../ui/field.tsx';
 import { Page } from '../../ui/layout.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { SaveBar, SettingsGroup } from '../../ui/settings-layout.tsx';
-import { focusFirstError } from '../agent-form/agent-fields.tsx';
-import { asSentence, readNumber } from '../agent-form/form-values.ts';
 import { StartAtLogin } from '../desktop/start-at-login.tsx';
+import { asSentence, readFields, textOf } from '../forms/field-text.ts';
+import { type Binding, focusFirstError, SchemaFields } from '../forms/schema-fields.tsx';
 import { Diagnosis } from './diagnosis.tsx';
 
+const FIELDS = fieldsOf(settingsSchema.shape, appForm).map((field) => ({
+  ...field,
+  hint: field.hint ?? (field.description && `${field.description.replaceAll('`', '')}.`),
+}));
+
 /** Outside the screen, so that they outlast a look at another one. */
-const useEdits = create<Partial<Record<SettingKey, string | boolean>>>(() => ({}));
+const useEdits = create<Partial<Record<string, string>>>(() => ({}));
 
 export function SettingsScreen(): ReactElement {
   const { value, problem } = useQuery('settings.get', {});
@@ -27,12 +32,18 @@ export function SettingsScreen(): ReactElement {
 function SettingsForm({ initial }: { initial: Settings }): ReactElement {
   const [saved, setSaved] = useState(initial);
   const edits = useEdits();
-  const [errors, setErrors] = useState<Partial<Record<SettingKey, string>>>({});
+  const [errors, setErrors] = useState<Partial<Record<string, string>>>({});
   const [problem, setProblem] = useState<Problem | null>(null);
 
-  function edit(key: SettingKey, value: string | boolean): void {
-    useEdits.setState({ [key]: value });
-    setErrors({ ...errors, [key]: undefined });
+  function bind(name: string): Binding {
+    return {
+      value: edits[name] ?? textOf(saved[name as SettingKey]),
+      error: errors[name],
+      onChange(value) {
+        useEdits.setState({ [name]: value });
+        setErrors({ ...errors, [name]: undefined });
+      },
+    };
   }
 
   function discard(): void {
@@ -42,7 +53,7 @@ function SettingsForm({ initial }: { initial: Settings }): ReactElement {
   }
 
   async function save(): Promise<void> {
-    const changes = Object.fromEntries(Object.entries(edits).map(([key, value]) => [key, readSetting(key, value)]));
+    const changes = readFields(FIELDS, edits);
     const { error } = settingsSchema.safeParse(changes);
     if (error) {
       const mistakes = explainIssues(settingsSchema, error.issues);
@@ -60,17 +71,8 @@ function SettingsForm({ initial }: { initial: Settings }): ReactElement {
     toast('Saved the settings');
   }
 
-  const field = (key: SettingKey, label: string, placeholder = 'No limit'): ReactElement => (
-    <TextField
-      label={label}
-      placeholder={placeholder}
-      hint={`${settingsSchema.shape[key].description?.replaceAll('`', '') ?? ''}.`}
-      error={errors[key]}
-      value={String(edits[key] ?? saved[key] ?? '')}
-      onChange={(value) => {
-        edit(key, value);
-      }}
-    />
+  const fields = (group: AppGroup): ReactElement => (
+    <SchemaFields fields={FIELDS.filter((field) => field.group === group)} bind={bind} />
   );
   return (
     <>
@@ -78,44 +80,21 @@ function SettingsForm({ initial }: { initial: Settings }): ReactElement {
         <div className="-mt-3">
           <SettingsGroup title="Claude Code" hint="Tickwork runs your own installation, with your own login.">
             <Diagnosis version={saved.claudePath ?? ''} />
-            {field('claudePath', 'Path of claude', 'Found automatically')}
+            {fields('claude')}
           </SettingsGroup>
           <SettingsGroup title="Spending" hint="Dollars are estimates. Each agent also has limits of its own.">
-            <div className="grid grid-cols-2 gap-4">
-              {field('usdPerDay', 'Dollars a day')}
-              {field('usagePercent', 'Subscription usage (%)', '')}
-            </div>
+            {fields('spending')}
           </SettingsGroup>
           <SettingsGroup title="This computer">
-            <div className="grid grid-cols-2 gap-4">
-              {field('maxWorking', 'Agents working at once')}
-              {field('recycleAtMb', 'Memory per process (MB)')}
-              {field('webhookPort', 'Webhook port', 'Picked once')}
-            </div>
-            <CheckField
-              label="On mains power, stay awake while any agent runs"
-              hint="A closed lid still sleeps. During a tick, the system is kept awake whatever you choose here."
-              value={Boolean(edits.keepAwake ?? saved.keepAwake)}
-              onChange={(value) => {
-                edit('keepAwake', value);
-              }}
-            />
+            {fields('computer')}
             <StartAtLogin />
           </SettingsGroup>
           <SettingsGroup title="History" hint="The oldest is deleted first.">
-            <div className="grid grid-cols-2 gap-4">
-              {field('keepDays', 'Days')}
-              {field('keepMb', 'Size (MB)')}
-            </div>
+            {fields('history')}
           </SettingsGroup>
         </div>
       </Page>
       {Object.keys(edits).length > 0 && <SaveBar problem={problem} onSave={save} onDiscard={discard} />}
     </>
   );
-}
-
-function readSetting(key: string, value: string | boolean): unknown {
-  if (typeof value === 'boolean') return value;
-  return key === 'claudePath' ? value.trim() || null : readNumber(value);
 }

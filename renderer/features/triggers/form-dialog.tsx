@@ -8,7 +8,7 @@ import { toast } from '../../state/toasts.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { SubmitButtons } from '../../ui/submit-buttons.tsx';
-import { asSentence } from '../agent-form/form-values.ts';
+import { asSentence } from '../forms/field-text.ts';
 
 export interface Form<Values, Parsed> {
   values: Values;
