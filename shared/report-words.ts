@@ -1,4 +1,4 @@
-import type { AgentReport, Deed, Gap, Mention } from './api/report.ts';
+import type { AgentReport, CountedMention, Gap, Mention } from './api/report.ts';
 import { formatDuration } from './duration.ts';
 import { formatCount } from './format.ts';
 import { REPORTED_OUTCOMES } from './ledger.ts';
@@ -17,7 +17,7 @@ export interface ReportPart {
 }
 
 export function partsOf({ work, files, failures, denials, gaps }: AgentReport): ReportPart[] {
-  const times = (line: Deed): ReportLine =>
+  const times = (line: CountedMention): ReportLine =>
     line.count > 1 ? { ...line, text: `${line.text} ×${formatCount(line.count)}` } : line;
   const lasting = (gap: Gap): ReportLine =>
     gap.cause === 'held' ? { ...gap, text: `Held for ${formatDuration(gap.ms)}: ${gap.text}` } : gap;

@@ -12,7 +12,7 @@ import {
   withEarlierEvents,
   withEntry,
   withEvent,
-} from '../../shared/timeline/stretch.ts';
+} from '../../shared/timeline/slice.ts';
 import { attempt, call } from './api.ts';
 import { useFleet } from './fleet.ts';
 import { useNavigation } from './navigation.ts';
@@ -52,7 +52,7 @@ export function feedTimeline(agentId: number): () => void {
   return () => {
     for (const stop of stops) stop();
     held = null;
-    changeTimeline({ agentId: null, stretch: null, live: null });
+    changeTimeline({ agentId: null, slice: null, live: null });
   };
 }
 
@@ -93,7 +93,7 @@ export function showLatest(): Promise<void> {
 
 async function fetchLatest(agentId: number): Promise<Result<Partial<Timeline>>> {
   const page = await fetchPage({ agentId, limit: LANDING_ENTRIES });
-  return page.ok ? ok({ stretch: page.value, live: page.value.live }) : page;
+  return page.ok ? ok({ slice: page.value, live: page.value.live }) : page;
 }
 
 export function setFilter(filter: TimelineFilter): Promise<void> {
@@ -110,9 +110,9 @@ export function showEntry(entryId: number, seq?: number): Promise<void> {
     ]);
     if (!earlier.ok) return earlier;
     if (!later.ok) return later;
-    const stretch = join(earlier.value, later.value, 'latest');
-    const shown = { stretch, live: later.value.live, filter: null, ...landingAt(entryId) };
-    const item = stretch.items.find((each) => holdsEntry(each, entryId));
+    const slice = join(earlier.value, later.value, 'latest');
+    const shown = { slice, live: later.value.live, filter: null, ...landingAt(entryId) };
+    const item = slice.items.find((each) => holdsEntry(each, entryId));
     if (seq === undefined || item?.type !== 'entry') return ok(shown);
 
     // One event further than the sought one, which may be the result of the call before it.
@@ -128,30 +128,29 @@ export function showEntry(entryId: number, seq?: number): Promise<void> {
 }
 
 export async function loadEarlier(): Promise<void> {
-  const { stretch } = useTimeline.getState();
-  const first = stretch?.items[0];
-  if (held || !first || !stretch.hasEarlier) return;
+  const { slice } = useTimeline.getState();
+  const first = slice?.items[0];
+  if (held || !first || !slice.hasEarlier) return;
   await load(async (agentId) => {
     const page = await fetchPage({ agentId, beforeId: firstIdOf(first) });
-    return page.ok ? ok({ stretch: join(page.value, stretch, 'earliest') }) : page;
+    return page.ok ? ok({ slice: join(page.value, slice, 'earliest') }) : page;
   });
 }
 
 export async function loadLater(): Promise<void> {
-  const { stretch } = useTimeline.getState();
-  const last = stretch?.items.at(-1);
-  if (held || !last || !stretch?.hasLater) return;
+  const { slice } = useTimeline.getState();
+  const last = slice?.items.at(-1);
+  if (held || !last || !slice?.hasLater) return;
   await load(async (agentId) => {
     const page = await fetchPage({ agentId, afterId: lastIdOf(last) });
-    return page.ok ? ok({ stretch: join(stretch, page.value, 'latest') }) : page;
+    return page.ok ? ok({ slice: join(slice, page.value, 'latest') }) : page;
   });
 }
 
 export async function loadEarlierEvents(entryId: number, beforeSeq: number): Promise<void> {
   const page = await attempt('timeline.events', { entryId, beforeSeq });
-  const { stretch } = useTimeline.getState();
-  if (page.ok && stretch)
-    changeTimeline({ stretch: withEarlierEvents(stretch, entryId, page.value), isFollowing: false });
+  const { slice } = useTimeline.getState();
+  if (page.ok && slice) changeTimeline({ slice: withEarlierEvents(slice, entryId, page.value), isFollowing: false });
 }
 
 export function landingAt(entryId: number | null): Pick<Timeline, 'landing' | 'isFollowing'> {
@@ -179,26 +178,26 @@ function fetchPage(query: Params<'timeline.page'>): Promise<Result<TimelinePage>
 
 function receive(timeline: Timeline, pushes: Push[]): void {
   changeTimeline(pushes.reduce(apply, timeline));
-  const { agentId, filter, stretch } = useTimeline.getState();
-  if (filter === null || stretch?.hasLater !== false) return;
+  const { agentId, filter, slice } = useTimeline.getState();
+  if (filter === null || slice?.hasLater !== false) return;
   // Only the core knows whether a turn that has just ended passes the filter.
   if (!pushes.some((push) => push.type === 'entry' && push.entry.agentId === agentId && push.entry.outcome)) return;
-  const last = stretch.items.at(-1);
+  const last = slice.items.at(-1);
   void load(async (id) => {
     const page = await fetchPage({ agentId: id, afterId: last ? lastIdOf(last) : 0 });
-    return page.ok ? ok({ stretch: join(stretch, page.value, 'latest') }) : page;
+    return page.ok ? ok({ slice: join(slice, page.value, 'latest') }) : page;
   });
 }
 
 function apply(timeline: Timeline, push: Push): Timeline {
-  const { agentId, stretch, live, filter, isFollowing } = timeline;
-  if (stretch === null) return timeline;
+  const { agentId, slice, live, filter, isFollowing } = timeline;
+  if (slice === null) return timeline;
   if ((push.type === 'entry' || push.type === 'late-cost') && push.entry.agentId === agentId) {
-    if (filter && !stretch.items.some((item) => holdsEntry(item, push.entry.id))) return timeline;
-    return { ...timeline, stretch: withEntry(stretch, push.entry, isFollowing) };
+    if (filter && !slice.items.some((item) => holdsEntry(item, push.entry.id))) return timeline;
+    return { ...timeline, slice: withEntry(slice, push.entry, isFollowing) };
   }
   if (push.type === 'event' && push.agentId === agentId) {
-    return { ...timeline, stretch: withEvent(stretch, push.event, isFollowing) };
+    return { ...timeline, slice: withEvent(slice, push.event, isFollowing) };
   }
   if (push.type === 'live' && push.agentId === agentId) {
     const kept = live?.text.slice(0, push.live?.offset) ?? '';

@@ -4,12 +4,12 @@ import type { TimelineItem } from '../../shared/api/timeline.ts';
 import type { LiveText } from '../../shared/events.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { type Row, rowsOf, shiftBetween, type View } from '../../shared/timeline/rows.ts';
-import type { Stretch } from '../../shared/timeline/stretch.ts';
+import type { TimelineSlice } from '../../shared/timeline/slice.ts';
 
 export interface Timeline {
   agentId: number | null;
   /** Null until the first page has come. */
-  stretch: Stretch | null;
+  slice: TimelineSlice | null;
   problem: Problem | null;
   live: LiveText | null;
   view: View;
@@ -27,7 +27,7 @@ export interface Timeline {
 /** The timeline of the agent that is on screen. `timeline-feed.ts` fills it. */
 export const useTimeline = create<Timeline>(() => ({
   agentId: null,
-  stretch: null,
+  slice: null,
   problem: null,
   live: null,
   view: { density: 'steps', toggled: new Set(), approvals: [], liveEntryId: null },
@@ -44,8 +44,8 @@ export function changeTimeline(changes: Partial<Timeline>): void {
   const after = { ...before, ...changes };
   const liveEntryId = after.live?.entryId ?? null;
   if (liveEntryId !== after.view.liveEntryId) after.view = { ...after.view, liveEntryId };
-  if (after.stretch !== before.stretch || after.view !== before.view) {
-    after.rows = after.stretch?.items.flatMap((item) => rememberedRows(item, after.view)) ?? [];
+  if (after.slice !== before.slice || after.view !== before.view) {
+    after.rows = after.slice?.items.flatMap((item) => rememberedRows(item, after.view)) ?? [];
     after.firstIndex -= shiftBetween(before.rows, after.rows);
   }
   useTimeline.setState(after);

@@ -10,7 +10,7 @@ export interface Mention extends Pick<Entry, 'number'> {
 }
 
 /** A changed file or a denied call: the latest time that it happened, and how many times in all. */
-export interface Deed extends Mention {
+export interface CountedMention extends Mention {
   seq: number;
   count: number;
 }
@@ -36,8 +36,8 @@ export interface AgentReport {
   work: Listed<Mention>;
   failures: Listed<Mention>;
   /** Changed through a file tool. What a command changes is not known. */
-  files: Listed<Deed>;
-  denials: Listed<Deed>;
+  files: Listed<CountedMention>;
+  denials: Listed<CountedMention>;
   gaps: Listed<Gap>;
 }
 

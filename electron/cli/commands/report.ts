@@ -84,7 +84,9 @@ function toJson({ name, ticks, costUsd, work, failures, files, denials, gaps }: 
   const list = <Item extends Mention>({ items }: Listed<Item>, more?: (item: Item) => object): object[] =>
     items.map((item) => ({ tick: item.number, at: isoTime(item.at), text: item.text, ...more?.(item) }));
   return {
-    ...{ name, ticks, costUsd },
+    name,
+    ticks,
+    costUsd,
     work: list(work),
     failures: list(failures),
     files: list(files, ({ count }) => ({ count })),

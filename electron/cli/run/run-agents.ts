@@ -72,8 +72,8 @@ async function superviseRun(core: Core, run: Run, knocked: Promise<'knocked'>): 
 
 async function runAsGuest(remote: Remote, run: Run): Promise<Problem | null> {
   const isNamed = run.targets.length > 0;
-  const deed = isNamed ? 'Handing the agents to it, and following them' : 'Following its agents';
-  print(`This data folder is already supervised by ${describeOwner(remote.owner)}. ${deed}.`);
+  const plan = isNamed ? 'Handing the agents to it, and following them' : 'Following its agents';
+  print(`This data folder is already supervised by ${describeOwner(remote.owner)}. ${plan}.`);
   // An agent that was running there before this command goes on running after it.
   const { own, ended } = await begin(remote, run, ({ state }) => isNamed && state === 'stopped');
 

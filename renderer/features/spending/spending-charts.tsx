@@ -53,7 +53,8 @@ export function SpendingCharts({ bars: loaded, labels, step, limitUsd }: Spendin
           {...small}
           title="Tokens"
           series={TOKEN_KINDS.map(([kind, name, colour]) => ({
-            ...{ name, colour },
+            name,
+            colour,
             values: valuesOf(({ tokens }) => tokens[kind]),
           }))}
           emptyText={orLoading('No tokens used')}

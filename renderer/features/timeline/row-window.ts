@@ -83,7 +83,7 @@ export class RowWindow {
     const movedPx = leftPx < 1 && scroller.scrollTop < scrollTopPx ? 0 : scroller.scrollTop - scrollTopPx;
     const topPx = this.#clamp(rows, this.#wantedTopPx(rows, firstIndex) + movedPx);
     if (movedPx !== 0 || useTimeline.getState().isFollowing) this.#holdTo(rows, firstIndex, topPx, slice);
-    const isLatest = useTimeline.getState().stretch?.hasLater === false;
+    const isLatest = useTimeline.getState().slice?.hasLater === false;
     if (movedPx < 0) setFollowing(false);
     else if (movedPx > 0 && isLatest && leftPx < NEAR_END_PX) setFollowing(true);
     if (Math.abs(scroller.scrollTop - topPx) >= 1) scroller.scrollTop = topPx;

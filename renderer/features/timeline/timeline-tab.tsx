@@ -17,9 +17,7 @@ import { TimelineToolbar } from './timeline-toolbar.tsx';
 
 export function TimelineTab({ status, agent }: EarlyTabProps): ReactElement {
   // The editor waits for the rows. Built first, it would hold them up and cost a layout and a frame of its own.
-  const hasAnswer = useTimeline(
-    ({ agentId, stretch, problem }) => agentId === status.id && (stretch ?? problem) !== null,
-  );
+  const hasAnswer = useTimeline(({ agentId, slice, problem }) => agentId === status.id && (slice ?? problem) !== null);
   useEffect(() => feedTimeline(status.id), [status.id]);
 
   return (
@@ -38,7 +36,7 @@ export function TimelineTab({ status, agent }: EarlyTabProps): ReactElement {
 
 function TimelineBody({ status }: { status: AgentStatus }): ReactElement {
   const problem = useTimeline((timeline) => timeline.problem);
-  const isLoaded = useTimeline((timeline) => timeline.agentId === status.id && timeline.stretch !== null);
+  const isLoaded = useTimeline((timeline) => timeline.agentId === status.id && timeline.slice !== null);
   const isEmpty = useTimeline((timeline) => timeline.rows.length === 0);
   const isFiltered = useTimeline((timeline) => timeline.filter !== null);
   const landings = useTimeline((timeline) => timeline.landing.count);

@@ -44,7 +44,10 @@ export function ServerFields({ values, errors, hidden, onChange }: ServerFieldsP
     return (
       <TextField
         mono
-        {...{ label, placeholder, hint, rows }}
+        label={label}
+        placeholder={placeholder}
+        hint={hint}
+        rows={rows}
         error={errors[key]}
         value={shown}
         onChange={(value) => {

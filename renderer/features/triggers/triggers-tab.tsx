@@ -10,7 +10,7 @@ import { Notice, ProblemNotice } from '../../ui/notice.tsx';
 import type { TabProps } from '../agent/tab-props.ts';
 import { withCode } from '../../ui/with-code.tsx';
 import { GateCard, GateSuggestionNotice } from './gate-card.tsx';
-import { Memory } from './memory.tsx';
+import { OpeningTexts } from './opening-texts.tsx';
 import { QueueCard } from './queue-card.tsx';
 import { TriggersCard } from './triggers-card.tsx';
 import { WorkplaceCard } from './workplace-card.tsx';
@@ -65,8 +65,8 @@ export function TriggersTab({ agent }: TabProps): ReactElement {
         )}
         <WorkplaceCard agent={agent} worktree={waking?.worktree ?? null} />
       </div>
-      <SidePanel label="Memory">
-        <Memory agent={agent} version={version} />
+      <SidePanel label="Opening texts">
+        <OpeningTexts agent={agent} version={version} />
       </SidePanel>
     </>
   );

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { MAX_ITEMS } from '../../../shared/timeline/stretch.ts';
+import { MAX_ITEMS } from '../../../shared/timeline/slice.ts';
 import { ratioAtMost, type Row } from '../finding.ts';
 import { ENTRIES, startElectron } from './electron-process.ts';
 import { clickInSidebar, nothing, showsAgent, showsAllAgents } from './in-page.ts';

@@ -1,4 +1,4 @@
-import type { Deed, Listed } from '../../../../shared/api/report.ts';
+import type { CountedMention, Listed } from '../../../../shared/api/report.ts';
 import type { EventBody, Refuser } from '../../../../shared/events.ts';
 import { shortToolName } from '../../../../shared/short-tool-name.ts';
 import type { Database } from '../database.ts';
@@ -29,8 +29,8 @@ export function recordDeed(
   );
 }
 
-export function listDeeds(database: Database, { agentId, since, limit }: Span, kind: Kind): Listed<Deed> {
-  const deeds = database.all<Deed>(
+export function listDeeds(database: Database, { agentId, since, limit }: Span, kind: Kind): Listed<CountedMention> {
+  const deeds = database.all<CountedMention>(
     `SELECT seq, entry_id AS entryId, at, text, deeds.count, number FROM (
        SELECT max(seq) AS seq, entry_id, at, text, count(*) AS count FROM (
          SELECT seq, entry_id, at, text FROM deeds WHERE agent_id = ? AND kind = ? AND at >= ? ORDER BY at DESC LIMIT ?

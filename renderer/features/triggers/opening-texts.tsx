@@ -13,13 +13,13 @@ import { Field } from '../../ui/field.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 
 /** The two texts that open each new conversation. */
-export function Memory({ agent: { id, definition }, version }: { agent: Agent; version: string }): ReactElement {
+export function OpeningTexts({ agent: { id, definition }, version }: { agent: Agent; version: string }): ReactElement {
   const { value: notes, problem } = useQuery('notes.get', { agentId: id }, version);
   const today = useToday();
   return (
     <>
       <header>
-        <h2 className="font-semibold">Memory</h2>
+        <h2 className="font-semibold">Opening texts</h2>
         <p className="text-sm text-muted">Both open the first tick of each new conversation.</p>
       </header>
       {problem && <ProblemNotice problem={problem} />}
@@ -97,7 +97,9 @@ function SavedText({
       >
         {(control) => (
           <textarea
-            {...{ rows, placeholder, ...control }}
+            {...control}
+            rows={rows}
+            placeholder={placeholder}
             className="control resize-y rounded-lg! px-3! py-2! font-mono text-sm/5 placeholder:font-sans"
             value={text}
             onChange={({ target: { value } }) => {

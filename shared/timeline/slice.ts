@@ -3,7 +3,7 @@ import type { TimelineEvent } from '../events.ts';
 import { type Entry, isQuiet } from '../ledger.ts';
 
 /** The part of an agent's history that a client holds. It pages at both ends and never grows with the history. */
-export type Stretch = Omit<TimelinePage, 'live'>;
+export type TimelineSlice = Omit<TimelinePage, 'live'>;
 
 /** Several screenfuls even at one line an item. */
 export const MAX_ITEMS = 240;
@@ -22,8 +22,8 @@ export function holdsEntry(item: TimelineItem, entryId: number): boolean {
   return firstIdOf(item) <= entryId && entryId <= lastIdOf(item);
 }
 
-/** Two stretches that meet. What is too much is dropped at the end that the reader is moving away from. */
-export function join(earlier: Stretch, later: Stretch, keep: 'earliest' | 'latest'): Stretch {
+/** Two slices that meet. What is too much is dropped at the end that the reader is moving away from. */
+export function join(earlier: TimelineSlice, later: TimelineSlice, keep: 'earliest' | 'latest'): TimelineSlice {
   const items = foldQuiet([...earlier.items, ...later.items]);
   const joined = { items, hasEarlier: earlier.hasEarlier, hasLater: later.hasLater };
   if (items.length <= MAX_ITEMS) return joined;
@@ -33,43 +33,43 @@ export function join(earlier: Stretch, later: Stretch, keep: 'earliest' | 'lates
 }
 
 /** Takes in a new entry, or a newer state of one. The same push twice changes nothing. */
-export function withEntry(stretch: Stretch, entry: Entry, isFollowing: boolean): Stretch {
-  const { items, hasEarlier, hasLater } = stretch;
+export function withEntry(slice: TimelineSlice, entry: Entry, isFollowing: boolean): TimelineSlice {
+  const { items, hasEarlier, hasLater } = slice;
   const index = items.findLastIndex((item) => firstIdOf(item) <= entry.id);
   const before = items[index];
   if (before && holdsEntry(before, entry.id)) {
-    return before.type === 'entry' ? { ...stretch, items: items.with(index, { ...before, entry }) } : stretch;
+    return before.type === 'entry' ? { ...slice, items: items.with(index, { ...before, entry }) } : slice;
   }
-  if ((hasEarlier && index === -1) || (hasLater && index === items.length - 1)) return stretch;
+  if ((hasEarlier && index === -1) || (hasLater && index === items.length - 1)) return slice;
   return join(
-    { ...stretch, items: items.slice(0, index + 1) },
-    { ...stretch, items: [itemOf(entry), ...items.slice(index + 1)] },
+    { ...slice, items: items.slice(0, index + 1) },
+    { ...slice, items: [itemOf(entry), ...items.slice(index + 1)] },
     isFollowing ? 'latest' : 'earliest',
   );
 }
 
-export function withEvent(stretch: Stretch, event: TimelineEvent, isFollowing: boolean): Stretch {
-  const index = stretch.items.findLastIndex((item) => holdsEntry(item, event.entryId));
-  const item = stretch.items[index];
-  if (item?.type !== 'entry' || event.seq <= (item.events.at(-1)?.seq ?? 0)) return stretch;
+export function withEvent(slice: TimelineSlice, event: TimelineEvent, isFollowing: boolean): TimelineSlice {
+  const index = slice.items.findLastIndex((item) => holdsEntry(item, event.entryId));
+  const item = slice.items[index];
+  if (item?.type !== 'entry' || event.seq <= (item.events.at(-1)?.seq ?? 0)) return slice;
   const isFull = isFollowing && item.events.length >= MAX_FOLLOWED_EVENTS;
   // Half goes at once, so that the rows above the reader do not shift with every event.
   const events = [...(isFull ? item.events.slice(-MAX_FOLLOWED_EVENTS / 2) : item.events), event];
   const hasEarlierEvents = item.hasEarlierEvents || isFull;
-  return { ...stretch, items: stretch.items.with(index, { ...item, events, hasEarlierEvents }) };
+  return { ...slice, items: slice.items.with(index, { ...item, events, hasEarlierEvents }) };
 }
 
 export function withEarlierEvents(
-  stretch: Stretch,
+  slice: TimelineSlice,
   entryId: number,
   { events, hasEarlierEvents }: { events: TimelineEvent[]; hasEarlierEvents: boolean },
-): Stretch {
-  const items = stretch.items.map((item) => {
+): TimelineSlice {
+  const items = slice.items.map((item) => {
     if (item.type !== 'entry' || item.entry.id !== entryId) return item;
     const firstSeq = item.events[0]?.seq ?? Infinity;
     return { ...item, events: [...events.filter(({ seq }) => seq < firstSeq), ...item.events], hasEarlierEvents };
   });
-  return { ...stretch, items };
+  return { ...slice, items };
 }
 
 function itemOf(entry: Entry): TimelineItem {
