@@ -1,6 +1,6 @@
 import type { Push } from '../../shared/api/push.ts';
+import { nameOfRequest } from '../../shared/approval.ts';
 import { HOUR_MS } from '../../shared/duration.ts';
-import { shortToolName } from '../../shared/short-tool-name.ts';
 
 /** One thing that a person should hear of. */
 export interface Alert {
@@ -46,8 +46,9 @@ export class Alerts {
 
   #receiveApprovals({ approvals }: Extract<Push, { type: 'approvals' }>): void {
     const waiting = approvals.filter(({ expired }) => !expired);
-    for (const { id, agentId, entryId, tool, questions } of waiting) {
-      const text = questions?.[0] ? `Asks: ${questions[0].question}` : `Asks to run ${shortToolName(tool)}`;
+    for (const approval of waiting) {
+      const { id, agentId, entryId, questions } = approval;
+      const text = questions?.[0] ? `Asks: ${questions[0].question}` : `Asks to run ${nameOfRequest(approval)}`;
       if (!this.#approvalIds.has(id)) this.unseen.push({ kind: 'approval', key: id, agentId, entryId, text });
     }
     this.#approvalIds = new Set(waiting.map(({ id }) => id));

@@ -77,6 +77,7 @@ posixTest('a running agent is steered from another terminal, and its log can be 
   await running.printed(/Asks to run Bash .*allowed\.txt.*\n.*tickwork approve agent/);
   expect(await status()).toMatchObject({ state: 'needs-you', pid: first.pid });
   expect(box.model.requests.at(-1).prompts).toEqual(['touch allowed.txt']);
+  expect((await tickwork.run('approve', 'agent', '--request', 'gone')).stderr).toContain('no request gone');
   expect(await tickwork.ok('approve', 'agent')).toMatch(/^Allowed Bash/);
   await follower.printed(/Tick 2 worked/);
   expect(existsSync(path.join(box.folder, 'allowed.txt'))).toBe(true);

@@ -1,11 +1,13 @@
 import type { ApiClient } from '../../../shared/api/contract.ts';
-import type { Approval } from '../../../shared/approval.ts';
+import { type Approval, nameOfRequest } from '../../../shared/approval.ts';
 import { type AgentStatus, HOLD_ANSWERS, type HoldAnswer } from '../../../shared/status.ts';
 import { must } from '../failure.ts';
 import { shellWord } from '../terminal.ts';
 import type { Line } from '../timeline/event-lines.ts';
 import { type TextPrinter, textPrinter } from '../timeline/text-printer.ts';
 import { TimelineReader } from '../timeline/timeline-reader.ts';
+
+const SHOWN_ID_LENGTH = 8;
 
 interface Narrated {
   name: string;
@@ -64,18 +66,21 @@ export async function narrate(api: ApiClient, agents: AgentStatus[], { newcomers
 }
 
 function approvalLine(approval: Approval, name: string): Line {
-  const answers = `\`tickwork approve ${shellWord(name)}\` or \`tickwork deny ${shellWord(name)}\``;
+  // With the id, a late answer cannot land on the next request.
+  const approve = `tickwork approve ${shellWord(name)} --request ${approval.id.slice(0, SHOWN_ID_LENGTH)}`;
+  const always = approval.alwaysRules.length > 0 ? ` With --always it saves ${approval.alwaysRules.join(', ')}.` : '';
+  const answers = `\`${approve}\` or \`tickwork deny ${shellWord(name)}\``;
   const questions = approval.questions?.map(({ question }) => question).join(' ');
   if (questions !== undefined) {
     return {
-      text: `Asks: ${questions}\nAnswer with \`tickwork approve ${shellWord(name)} --answer TEXT\`.`,
+      text: `Asks: ${questions}\nAnswer with \`${approve} --answer TEXT\`.`,
       tone: 'warning',
     };
   }
   const asks = approval.expired ? 'Asked earlier, with no answer, to run' : 'Asks to run';
   // All of the input, since all of it would run.
   return {
-    text: `${asks} ${approval.tool} ${JSON.stringify(approval.input)}\nAnswer with ${answers}.`,
+    text: `${asks} ${nameOfRequest(approval, approval.tool)} ${JSON.stringify(approval.input)} ${approval.why}\nAnswer with ${answers}.${always}`,
     tone: 'warning',
   };
 }
