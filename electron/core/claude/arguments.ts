@@ -28,6 +28,8 @@ export function childArguments(options: LaunchOptions): string[] {
   return [
     ...['--print', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'],
     '--include-partial-messages',
+    // They tell when another hook may alter a call.
+    '--include-hook-events',
     // Servers arrive over stdin, where they can also be changed later.
     ...(hasManagedServers ? [] : ['--strict-mcp-config']),
     ...['--permission-mode', 'manual', '--permission-prompt-tool', 'stdio'],

@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { messageOf } from '../../../shared/problem.ts';
 import type { OwnFolders } from '../../../shared/scope/own-folders.ts';
-import { type ClaudePrompt, promptIn } from './claude-prompt.ts';
+import { type ClaudePrompt, promptIn, RECHECK } from './claude-prompt.ts';
 import { elicitationSchema, questionsFor, replyTo } from './elicitation.ts';
-import { ownFoldersOf } from './own-folders.ts';
+import type { HookWatch } from './hook-watch.ts';
+import type { OwnFolderWatch } from './own-folders.ts';
 
 export interface PendingCall {
   id: string;
@@ -15,6 +16,8 @@ export interface PendingCall {
   ownFolders?: OwnFolders;
   /** It is no call of the model's: an MCP server has questions for a person. */
   isFromServer?: true;
+  /** Resolves when it can no longer wait for a person, since a hook would answer in their place. */
+  contested?: Promise<void>;
 }
 
 /** A call as it would run, now that every hook has seen it. */
@@ -34,6 +37,12 @@ export interface Callbacks {
   mayReloadSettings: () => boolean;
   /** One JSON-RPC message for a server that the host itself serves. */
   serveMcp: (server: string, message: unknown) => Promise<object>;
+}
+
+/** What is known of a call from the rest of the child's output. */
+export interface Watches {
+  hooks: HookWatch;
+  ownFolders: OwnFolderWatch;
 }
 
 const SCOPE_CALLBACK = 'scope';
@@ -63,17 +72,18 @@ const mcpMessageSchema = z.object({ server_name: z.string(), message: z.unknown(
 
 export async function answerChild(
   callbacks: Callbacks,
+  watches: Watches,
   request: unknown,
   withdrawn: AbortSignal,
 ): Promise<object | null> {
   const kind = kindSchema.safeParse(request).data;
   switch (kind?.callback_id ?? kind?.subtype ?? '') {
     case SCOPE_CALLBACK:
-      return preToolUse(callbacks, request, withdrawn);
+      return preToolUse(callbacks, watches, request, withdrawn);
     case SETTINGS_CALLBACK:
       return configChange(callbacks);
     case 'can_use_tool':
-      return canUseTool(callbacks, request, withdrawn);
+      return canUseTool(callbacks, watches.hooks, request, withdrawn);
     case 'elicitation':
       return elicitation(callbacks, request, withdrawn).catch(() => null);
     case 'mcp_message':
@@ -83,7 +93,13 @@ export async function answerChild(
   }
 }
 
-async function preToolUse(callbacks: Callbacks, request: unknown, withdrawn: AbortSignal): Promise<object> {
+async function preToolUse(
+  callbacks: Callbacks,
+  watches: Watches,
+  request: unknown,
+  withdrawn: AbortSignal,
+): Promise<object> {
+  const otherHooks = watches.hooks.outcome();
   const answer = await denyOnError(() => {
     const { tool_use_id: id, input } = preToolUseSchema.parse(request);
     return callbacks.vetCall(
@@ -92,21 +108,35 @@ async function preToolUse(callbacks: Callbacks, request: unknown, withdrawn: Abo
         tool: input.tool_name,
         input: input.tool_input,
         cwd: input.cwd ?? null,
-        ownFolders: ownFoldersOf(input.transcript_path),
+        ownFolders: watches.ownFolders.folders(input.transcript_path),
       },
       withdrawn,
     );
   });
   const decision = answer.allow
-    ? { permissionDecision: 'allow', updatedInput: answer.updatedInput }
+    ? { ...permissionAfter(await otherHooks), updatedInput: answer.updatedInput }
     : { permissionDecision: 'deny', permissionDecisionReason: answer.reason };
   return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision } };
 }
 
-async function canUseTool(callbacks: Callbacks, request: unknown, withdrawn: AbortSignal): Promise<object> {
+/** An `ask` brings the call back as `can_use_tool`, with the input that it would really run with. */
+function permissionAfter({ mayAlter, asks }: { mayAlter: boolean; asks: boolean }): object {
+  if (!mayAlter) return { permissionDecision: 'allow' };
+  return { permissionDecision: 'ask', permissionDecisionReason: asks ? undefined : RECHECK };
+}
+
+async function canUseTool(
+  callbacks: Callbacks,
+  hooks: HookWatch,
+  request: unknown,
+  withdrawn: AbortSignal,
+): Promise<object> {
   const answer = await denyOnError(async () => {
     const { tool_use_id: id, tool_name: tool, input } = canUseToolSchema.parse(request);
-    const confirmed = await callbacks.confirmCall({ id, tool, input, cwd: null, prompt: promptIn(request) }, withdrawn);
+    const confirmed = await callbacks.confirmCall(
+      { id, tool, input, cwd: null, prompt: promptIn(request), contested: hooks.rivalFor(tool) },
+      withdrawn,
+    );
     return confirmed.allow ? { allow: true, updatedInput: confirmed.updatedInput ?? input } : confirmed;
   });
   return answer.allow

@@ -6,8 +6,10 @@ import type { Spawned } from '../process/spawner.ts';
 import { answerChild, type Callbacks, HOOKS } from './callbacks.ts';
 import { ControlChannel } from './control-channel.ts';
 import { readCostSummary } from './cost-summary.ts';
+import { HookWatch } from './hook-watch.ts';
 import { splitLines } from './lines.ts';
 import type { ChildMessage } from './messages.ts';
+import { OwnFolderWatch } from './own-folders.ts';
 import { accountSchema } from './payer.ts';
 import { Translator, typeOf } from './translator.ts';
 import { modelUsageSchema, spendOf } from './wire-result.ts';
@@ -45,6 +47,7 @@ export class ClaudeChild {
   readonly #translator = new Translator();
   /** With a login, each `get_usage` also asks an endpoint for the plan's limits, and that takes few requests. */
   #usageAsksEndpoint = false;
+  readonly #watches = { hooks: new HookWatch(), ownFolders: new OwnFolderWatch() };
 
   constructor(process: Spawned, host: ChildHost) {
     this.process = process;
@@ -53,7 +56,7 @@ export class ClaudeChild {
       (message) => {
         this.#write(message);
       },
-      (request, withdrawn) => answerChild(host, request, withdrawn),
+      (request, withdrawn) => answerChild(host, this.#watches, request, withdrawn),
     );
     const tooLong = (bytes: number): void => {
       host.onMessage({ type: 'line-skipped', bytes });
@@ -117,6 +120,8 @@ export class ClaudeChild {
     const line = parseJson(text);
     this.#host.onStdout(text);
     if (typeOf(line)?.startsWith('control_') && this.control.receive(line)) return;
+    if (typeOf(line) === 'system') this.#watches.hooks.see(line);
+    if (typeOf(line) === 'system' || typeOf(line) === 'user') this.#watches.ownFolders.see(line);
     for (const message of this.#translator.translate(line, text)) this.#host.onMessage(message);
   }
 

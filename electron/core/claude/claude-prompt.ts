@@ -8,6 +8,9 @@ export interface ClaudePrompt {
   isWarning: boolean;
 }
 
+/** The reason with which Tickwork's own hook asks, in order to see a call again. */
+export const RECHECK = 'Tickwork checks the call as the other hooks have left it.';
+
 const groundsSchema = z.object({
   decision_reason: z.string().nullish(),
   decision_reason_type: z.string().nullish(),
@@ -22,14 +25,17 @@ const groundsSchema = z.object({
 export function promptIn(request: unknown): ClaudePrompt | null {
   const grounds = groundsSchema.parse(request);
   const type = grounds.decision_reason_type;
+  const isRecheck = grounds.decision_reason === RECHECK;
+  const hookReason = grounds.hook_ask_reason === RECHECK ? null : grounds.hook_ask_reason;
   // As for a write to `.git/hooks`, which the scope guards itself.
-  const isMild = grounds.classifier_approvable === true;
-  const byHook = type === 'hook' || grounds.hook_asked === true;
+  const isMild = grounds.classifier_approvable === true || isRecheck;
+  const byHook =
+    (type === 'hook' && !isRecheck) || (grounds.hook_asked === true && grounds.hook_ask_reason !== RECHECK);
   const byRule = type === 'rule' || Boolean(grounds.matched_ask_rule);
   const byTool = grounds.requires_user_interaction === true;
   if (isMild && !byHook && !byRule && !byTool) return null;
 
-  const warning = [isMild ? null : grounds.decision_reason, grounds.hook_ask_reason].filter(Boolean).join(' ');
+  const warning = [isMild ? null : grounds.decision_reason, hookReason].filter(Boolean).join(' ');
   if (warning !== '') return { why: `Claude Code warns: ${stripVTControlCharacters(warning)}`, isWarning: true };
   if (byRule) return { why: "A rule under permissions.ask in Claude Code's settings asks for this.", isWarning: false };
   if (byHook) return { why: "A hook in Claude Code's settings asks for this.", isWarning: false };

@@ -67,7 +67,7 @@ export class CallVetter {
     if (pass === undefined) return this.#judge(call, prompt, withdrawn);
     const isUnaltered = isDeepStrictEqual(call.input, pass.call.input);
     if (isUnaltered && this.#isAnswered(prompt, pass.seenWhy)) return Promise.resolve({ allow: true });
-    return this.#judge({ ...pass.call, input: call.input }, prompt, withdrawn);
+    return this.#judge({ ...pass.call, input: call.input, contested: call.contested }, prompt, withdrawn);
   }
 
   /** A call that is waiting has not run yet, so the new rules bind it too. */

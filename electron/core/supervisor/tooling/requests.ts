@@ -78,6 +78,7 @@ export class Requests {
       resolve(settlement);
       this.#changed();
     };
+    void request.call.contested?.then(() => settle({ type: 'expired' }));
     withdrawn.addEventListener('abort', () => settle({ type: 'withdrawn' }));
     this.#waiting.set(approval.id, { approval, digest, request, settle });
     this.#setAlarm();
