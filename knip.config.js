@@ -2,7 +2,7 @@ export default {
   // Programs that are started by their path, which no import leads to.
   entry: [
     'scripts/*.{js,ts}',
-    'scripts/lib/{draw-icons,trim-runtime}.js',
+    'scripts/lib/{draw-icons,import-rules,trim-runtime}.js',
     'electron/main/entry.ts',
     'electron/cli/index.ts',
     'electron/preload/index.ts',

@@ -12,7 +12,7 @@ const tool = (script, args) => runInForeground(process.execPath, [`node_modules/
 const CHECKS = {
   format: (args) => tool('prettier/bin/prettier.cjs', ['--check', '.', ...args]),
   types: (args) => tool('typescript/bin/tsc', args),
-  lint: (args) => tool('eslint/bin/eslint.js', ['--max-warnings=0', ...args]),
+  lint: (args) => tool('oxlint/bin/oxlint', ['--config=oxlint.config.js', ...args]),
   unused: (args) => tool('knip/bin/knip.js', args),
   vitest: (args) => runOnElectronNode(['node_modules/vitest/vitest.mjs', 'run', ...args], IN_ROOT),
   e2e: (args) =>

@@ -1,6 +1,3 @@
-import importX from 'eslint-plugin-import-x';
-import { ROOT } from './paths.js';
-
 const inCore = (...folders) => folders.map((folder) => `electron/core/${folder}`);
 
 /** A folder may import the layers below its own. Folders of one layer never import each other. */
@@ -53,22 +50,24 @@ const BANS = {
   },
 };
 const NODE_BAN = { regex: '^node:', message: 'This code also runs in the sandboxed window, which has no Node.' };
+const VAGUE_PATH_BAN = {
+  group: ['./**', '../**', '!**/*.ts', '!**/*.tsx', '!**/*.json', '!**/*.css'],
+  message: 'Name the file with its own ending, or the rules on layers and circles cannot follow the import.',
+};
 
 function allowing(files, allowed, more = []) {
-  const patterns = Object.entries(BANS).flatMap(([name, ban]) => (allowed.includes(name) ? [] : [ban]));
-  return { files, rules: { 'no-restricted-imports': ['error', { patterns: [...patterns, ...more] }] } };
+  const bans = Object.entries(BANS).flatMap(([name, ban]) => (allowed.includes(name) ? [] : [ban]));
+  return { files, rules: { 'no-restricted-imports': ['error', { patterns: [...bans, VAGUE_PATH_BAN, ...more] }] } };
 }
 
 function zoning(files, zones) {
-  return {
-    files,
-    plugins: { 'import-x': importX },
-    rules: { 'import-x/no-restricted-paths': ['error', { basePath: ROOT, zones }] },
-  };
+  return { files, rules: { 'imports/no-restricted-paths': ['error', zones] } };
 }
 
-/** ESLint configuration that keeps imports running one way. A later entry replaces an earlier one for its files. */
+/** The linter's overrides that keep imports running one way. A later entry replaces an earlier one for its files. */
 export const layerRules = [
+  { files: SOURCE, rules: { 'imports/no-circle': 'error' } },
+  { files: ['electron/core/**'], rules: { 'imports/no-circle': 'off' } },
   zoning(SOURCE, [...ZONES, DEMO_ZONE]),
   zoning(DEMO_ENTRY_POINTS, ZONES),
   allowing(SOURCE, []),

@@ -1,17 +1,7 @@
-import { ESLint } from 'eslint';
-import tseslint from 'typescript-eslint';
-import { expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
+import { lintFiles } from '../support/lint-files.ts';
 
-// The project's own configuration. Types are off because the linted files do not exist.
-const eslint = new ESLint({ overrideConfig: tseslint.configs.disableTypeChecked });
-
-async function isRejected(filePath, statement) {
-  const [{ messages }] = await eslint.lintText(`${statement};\n`, { filePath });
-  expect(messages.filter(({ fatal }) => fatal)).toEqual([]);
-  return messages.some(({ ruleId }) => ruleId?.includes('no-restricted'));
-}
-
-test.each([
+const REJECTED = [
   ['shared/x.ts', "import '../electron/core/app/core.ts'"],
   ['shared/x.ts', "import 'node:fs'"],
   ['renderer/x.tsx', "import '../electron/core/app/core.ts'"],
@@ -28,11 +18,10 @@ test.each([
   ['electron/core/claude/x.ts', "import 'node:child_process'"],
   ['electron/core/process/x.ts', "import 'node:sqlite'"],
   ['electron/main/x.ts', "import { ipcMain } from 'electron'"],
-])('the linter rejects, in %s: %s', async (file, statement) => {
-  expect(await isRejected(file, statement)).toBe(true);
-});
+  ['shared/x.ts', "export * from './problem'"],
+];
 
-test.each([
+const ACCEPTED = [
   ['renderer/x.tsx', "import '../shared/problem.ts'"],
   ['electron/cli/x.ts', "import '../core/app/core.ts'"],
   ['electron/cli/commands/demo.ts', "import '../../demo/inbox.ts'"],
@@ -41,6 +30,26 @@ test.each([
   ['electron/core/store/x.ts', "import 'node:sqlite'"],
   ['electron/main/x.ts', "import { app } from 'electron'"],
   ['electron/main/ipc-router.ts', "import { ipcMain } from 'electron'"],
-])('the linter accepts, in %s: %s', async (file, statement) => {
-  expect(await isRejected(file, statement)).toBe(false);
+];
+
+/** One run of the linter judges every case, each on its own line of its file. */
+const CASES = [...REJECTED, ...ACCEPTED];
+const statementsOf = (file) => CASES.filter(([other]) => other === file).map(([, statement]) => statement);
+
+let findings;
+beforeAll(async () => {
+  findings = await lintFiles(Object.fromEntries(CASES.map(([file]) => [file, statementsOf(file).join(';\n')])));
+});
+
+function isRejected(file, statement) {
+  const line = statementsOf(file).indexOf(statement) + 1;
+  return findings.some((found) => found.file === file && found.line === line && found.rule.includes('no-restricted'));
+}
+
+test.each(REJECTED)('the linter rejects, in %s: %s', (file, statement) => {
+  expect(isRejected(file, statement)).toBe(true);
+});
+
+test.each(ACCEPTED)('the linter accepts, in %s: %s', (file, statement) => {
+  expect(isRejected(file, statement)).toBe(false);
 });
