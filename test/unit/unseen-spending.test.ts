@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { appendFileSync, mkdirSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Spending } from '../../electron/core/supervisor/admission/spending.ts';
@@ -23,6 +23,9 @@ async function marked() {
     const path = join(folder, 'projects/agent', `${name}.jsonl`);
     mkdirSync(dirname(path), { recursive: true });
     appendFileSync(path, lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+    // As on a file system that keeps coarse times.
+    const coarse = new Date(Date.now() - 1000);
+    utimesSync(path, coarse, coarse);
   };
   append('first', reply('old', 100, Date.now() - 1000), total(100, 1));
   const unseen = new UnseenSpending(addAgent('agent'), database, writes, expect.fail);

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { formatDuration, LONGEST_TIMER_MS } from '../../../shared/duration.ts';
 import { oneLine } from '../../../shared/format.ts';
 import { fail, type Failure, messageOf, ok, type Result } from '../../../shared/problem.ts';
+import { FILE_CLOCK_SLACK_MS } from './file-clock.ts';
 import type { ControlChannel } from './control-channel.ts';
 
 const blockSchema = z.looseObject({ text: z.string().optional() });
@@ -11,8 +12,6 @@ const answerSchema = z.object({ content: z.union([z.string(), z.array(blockSchem
 const MAX_ERROR_LENGTH = 300;
 /** The CLI saves a result of more than about 25,000 tokens in a file with a new name, and answers with a notice. */
 const SAVED_RESULT = /^Error: result .* Output has been saved to (.+[/\\]tool-results[/\\]mcp-[\w-]+\.\w+)\.\n/;
-/** Some file systems keep times only to two seconds. */
-const FILE_CLOCK_SLACK_MS = 2000;
 const REMEDY = "Check the tool's name, its arguments and its server.";
 
 /** Calls an MCP tool with no model, and with no permission check. Gives the text of each block of its result. */

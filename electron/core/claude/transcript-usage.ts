@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { addSpend, NO_SPEND, type Spend, type Tokens, totalTokens } from '../../../shared/ledger.ts';
 import { parseJson } from '../../../shared/parse-json.ts';
+import { FILE_CLOCK_SLACK_MS } from './file-clock.ts';
 import { splitLines } from './lines.ts';
 import { findTranscript } from './transcript-files.ts';
 import { modelUsageSchema, spendOf } from './wire-result.ts';
@@ -89,7 +90,7 @@ async function subagentFiles(transcriptPath: string, since: number): Promise<str
   const paths: string[] = [];
   for (const name of await readdir(folder, { recursive: true }).catch(() => [])) {
     const path = join(folder, name);
-    if (name.endsWith('.jsonl') && (await stat(path)).mtimeMs >= since) paths.push(path);
+    if (name.endsWith('.jsonl') && (await stat(path)).mtimeMs >= since - FILE_CLOCK_SLACK_MS) paths.push(path);
   }
   return paths;
 }
