@@ -112,6 +112,8 @@ export default {
     { files: ['renderer/**'], rules: errors('react/rules-of-hooks', 'react/unsupported-syntax') },
     // Playwright tests hold functions that run in the page.
     { files: ['test/**'], env: { browser: true } },
+    // It is one list of what each piece is handed, and is of most use read whole.
+    { files: ['electron/core/agent/build-agent.ts'], rules: { 'max-lines': ['error', 2 * MAX_FILE_LINES] } },
     ...layerRules,
   ],
 };

@@ -86,6 +86,15 @@ export function isQuiet(reasonCode: string | null): reasonCode is QuietCode {
   return reasonCode !== null && Object.hasOwn(QUIET_REASONS, reasonCode);
 }
 
+export function quietVerdict(reasonCode: QuietCode): Verdict {
+  return { outcome: 'skipped', reasonCode, reason: QUIET_REASONS[reasonCode] };
+}
+
+/** Whether the tick has dealt with what woke it. */
+export function hasSucceeded({ outcome }: Pick<Entry, 'outcome'>): boolean {
+  return outcome === 'worked' || outcome === 'idle';
+}
+
 export const NO_SPEND: Spend = { costUsd: 0, tokens: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 } };
 
 export function addSpend(a: Spend, b: Spend, sign: 1 | -1 = 1): Spend {

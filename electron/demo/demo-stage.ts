@@ -2,11 +2,12 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fail, ok, type Result } from '../../shared/problem.ts';
+import { isolatedEnvironment, skipOnboarding } from '../core/drivers/claude/isolated-environment.ts';
 import { findProgram } from '../core/process/find-program.ts';
 import { usualInstallPlaces } from '../core/process/install-places.ts';
 import { createDemoFolders, type DemoFolders } from './demo-agents.ts';
 import { demoReply } from './demo-script.ts';
-import { findPinnedClaude, isolatedEnvironment, skipOnboarding } from './isolated-environment.ts';
+import { findPinnedClaude } from './pinned-claude.ts';
 import { startScriptedModel } from './scripted-model.ts';
 
 /** All that the demo runs on, in one temporary folder. */

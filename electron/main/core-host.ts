@@ -23,13 +23,13 @@ export interface CoreHost {
 interface HostEvents {
   onOpened: (api: ApiClient) => void;
   /** The app was started again while this one runs. */
-  onKnock: () => void;
+  onWindowOpened: () => void;
   /** This is that second start, and the first window has been told to show itself. */
   onSecondWindow: () => void;
 }
 
 /** Starts to open the core at once, and keeps what went wrong for the window to show. */
-export function createCoreHost({ onOpened, onKnock, onSecondWindow }: HostEvents): CoreHost {
+export function createCoreHost({ onOpened, onWindowOpened, onSecondWindow }: HostEvents): CoreHost {
   // A copy, since Chromium goes on to set variables for its own toolkit, which agents must not inherit.
   const env = { ...process.env };
   const isDemo = env.TICKWORK_DEMO === '1';
@@ -41,19 +41,25 @@ export function createCoreHost({ onOpened, onKnock, onSecondWindow }: HostEvents
     const folder = openDataFolder(process.env);
     if (!folder.ok) return folder.problem;
     const askLoginShell = !isDemo && process.platform !== 'win32';
-    const claim = await superviseDataFolder({ dataFolder: folder.value, env, kind: 'window', askLoginShell, onKnock });
+    const claim = await superviseDataFolder({
+      dataFolder: folder.value,
+      env,
+      kind: 'window',
+      askLoginShell,
+      onWindowOpened,
+    });
     if (!claim.ok) return claim.problem;
     if (claim.value.role === 'owner') {
       supervisor = claim.value;
       api = supervisor.core.connect();
       onOpened(api);
-      supervisor.core.carryOn();
+      supervisor.core.continueAsLeft();
       return null;
     }
 
     const { remote } = claim.value;
     const isWindow = remote.owner.kind === 'window';
-    if (isWindow || takeOver) remote.knock();
+    if (isWindow || takeOver) remote.announceWindow();
     if (takeOver && !isWindow) return remote.closed.then(() => open(false));
     await remote.close();
     if (isWindow) onSecondWindow();

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { app } from 'electron';
 import { dataFolderPath, openDataFolder } from '../core/app/data-folder.ts';
+import { FleetView } from '../core/app/fleet-view.ts';
 import { logFaults } from '../core/app/log-faults.ts';
 import { readOwnerRecord } from '../core/app/owner-record.ts';
 import { createCoreHost } from './core-host.ts';
 import { desktopHandlers } from './desktop-handlers.ts';
-import { FleetView } from '../core/app/fleet-view.ts';
 import { lacksGpu } from './gpu.ts';
 import { identifyApp } from './identity.ts';
 import { routeIpc } from './ipc-router.ts';
@@ -33,7 +33,7 @@ identifyApp();
 
 const isLikelySecondWindow = readOwnerRecord(dataFolder)?.kind === 'window';
 const host = createCoreHost({
-  onKnock: () => void app.whenReady().then(showWindow),
+  onWindowOpened: () => void app.whenReady().then(showWindow),
   onOpened(api) {
     notifyDesktop(api);
     void Promise.all([app.whenReady(), fleet.follow(api)]).then(() => {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import path from 'node:path';
 import type { ApiClient } from '../../shared/api/contract.ts';
 import { ok, type Result } from '../../shared/problem.ts';
-import { findPinnedClaude } from '../demo/isolated-environment.ts';
+import { findPinnedClaude } from '../demo/pinned-claude.ts';
 
 /** Runs `tickwork demo`, which has a window, a data folder and a configuration of its own, and outlives this app. */
 export async function openDemo(api: ApiClient): Promise<Result<null>> {

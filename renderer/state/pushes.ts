@@ -64,7 +64,7 @@ function subjectOf(push: Push): string | null {
       return push.type;
     case 'agent-removed':
     case 'scope':
-    case 'waking':
+    case 'triggers':
     case 'notify':
     case 'take-over':
       return `${push.type} ${push.agentId}`;

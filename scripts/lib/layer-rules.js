@@ -4,9 +4,24 @@ const inCore = (...folders) => folders.map((folder) => `electron/core/${folder}`
 const LAYERS = [
   ['electron/main', 'electron/cli'],
   inCore('app'),
-  inCore('supervisor'),
-  inCore('claude', 'triggers', 'scope', 'agent-tools'),
-  inCore('process', 'store'),
+  inCore('fleet'),
+  inCore('agent'),
+  inCore(
+    'drivers',
+    'workplace',
+    'triggers',
+    'gates',
+    'permissions',
+    'mcp',
+    'trust',
+    'notes',
+    'prompt',
+    'own-tools',
+    'take-over',
+  ),
+  inCore('interfaces'),
+  inCore('journal', 'briefing', 'git'),
+  inCore('files', 'process', 'store'),
   ['shared'],
 ];
 
@@ -67,7 +82,6 @@ function zoning(files, zones) {
 /** The linter's overrides that keep imports running one way. A later entry replaces an earlier one for its files. */
 export const layerRules = [
   { files: SOURCE, rules: { 'imports/no-circle': 'error' } },
-  { files: ['electron/core/**'], rules: { 'imports/no-circle': 'off' } },
   zoning(SOURCE, [...ZONES, DEMO_ZONE]),
   zoning(DEMO_ENTRY_POINTS, ZONES),
   allowing(SOURCE, []),

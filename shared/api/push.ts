@@ -24,7 +24,7 @@ export type Push =
   /** Keep the first `offset` characters of the live block and add `text`. Null ends the block. */
   | { type: 'live'; agentId: number; live: (LiveText & { offset: number }) | null }
   /** The agent's event queue, notes, webhook or worktree has changed. */
-  | { type: 'waking'; agentId: number }
+  | { type: 'triggers'; agentId: number }
   /** The agent called `notify`. The message is its own text. */
   | { type: 'notify'; agentId: number; message: string }
   | { type: 'take-over'; agentId: number; status: TakeOverStatus }

@@ -55,7 +55,7 @@ export interface GateSuggestion {
   savedUsd: number;
 }
 
-export interface WakingStatus {
+export interface TriggersStatus {
   /** `waiting` includes those in the running tick. The limit is `MAX_QUEUED_EVENTS`, for both together. */
   queue: { waiting: number; undelivered: number };
   /** Ticks that a gate skipped. `savedUsd` prices them at the agent's average idle tick, and is null if it has had none. */
@@ -77,11 +77,11 @@ const queueParams = agentParams.extend({ eventId: z.int().optional() });
 
 /**
  * Triggers, active hours, the gate, `keepWarm`, `worktree` and `openingPrompt` are keys of the definition, edited
- * with `agents.update`. The wording and next times of a schedule come from `shared/triggers/`. A `waking` push says
+ * with `agents.update`. The wording and next times of a schedule come from `shared/triggers/`. A `triggers` push says
  * that an agent's queue, notes, webhook or worktree has changed; `avoided` and `suggestion` follow its ended ticks.
  */
 export const triggerMethods = {
-  'triggers.status': answering<WakingStatus>()(agentParams),
+  'triggers.status': answering<TriggersStatus>()(agentParams),
 
   /** Fails unless the agent has a webhook trigger. */
   'webhook.get': answering<Webhook>()(agentParams),

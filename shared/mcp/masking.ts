@@ -78,3 +78,7 @@ function spansInToken(token: string, offset: number, secrets: string[]): Span[] 
   const end = Math.max(...found.map(({ raw }) => token.lastIndexOf(raw) + raw.length));
   return [{ offset: offset + start, length: end - start }];
 }
+
+export function maskValue(name: string, value: string): string {
+  return secretMasker(secretsIn(name, value))(value);
+}

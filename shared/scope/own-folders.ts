@@ -3,7 +3,7 @@ export interface OwnFolders {
   /** To read: what its calls and tasks have put out. */
   output: string[];
   /** To read, and to write notes in. */
-  memory: string[];
+  autoMemory: string[];
 }
 
-export const NO_OWN_FOLDERS: OwnFolders = { output: [], memory: [] };
+export const NO_OWN_FOLDERS: OwnFolders = { output: [], autoMemory: [] };

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
+import { skipOnboarding } from '../../electron/core/drivers/claude/isolated-environment.ts';
 import { readProcessTable } from '../../electron/core/process/process-table.ts';
-import { skipOnboarding } from '../../electron/demo/isolated-environment.ts';
 import { startOAuthServer } from '../support/oauth-server.ts';
 import { alive } from '../support/processes.ts';
 import { test } from './window.ts';

@@ -162,7 +162,7 @@ test('a second run hands its agent to the first, and a window that asks gets the
   ]);
 
   const { remote } = (await claimDataFolder(box.dataFolder)).value;
-  remote.knock();
+  remote.announceWindow();
   expect(await first.ended).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/has taken over/) });
   await tickwork.start('run').printed(/Running first\./);
 });

@@ -58,7 +58,7 @@ test('a fork keeps its history through deaths before it is saved, and leaves the
   await first.core.close();
 
   const second = await supervisor(box);
-  second.core.carryOn();
+  second.core.continueAsLeft();
   const agent = second.agent(id);
   box.model.script = stalling;
   await agent.act('wake');

@@ -14,8 +14,8 @@ import { until } from '../support/until.ts';
 
 const modeOf = (file) => statSync(file).mode & 0o777;
 
-async function supervise(box, dataFolder, onKnock = () => undefined) {
-  const options = { dataFolder, env: box.env, kind: 'run', askLoginShell: false, onKnock };
+async function supervise(box, dataFolder, onWindowOpened = () => undefined) {
+  const options = { dataFolder, env: box.env, kind: 'run', askLoginShell: false, onWindowOpened };
   const { value } = await superviseDataFolder(options);
   onTestFinished(() => (value.remote ?? value).close());
   return value;
@@ -46,7 +46,7 @@ test('of several that start at once, one owns a data folder with a long path and
   const hasFile = process.platform !== 'win32';
   if (hasFile) expect([dataFolder, path.dirname(socket), socket].map(modeOf)).toEqual([0o700, 0o700, 0o600]);
 
-  remote.knock();
+  remote.announceWindow();
   await knocked.promise;
   await all.find(({ role }) => role === 'owner').close();
   await remote.closed;

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { skipOnboarding } from '../../electron/core/drivers/claude/isolated-environment.ts';
 import { readProcessTable } from '../../electron/core/process/process-table.ts';
-import { skipOnboarding } from '../../electron/demo/isolated-environment.ts';
 import { startOAuthServer } from '../support/oauth-server.ts';
 import { posixTest } from '../support/posix-test.ts';
 import { alive } from '../support/processes.ts';

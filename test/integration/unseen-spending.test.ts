@@ -1,7 +1,7 @@
 import { appendFileSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { skipOnboarding } from '../../electron/demo/isolated-environment.ts';
+import { skipOnboarding } from '../../electron/core/drivers/claude/isolated-environment.ts';
 import { totalTokens } from '../../shared/ledger.ts';
 import { commandLine } from '../support/command-line.ts';
 import { posixTest } from '../support/posix-test.ts';

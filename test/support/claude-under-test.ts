@@ -1,4 +1,4 @@
-import { findPinnedClaude } from '../../electron/demo/isolated-environment.ts';
+import { findPinnedClaude } from '../../electron/demo/pinned-claude.ts';
 import project from '../../package.json' with { type: 'json' };
 import { releasePath } from '../../scripts/lib/claude-releases.js';
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { Ledger } from '../../electron/core/journal/ledger.ts';
 import { insertAgent } from '../../electron/core/store/agents.ts';
 import { openDatabase } from '../../electron/core/store/database.ts';
 import { WriteQueue } from '../../electron/core/store/write-queue.ts';
-import { Journal } from '../../electron/core/supervisor/journal.ts';
 import { definitionSchema } from '../../shared/agent/definition.ts';
 import { temporaryFolder } from './temporary-folder.ts';
 
@@ -12,7 +12,7 @@ export function emptyLedger() {
   const database = openDatabase(join(temporaryFolder().folder, 'tickwork.db')).value;
   const writes = new WriteQueue(database, () => undefined, console.error);
   const pushes = [];
-  const journal = new Journal(database, writes, (push) => pushes.push(push));
+  const journal = new Ledger(database, writes, (push) => pushes.push(push));
   onTestFinished(() => {
     writes.close();
     database.close();

@@ -2,12 +2,12 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { dataFolderPath } from '../../electron/core/app/data-folder.ts';
-import { interactiveLaunch, lastSessionIn } from '../../electron/core/claude/interactive.ts';
+import { interactiveLaunch, lastSessionIn } from '../../electron/core/drivers/claude/interactive.ts';
 import { createFamily } from '../../electron/core/process/family.ts';
 import { homeOf } from '../../electron/core/process/install-places.ts';
 import { parseWindowsTable } from '../../electron/core/process/process-listings.ts';
 import { oneAtATime } from '../../electron/core/process/process-table.ts';
-import { describeWebhook } from '../../electron/core/triggers/webhook-address.ts';
+import { describeWebhook } from '../../electron/core/triggers/webhook/address.ts';
 import { templateIds } from '../../shared/agent/templates.ts';
 
 describe('on Windows, the family of a spawn', () => {

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { LiveBlock } from '../../electron/core/supervisor/recording/live-block.ts';
-import { RawRing } from '../../electron/core/supervisor/recording/raw-ring.ts';
-import { Secrets } from '../../electron/core/supervisor/recording/secrets.ts';
+import { LiveBlock } from '../../electron/core/journal/live-block.ts';
+import { RawRing } from '../../electron/core/journal/raw-ring.ts';
+import { Secrets } from '../../electron/core/journal/secrets.ts';
 
 const SECRET = 'hunter2-hunter2';
 

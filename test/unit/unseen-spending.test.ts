@@ -1,9 +1,11 @@
 import { appendFileSync, mkdirSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Spending } from '../../electron/core/supervisor/admission/spending.ts';
-import { recordUnseen } from '../../electron/core/supervisor/recording/record-unseen.ts';
-import { UnseenSpending } from '../../electron/core/supervisor/recording/unseen-spending.ts';
+import { recordUnseen } from '../../electron/core/agent/recording/record-unseen.ts';
+import { UnseenSpending } from '../../electron/core/agent/recording/unseen-spending.ts';
+import { claudeTranscripts } from '../../electron/core/drivers/claude/driver.ts';
+import { Spending } from '../../electron/core/fleet/admission/spending.ts';
+import { Journal } from '../../electron/core/journal/journal.ts';
 import { DAY_MS, HOUR_MS } from '../../shared/duration.ts';
 import { emptyLedger } from '../support/ledger.ts';
 import { temporaryFolder } from '../support/temporary-folder.ts';
@@ -28,13 +30,15 @@ async function marked() {
     utimesSync(path, coarse, coarse);
   };
   append('first', reply('old', 100, Date.now() - 1000), total(100, 1));
-  const unseen = new UnseenSpending(addAgent('agent'), database, writes, expect.fail);
+  const agentId = addAgent('agent');
+  const unseen = new UnseenSpending({ agentId, database, writes }, claudeTranscripts, expect.fail);
+  const agentJournal = new Journal({ agentId, ledger: journal, writes });
   await unseen.mark('terminal', { CLAUDE_CONFIG_DIR: folder }, 'first');
   const settle = async () => {
     const charges = [];
     await unseen.settle((found) => {
       charges.push([found.spend.tokens.input, found.spend.costUsd]);
-      recordUnseen(journal, found);
+      recordUnseen(agentJournal, found, () => undefined);
     });
     return charges;
   };

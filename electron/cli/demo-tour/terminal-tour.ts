@@ -21,7 +21,7 @@ export async function tourInTerminal(
   sendMessage: () => void,
 ): Promise<void> {
   const stopped = untilStopped();
-  const options = { env, kind: 'run', askLoginShell: false, onKnock: () => undefined } as const;
+  const options = { env, kind: 'run', askLoginShell: false, onWindowOpened: () => undefined } as const;
   const supervisor = must(await superviseDataFolder({ ...options, dataFolder: must(openDataFolder(env)) }));
   if (supervisor.role !== 'owner') throw new Error("The demo's new data folder already has a supervisor.");
   await Promise.race([tour(supervisor.core.connect(), agent, sendMessage), stopped]).finally(supervisor.close);

@@ -28,10 +28,12 @@ interface Run {
 export async function runAgents(targets: Target[], ticks: number | null): Promise<void> {
   const run = { targets, ticks, stopped: untilStopped() };
   const { env } = process;
-  const { promise: knocked, resolve: knock } = Promise.withResolvers<'knocked'>();
-  const onKnock = (): void => knock('knocked');
+  const { promise: knocked, resolve: announceWindow } = Promise.withResolvers<'knocked'>();
+  const onWindowOpened = (): void => announceWindow('knocked');
   const dataFolder = must(openDataFolder(env));
-  const supervision = must(await superviseDataFolder({ dataFolder, env, kind: 'run', askLoginShell: false, onKnock }));
+  const supervision = must(
+    await superviseDataFolder({ dataFolder, env, kind: 'run', askLoginShell: false, onWindowOpened }),
+  );
   if (supervision.role === 'owner') logFaults(dataFolder);
   const problem =
     supervision.role === 'owner'
@@ -48,7 +50,7 @@ async function runAsOwner({ core }: Supervisor, run: Run, knocked: Promise<'knoc
 async function superviseRun(core: Core, run: Run, knocked: Promise<'knocked'>): Promise<Problem | null> {
   const api = core.connect();
   const { own, ended } = await begin(api, run, () => true);
-  if (run.targets.length === 0) core.carryOn();
+  if (run.targets.length === 0) core.continueAsLeft();
 
   const end = await Promise.race([ended, knocked]);
   if (end === 'knocked') {

@@ -2,11 +2,11 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { z } from 'zod';
 import { type AgentDefinition, definitionSchema } from '../../../shared/agent/definition.ts';
-import { everyKind } from '../../../shared/triggers/kinds/every.ts';
 import { DEFAULT_TOOL_RULES } from '../../../shared/scope/tool-rules.ts';
+import { everyKind } from '../../../shared/triggers/kinds/every.ts';
 import { validate } from '../../../shared/validate.ts';
 import { readAgentFile } from '../../core/app/read-agent-file.ts';
-import { mcpFileProblem } from '../../core/scope/load-servers.ts';
+import { mcpFileProblem } from '../../core/files/mcp-file.ts';
 import { CommandFailure, EXIT, mustAccept, wrongUsage } from '../failure.ts';
 import { print } from '../terminal.ts';
 

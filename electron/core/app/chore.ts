@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import type { Services } from '../supervisor/services.ts';
+import type { WriteQueue } from '../store/write-queue.ts';
 
 interface ChorePlan {
   /** For the log, such as "Pruning". */
@@ -11,13 +11,18 @@ interface ChorePlan {
   step: () => boolean;
 }
 
+export interface ChoreNeeds {
+  writes: WriteQueue;
+  log: (message: string) => void;
+}
+
 export interface Chore {
   runSoon: () => void;
   stop: () => void;
 }
 
 /** Repeats work on the database for as long as the app runs, whatever became of the last attempt. */
-export function startChore(plan: ChorePlan, { writes, log }: Pick<Services, 'writes' | 'log'>): Chore {
+export function startChore(plan: ChorePlan, { writes, log }: ChoreNeeds): Chore {
   const { name, firstMs, everyMs, betweenStepsMs = 0, step } = plan;
   let timer: NodeJS.Timeout | undefined;
   let isStopped = false;

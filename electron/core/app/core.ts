@@ -24,7 +24,7 @@ export interface Session extends ApiClient {
 export interface Core {
   connect: () => Session;
   /** Lets every stored agent carry on as it was left. Without this, an agent runs only once it is resumed. */
-  carryOn: () => void;
+  continueAsLeft: () => void;
   /** Ends every process, and leaves each agent to carry on at the next launch. */
   close: () => Promise<void>;
 }

@@ -1,23 +1,25 @@
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { prettifyError, ZodError } from 'zod';
+import type { Push } from '../../../shared/api/push.ts';
 import { messageOf, ok, type Problem, type Result } from '../../../shared/problem.ts';
+import type { Settings } from '../../../shared/settings.ts';
+import { claudeDriver } from '../drivers/claude/driver.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import { recordCleanClose } from '../fleet/recover.ts';
 import { childEnvironment } from '../process/environment.ts';
 import { createSpawner } from '../process/spawner.ts';
 import { type Database, openDatabase } from '../store/database.ts';
 import { damageProblem, storageProblem } from '../store/storage-problem.ts';
 import { saveLeftWants } from '../store/wants.ts';
 import { WriteQueue } from '../store/write-queue.ts';
-import { Fleet } from '../supervisor/fleet.ts';
-import { recordCleanClose, recover } from '../supervisor/recover.ts';
-import type { Services } from '../supervisor/services.ts';
-import type { App } from './app.ts';
 import type { Core, CoreOptions } from './core.ts';
+import { createHandlers } from './handlers.ts';
 import { startHousekeeping } from './housekeeping.ts';
 import { type Log, openLog } from './log.ts';
 import type { PushBatch } from './push-batch.ts';
 import { openSession } from './session.ts';
-import { SettingsKeeper } from './settings-keeper.ts';
+import { StoredSettings } from './stored-settings.ts';
 
 export const DATABASE_FILE = 'tickwork.db';
 
@@ -26,13 +28,17 @@ export async function createCore(options: CoreOptions): Promise<Result<Core>> {
   if (!database.ok) return database;
   // Only the owner logs: two processes would rotate the file under each other.
   const log = options.supervise ? openLog(options.dataFolder) : null;
-  const undo = new AsyncDisposableStack();
+  const undo: (() => unknown)[] = [];
   try {
     return ok(await assemble(options, database.value, log, undo));
   } catch (error) {
     log?.write(`Could not start: ${inspect(error)}`);
     // What made the start fail may well do the same to a step of this.
-    await undo.disposeAsync().catch(() => undefined);
+    for (const step of undo.toReversed()) {
+      await Promise.resolve()
+        .then(step)
+        .catch(() => undefined);
+    }
     database.value.close();
     await log?.close();
     return { ok: false, problem: startProblem(error, database.value.path) };
@@ -56,69 +62,79 @@ function startProblem(error: unknown, path: string): Problem {
 async function assemble(
   options: CoreOptions,
   database: Database,
-  log: Log | null,
-  undo: AsyncDisposableStack,
+  logFile: Log | null,
+  undo: (() => unknown)[],
 ): Promise<Core> {
+  const { dataFolder, attended, askLoginShell, supervise: isOwner } = options;
+  const log = (message: string): void => logFile?.write(message);
   const batches = new Set<PushBatch>();
-  const app = createApp(options, database, batches, (message) => log?.write(message));
-  const { fleet, writes, spawner } = app;
-  undo.defer(() => spawner.close());
-  undo.defer(() => fleet.close());
-  undo.defer(() => {
-    writes.abandon();
-    fleet.clock.stop();
+  const publish = (push: Push): void => {
+    for (const batch of batches) batch.add(push);
+  };
+  const isRawWatched = (agentId: number): boolean => batches.values().some(({ watched }) => watched.raw.has(agentId));
+  let env: Promise<Record<string, string>> | undefined;
+  const baseEnv = (): Promise<Record<string, string>> =>
+    (env ??= childEnvironment(options.env, { askLoginShell, warn: log }));
+
+  const storedSettings = new StoredSettings(database);
+  const settings = (): Settings => storedSettings.current;
+  const writes: WriteQueue = new WriteQueue(database, () => fleet.refresh(), log);
+  const store = { database, writes };
+  const spawner = createSpawner({ reaperScript: options.reaperScript, warn: log });
+  undo.push(() => spawner.close());
+  const driver = claudeDriver({ dataFolder, spawner, log, baseEnv, manualPath: () => settings().claudePath });
+  const fleet = new Fleet({
+    store,
+    driver,
+    spawner,
+    dataFolder,
+    attended,
+    baseEnv,
+    settings,
+    publish,
+    isRawWatched,
+    log,
   });
-  if (options.supervise) {
-    app.log(`Supervising as process ${String(process.pid)}`);
+  undo.push(
+    () => fleet.close(),
+    () => writes.abandon(),
+  );
+  if (isOwner) {
+    log(`Supervising as process ${String(process.pid)}`);
     saveLeftWants(database, writes);
-    await recover(fleet);
-    fleet.supervise();
-    app.supervision = { housekeeping: startHousekeeping(app) };
+    await fleet.supervise();
   }
+  const housekeeping = isOwner ? startHousekeeping({ ...store, settings, log }) : null;
+  const handlers = createHandlers({
+    fleet,
+    store,
+    driver,
+    settings: storedSettings,
+    dataFolder,
+    isOwner,
+    baseEnv,
+    onSettingsChange: (changed) => {
+      publish({ type: 'settings', settings: changed });
+      housekeeping?.runSoon();
+    },
+  });
 
   async function shutDown(): Promise<void> {
-    app.isClosing = true;
-    app.supervision?.housekeeping.stop();
+    housekeeping?.stop();
     await fleet.close();
     await spawner.close();
-    if (options.supervise) recordCleanClose(fleet);
+    if (isOwner) recordCleanClose(store);
     writes.close();
     for (const batch of batches) batch.flush();
     database.close();
-    app.log('Closed');
-    await log?.close();
+    log('Closed');
+    await logFile?.close();
   }
 
   let closing: Promise<void> | undefined;
   return {
-    connect: () => openSession(app, batches),
-    carryOn: () => {
-      fleet.tellAll({ type: 'carry-on' });
-    },
+    connect: () => openSession({ handlers, writes, batches, log, isClosing: () => closing !== undefined }),
+    continueAsLeft: () => fleet.tellAll({ type: 'continue' }),
     close: () => (closing ??= shutDown()),
   };
-}
-
-function createApp(options: CoreOptions, database: Database, batches: Set<PushBatch>, log: Services['log']): App {
-  const settingsKeeper = new SettingsKeeper(database);
-  let env: Promise<Record<string, string>> | undefined;
-  const services: Services = {
-    dataFolder: options.dataFolder,
-    attended: options.attended,
-    database,
-    log,
-    writes: new WriteQueue(database, () => fleet.refresh(), log),
-    spawner: createSpawner({ reaperScript: options.reaperScript, warn: log }),
-    baseEnv: () => (env ??= childEnvironment(options.env, { askLoginShell: options.askLoginShell, warn: log })),
-    settings: () => settingsKeeper.current,
-    publish: (push) => {
-      for (const batch of batches) batch.add(push);
-    },
-    isRawWatched: (agentId) => {
-      for (const { watched } of batches) if (watched.raw.has(agentId)) return true;
-      return false;
-    },
-  };
-  const fleet = new Fleet(services);
-  return { ...services, fleet, settingsKeeper, supervision: null, isClosing: false };
 }

@@ -1,42 +1,49 @@
 import type { MethodName } from '../../../shared/api/contract.ts';
-import type { Handlers } from './app.ts';
+import type { Settings } from '../../../shared/settings.ts';
+import type { Fleet } from '../fleet/fleet.ts';
+import type { AgentDriver } from '../interfaces/driver.ts';
+import type { Store } from '../store/agent-store.ts';
 import { actionHandlers } from './handlers/actions.ts';
-import { agentFileHandlers } from './handlers/agent-files.ts';
 import { agentHandlers } from './handlers/agents.ts';
 import { appHandlers } from './handlers/app.ts';
-import { approvalHandlers } from './handlers/approvals.ts';
-import { browseHandlers } from './handlers/browse.ts';
+import { conversationHandlers } from './handlers/conversations.ts';
 import { folderHandlers } from './handlers/folder.ts';
-import { overviewHandlers } from './handlers/overview.ts';
-import { promptFileHandlers } from './handlers/prompt-file.ts';
-import { scopeHandlers } from './handlers/scope.ts';
-import { reportHandlers } from './handlers/report.ts';
-import { resumeHandlers } from './handlers/resume-conversation.ts';
-import { searchHandlers } from './handlers/search.ts';
-import { spendingHandlers } from './handlers/spending.ts';
+import type { Handlers } from './handlers/handler.ts';
+import { historyHandlers } from './handlers/history.ts';
 import { memoryHandlers } from './handlers/memory.ts';
+import { reportHandlers } from './handlers/report.ts';
+import { scopeHandlers } from './handlers/scope.ts';
 import { terminalHandlers } from './handlers/terminal.ts';
-import { timelineHandlers } from './handlers/timeline.ts';
 import { triggerHandlers } from './handlers/triggers.ts';
+import type { StoredSettings } from './stored-settings.ts';
 
 /** `watch` is about one client, so its session answers it. */
-export const HANDLERS: Handlers<Exclude<MethodName, 'watch'>> = {
-  ...appHandlers,
-  ...agentHandlers,
-  ...actionHandlers,
-  ...resumeHandlers,
-  ...agentFileHandlers,
-  ...memoryHandlers,
-  ...terminalHandlers,
-  ...approvalHandlers,
-  ...overviewHandlers,
-  ...scopeHandlers,
-  ...folderHandlers,
-  ...reportHandlers,
-  ...spendingHandlers,
-  ...searchHandlers,
-  ...timelineHandlers,
-  ...browseHandlers,
-  ...promptFileHandlers,
-  ...triggerHandlers,
-};
+export type ApiHandlers = Handlers<Exclude<MethodName, 'watch'>>;
+
+export interface HandlerNeeds {
+  fleet: Fleet;
+  store: Store;
+  driver: AgentDriver;
+  settings: StoredSettings;
+  dataFolder: string;
+  isOwner: boolean;
+  baseEnv: () => Promise<Record<string, string>>;
+  onSettingsChange: (settings: Settings) => void;
+}
+
+export function createHandlers(needs: HandlerNeeds): ApiHandlers {
+  const { fleet, store, driver, settings, dataFolder, isOwner, baseEnv, onSettingsChange } = needs;
+  return {
+    ...appHandlers({ fleet, driver, settings, dataFolder, onSettingsChange }),
+    ...agentHandlers(fleet, store, baseEnv),
+    ...actionHandlers(fleet, store, isOwner),
+    ...conversationHandlers(fleet, store.database, driver.transcripts, isOwner),
+    ...memoryHandlers(fleet),
+    ...terminalHandlers(fleet, isOwner),
+    ...scopeHandlers(fleet),
+    ...folderHandlers(fleet, { database: store.database, transcripts: driver.transcripts, baseEnv }),
+    ...reportHandlers(fleet, store),
+    ...historyHandlers(fleet, store.database),
+    ...triggerHandlers(fleet, store.database, isOwner),
+  };
+}

@@ -1,8 +1,9 @@
-import { MEGABYTE } from '../../../shared/format.ts';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../../shared/duration.ts';
+import { MEGABYTE } from '../../../shared/format.ts';
+import type { Settings } from '../../../shared/settings.ts';
+import type { Store } from '../store/agent-store.ts';
 import { pruneStep } from '../store/retention.ts';
-import type { Services } from '../supervisor/services.ts';
-import { startChore } from './chore.ts';
+import { type ChoreNeeds, startChore } from './chore.ts';
 import { startSearchIndexer } from './search-indexer.ts';
 
 /** Launch has better things to do. */
@@ -17,8 +18,8 @@ export interface Housekeeping {
 }
 
 /** Keeps the history searchable and within the user's limits, a little at a time. */
-export function startHousekeeping(services: Pick<Services, 'database' | 'writes' | 'settings' | 'log'>): Housekeeping {
-  const { database, writes, settings } = services;
+export function startHousekeeping(needs: Store & ChoreNeeds & { settings: () => Settings }): Housekeeping {
+  const { database, writes, settings } = needs;
 
   function prune(): boolean {
     if (!writes.flush()) return false;
@@ -34,11 +35,11 @@ export function startHousekeeping(services: Pick<Services, 'database' | 'writes'
     return false;
   }
 
-  const indexing = startSearchIndexer(services);
-  const pruning = startChore({ name: 'Pruning', firstMs: FIRST_RUN_MS, everyMs: RUN_EVERY_MS, step: prune }, services);
+  const indexing = startSearchIndexer(needs);
+  const pruning = startChore({ name: 'Pruning', firstMs: FIRST_RUN_MS, everyMs: RUN_EVERY_MS, step: prune }, needs);
   const looking = startChore(
     { name: 'Looking for the database', firstMs: LOOK_FOR_FILE_MS, everyMs: LOOK_FOR_FILE_MS, step: lookForFile },
-    services,
+    needs,
   );
   return {
     runSoon: pruning.runSoon,

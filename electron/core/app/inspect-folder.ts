@@ -4,16 +4,27 @@ import type { FolderFacts, Transcript } from '../../../shared/api/folder.ts';
 import { problemOf } from '../../../shared/mcp/diagnostic.ts';
 import { MCP_FILE, parseMcpFile } from '../../../shared/mcp/parse-file.ts';
 import { fail, ok, type Result } from '../../../shared/problem.ts';
-import { listTranscripts } from '../claude/transcripts.ts';
-import { readEnvFile } from '../scope/agent-environment.ts';
-import { readTextFile } from '../scope/read-text-file.ts';
-import { realPath } from '../scope/real-path.ts';
+import { readEnvFile } from '../files/env-file.ts';
+import { identifyFolder } from '../files/identify-folder.ts';
+import { readTextFile } from '../files/read-text-file.ts';
+import { realPath } from '../files/real-path.ts';
+import { resolveFolder } from '../fleet/check-definition.ts';
+import type { Transcripts } from '../interfaces/driver.ts';
 import { hasConversation } from '../store/conversations.ts';
-import { resolveFolder } from '../supervisor/check-definition.ts';
-import { identifyFolder } from '../supervisor/folder.ts';
-import type { App } from './app.ts';
+import type { Database } from '../store/database.ts';
 
-export async function inspectFolder(app: App, written: string): Promise<Result<FolderFacts>> {
+export interface TranscriptNeeds {
+  database: Database;
+  transcripts: Pick<Transcripts, 'homeOf' | 'list'>;
+  baseEnv: () => Promise<Record<string, string>>;
+}
+
+/** The conversations of these agents are left out. */
+export async function inspectFolder(
+  written: string,
+  agentIds: number[],
+  needs: TranscriptNeeds,
+): Promise<Result<FolderFacts>> {
   const resolved = resolveFolder(written);
   if (!resolved.ok) return resolved;
   const found = identifyFolder(resolved.value);
@@ -28,14 +39,17 @@ export async function inspectFolder(app: App, written: string): Promise<Result<F
     }),
     instructionLines: readFact(join(folder, 'CLAUDE.md'), (text) => ok(text.match(/.*\r?\n|.+/g)?.length ?? 0)),
     isInRepository: isInRepository(folder),
-    transcripts: await listOwnTranscripts(app, folder),
+    transcripts: await listOwnTranscripts(folder, agentIds, needs),
   });
 }
 
-async function listOwnTranscripts({ baseEnv, database, fleet }: App, folder: string): Promise<Transcript[]> {
-  const agentIds = [...fleet.runners.keys()];
+async function listOwnTranscripts(
+  folder: string,
+  agentIds: number[],
+  { baseEnv, database, transcripts }: TranscriptNeeds,
+): Promise<Transcript[]> {
   const isUsers = (sessionId: string): boolean => !agentIds.some((id) => hasConversation(database, id, sessionId));
-  return listTranscripts(folder, await baseEnv(), isUsers);
+  return transcripts.list(folder, transcripts.homeOf(await baseEnv()), isUsers);
 }
 
 function readFact<Fact>(path: string, read: (text: string, path: string) => Result<Fact>): Result<Fact> | null {

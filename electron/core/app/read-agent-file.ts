@@ -5,9 +5,9 @@ import { parseAgentFile } from '../../../shared/agent/parse-file.ts';
 import { BACKSLASH_REMEDY } from '../../../shared/mcp/json-tree.ts';
 import { fail, type Result } from '../../../shared/problem.ts';
 import { validate } from '../../../shared/validate.ts';
-import { readPromptFile } from '../scope/prompt-file.ts';
-import { readTextFile } from '../scope/read-text-file.ts';
-import { absolutePath } from '../scope/real-path.ts';
+import { readTextFile } from '../files/read-text-file.ts';
+import { absolutePath } from '../files/real-path.ts';
+import { readPromptFile } from '../prompt/read-and-write.ts';
 
 /** The definition in an agent file, with its folder made absolute and its name filled in. */
 export function readAgentFile(file: string): Result<AgentDefinition> {

@@ -1,7 +1,7 @@
 import { SECOND_MS } from '../../../shared/duration.ts';
+import type { Store } from '../store/agent-store.ts';
 import { compactStep, indexStep } from '../store/search/index-step.ts';
-import type { Services } from '../supervisor/services.ts';
-import { type Chore, startChore } from './chore.ts';
+import { type Chore, type ChoreNeeds, startChore } from './chore.ts';
 
 /** Launch has better things to do. */
 const FIRST_LOOK_MS = 5 * SECOND_MS;
@@ -11,7 +11,7 @@ const LOOK_EVERY_MS = 30 * SECOND_MS;
 const BETWEEN_STEPS_MS = 50;
 
 /** Keeps the search index up with the history, apart from the writes of running agents. */
-export function startSearchIndexer({ database, writes, log }: Pick<Services, 'database' | 'writes' | 'log'>): Chore {
+export function startSearchIndexer({ database, writes, log }: Store & ChoreNeeds): Chore {
   const step = (): boolean => writes.problem === null && (compactStep(database) || indexStep(database));
   return startChore(
     { name: 'Indexing', firstMs: FIRST_LOOK_MS, everyMs: LOOK_EVERY_MS, betweenStepsMs: BETWEEN_STEPS_MS, step },

@@ -2,14 +2,23 @@ import { type CheckedParams, contract, type MethodName } from '../../../shared/a
 import type { Push } from '../../../shared/api/push.ts';
 import { fail, messageOf, ok, type Result } from '../../../shared/problem.ts';
 import { validate } from '../../../shared/validate.ts';
-import type { App } from './app.ts';
+import type { WriteQueue } from '../store/write-queue.ts';
 import type { Session } from './core.ts';
-import { HANDLERS } from './handlers.ts';
+import type { ApiHandlers } from './handlers.ts';
 import { PushBatch } from './push-batch.ts';
 
-type AnyHandler = (app: App, params: unknown) => Result<unknown> | Promise<Result<unknown>>;
+type AnyHandler = (params: unknown) => Result<unknown> | Promise<Result<unknown>>;
 
-export function openSession(app: App, batches: Set<PushBatch>): Session {
+export interface SessionNeeds {
+  handlers: ApiHandlers;
+  writes: WriteQueue;
+  /** Each client's, which the core publishes to. */
+  batches: Set<PushBatch>;
+  isClosing: () => boolean;
+  log: (message: string) => void;
+}
+
+export function openSession({ handlers, writes, batches, isClosing, log }: SessionNeeds): Session {
   const listeners = new Set<(pushes: Push[]) => void>();
   const batch = new PushBatch((pushes) => {
     for (const listener of listeners) listener(pushes);
@@ -19,23 +28,23 @@ export function openSession(app: App, batches: Set<PushBatch>): Session {
   async function receive(method: unknown, params: unknown): Promise<Result<unknown>> {
     if (!isMethod(method))
       return fail('bad-method', `There is no method ${String(method)}.`, 'Update Tickwork, and restart it.');
-    if (app.isClosing) return fail('closing', 'Tickwork is closing.', 'Try again once it is back.');
+    if (isClosing()) return fail('closing', 'Tickwork is closing.', 'Try again once it is back.');
     const checked = validate(contract[method].params, params);
     if (!checked.ok) return checked;
     try {
       // A snapshot includes all that happened before it, and no older push arrives after it.
-      app.writes.flush();
+      writes.flush();
       const answer = await handle(method, checked.value);
-      app.writes.flush();
+      writes.flush();
       batch.flush();
       return answer;
     } catch (error) {
-      return explain(app, method, error);
+      return explain(method, error, { writes, log });
     }
   }
 
   function handle(method: MethodName, params: unknown): ReturnType<AnyHandler> {
-    if (method !== 'watch') return (HANDLERS[method] as AnyHandler)(app, params);
+    if (method !== 'watch') return (handlers[method] as AnyHandler)(params);
     const { timelines, raw } = params as CheckedParams<'watch'>;
     batch.watched = { timelines: new Set(timelines), raw: new Set(raw) };
     return ok(null);
@@ -60,10 +69,10 @@ function isMethod(method: unknown): method is MethodName {
   return typeof method === 'string' && Object.hasOwn(contract, method);
 }
 
-function explain(app: App, method: string, error: unknown): Result<never> {
-  const problem = error instanceof Error && 'errcode' in error ? app.writes.report(error) : null;
+function explain(method: string, error: unknown, { writes, log }: Pick<SessionNeeds, 'writes' | 'log'>): Result<never> {
+  const problem = error instanceof Error && 'errcode' in error ? writes.report(error) : null;
   if (problem) return { ok: false, problem };
-  app.log(`${method} failed: ${error instanceof Error ? String(error.stack) : String(error)}`);
+  log(`${method} failed: ${error instanceof Error ? String(error.stack) : String(error)}`);
   return fail(
     'internal',
     `Tickwork hit a fault of its own: ${messageOf(error)}.`,

@@ -9,7 +9,7 @@ import { MAX_ANSWER_LENGTH, MAX_REQUEST_LENGTH, readMessages, type ServerMessage
 export interface Remote extends ApiClient {
   owner: Owner;
   /** Says that a window wants this data folder. A `run` then hands over and exits; a window shows itself. */
-  knock: () => void;
+  announceWindow: () => void;
   /** Resolves when the connection ends, from either side. */
   closed: Promise<void>;
   /** Resolves once all that was sent has left. */
@@ -79,7 +79,7 @@ function speakOver(socket: Socket, { kind, pid }: Owner, onWelcome: () => void):
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
-    knock: () => socket.write(toLine({ type: 'knock' })),
+    announceWindow: () => socket.write(toLine({ type: 'window-opened' })),
     closed,
     close: () => {
       socket.destroySoon();

@@ -12,7 +12,7 @@ export const MAX_ANSWER_LENGTH = 256 * 1024 * 1024;
 export const clientMessageSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('hello'), token: z.string() }),
   z.object({ type: z.literal('call'), id: z.int(), method: z.unknown(), params: z.unknown() }),
-  z.object({ type: z.literal('knock') }),
+  z.object({ type: z.literal('window-opened') }),
 ]);
 
 export type ClientMessage = z.infer<typeof clientMessageSchema>;

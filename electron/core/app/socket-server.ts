@@ -20,7 +20,7 @@ export interface SocketServer {
 interface ServerOptions {
   core: Pick<Core, 'connect'>;
   record: OwnerRecord;
-  onKnock: () => void;
+  onWindowOpened: () => void;
 }
 
 /** The core never waits for a client. One that has left this much unread is dropped. */
@@ -56,7 +56,7 @@ export async function serveSocket(options: ServerOptions): Promise<SocketServer>
   return { stopListening, close };
 }
 
-function serveClient(socket: Socket, { core, record, onKnock }: ServerOptions): void {
+function serveClient(socket: Socket, { core, record, onWindowOpened }: ServerOptions): void {
   let session: Session | null = null;
   // A client that went away. `close` follows.
   socket.on('error', () => undefined);
@@ -76,8 +76,8 @@ function serveClient(socket: Socket, { core, record, onKnock }: ServerOptions): 
     } else if (session && message?.type === 'call') {
       const { id, method, params } = message;
       void session.receive(method, params).then((result) => send({ type: 'answer', id, result }));
-    } else if (session && message?.type === 'knock') {
-      onKnock();
+    } else if (session && message?.type === 'window-opened') {
+      onWindowOpened();
     } else {
       socket.destroy();
     }

@@ -14,7 +14,7 @@ export interface SuperviseOptions {
   kind: Owner['kind'];
   askLoginShell: boolean;
   /** Another window wants the data folder: `run` hands over, and a window shows itself. */
-  onKnock: () => void;
+  onWindowOpened: () => void;
 }
 
 export interface Supervisor {
@@ -83,11 +83,14 @@ async function supervise(options: SuperviseOptions, lock: OwnerLock): Promise<Re
   return ok({ role: 'owner', core, close: () => (closing ??= shutDown()) });
 }
 
-async function publish(core: Core, { dataFolder, kind, onKnock }: SuperviseOptions): Promise<Result<SocketServer>> {
+async function publish(
+  core: Core,
+  { dataFolder, kind, onWindowOpened }: SuperviseOptions,
+): Promise<Result<SocketServer>> {
   try {
     const record = newOwnerRecord(dataFolder, kind);
     writeOwnerRecord(dataFolder, record);
-    return ok(await serveSocket({ core, record, onKnock }));
+    return ok(await serveSocket({ core, record, onWindowOpened }));
   } catch (error) {
     return fail(
       'socket-unusable',

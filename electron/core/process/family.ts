@@ -1,5 +1,6 @@
 import { carriesMarker, type Marker } from './marker.ts';
-import { readProcessTable, type ProcessEntry } from './process-table.ts';
+import type { ProcessEntry } from './process-entry.ts';
+import { readProcessTable } from './process-table.ts';
 
 /** A process that the supervisor spawned itself, which leads a process group. The times enclose the spawn. */
 export interface Root {

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import type { ProcessEntry } from './process-table.ts';
+import type { ProcessEntry } from './process-entry.ts';
 
 type Stat = Pick<ProcessEntry, 'pid' | 'parentPid' | 'groupId' | 'startedAt'> & { isDead: boolean };
 

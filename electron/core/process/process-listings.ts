@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { win32 } from 'node:path';
 import { promisify } from 'node:util';
-import type { ProcessEntry } from './process-table.ts';
+import type { ProcessEntry } from './process-entry.ts';
 
 /** PowerShell's first start on a busy machine takes many seconds. A listing that takes longer than this is stuck. */
 const LISTING_TIMEOUT_MS = 30_000;

@@ -7,7 +7,7 @@ import { fail, messageOf, ok, type Result } from '../../../shared/problem.ts';
 import { markerVariable } from './marker.ts';
 import type { Command } from './spawned.ts';
 import { sendSignal } from './sweep.ts';
-import { type Exit, type SpawnContext, tend, type Tended } from './tend.ts';
+import { type Exit, type SpawnContext, track, type Tracked } from './track.ts';
 
 export interface PtyCommand extends Omit<Command, 'shell'> {
   columns: number;
@@ -16,7 +16,7 @@ export interface PtyCommand extends Omit<Command, 'shell'> {
 }
 
 /** Writing to or resizing a dead one is no error. */
-export interface Pty extends Tended {
+export interface Pty extends Tracked {
   write: (text: string) => void;
   resize: (columns: number, rows: number) => void;
 }
@@ -76,5 +76,5 @@ export function spawnOnPty(module: typeof NodePty, command: PtyCommand, context:
   }
 
   const root = { pid: child.pid, notBeforeMs, notAfterMs: Date.now() };
-  return ok({ ...tend({ root, died, kill }, context), write: (text) => child.write(text), resize });
+  return ok({ ...track({ root, died, kill }, context), write: (text) => child.write(text), resize });
 }

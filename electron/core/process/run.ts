@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Readable } from 'node:stream';
 import { LONGEST_TIMER_MS } from '../../../shared/duration.ts';
 import type { Command, Spawned } from './spawned.ts';
-import type { Exit } from './tend.ts';
+import type { Exit } from './track.ts';
 
 export interface RunCommand extends Command {
   /** `Infinity` for no limit. */

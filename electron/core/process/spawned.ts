@@ -3,7 +3,7 @@ import { execa, type ResultPromise } from 'execa';
 import { messageOf } from '../../../shared/problem.ts';
 import { markerVariable } from './marker.ts';
 import { relayOutput } from './output-relay.ts';
-import { type Exit, type SpawnContext, tend, type Tended } from './tend.ts';
+import { type Exit, type SpawnContext, track, type Tracked } from './track.ts';
 
 export interface Command {
   file: string;
@@ -15,7 +15,7 @@ export interface Command {
   shell?: boolean;
 }
 
-export interface Spawned extends Tended {
+export interface Spawned extends Tracked {
   pid: number | undefined;
   /** Writing to a dead process is no error. */
   stdin: Writable;
@@ -50,8 +50,8 @@ export function spawnMarked(command: Command, context: SpawnContext): Spawned {
   });
   const root = { pid, notBeforeMs, notAfterMs: Date.now() };
   const drain = (): Promise<unknown> => Promise.all([stdout.finish(), stderr.finish()]);
-  const tended = tend({ root, died, kill: (signal) => child.kill(signal), drain }, context);
-  return { ...tended, pid, stdin, stdout: stdout.stream, stderr: stderr.stream };
+  const tracked = track({ root, died, kill: (signal) => child.kill(signal), drain }, context);
+  return { ...tracked, pid, stdin, stdout: stdout.stream, stderr: stderr.stream };
 }
 
 export function neverStarted(reason: string | Promise<string>, onEnded?: () => void): Spawned {

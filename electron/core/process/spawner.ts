@@ -3,10 +3,10 @@ import { createFamily, type Root } from './family.ts';
 import { newSpawnerId } from './marker.ts';
 import { loadPtyModule, type Pty, type PtyCommand, spawnOnPty } from './pty.ts';
 import { createReaper } from './reaper.ts';
-import { runToEnd, type RunCommand, type RunResult } from './run.ts';
-import { neverStarted, spawnMarked, type Command, type Spawned } from './spawned.ts';
+import { type RunCommand, type RunResult, runToEnd } from './run.ts';
+import { type Command, neverStarted, type Spawned, spawnMarked } from './spawned.ts';
 import { sweep } from './sweep.ts';
-import type { SpawnContext, Tended } from './tend.ts';
+import type { SpawnContext, Tracked } from './track.ts';
 
 export type { RunCommand, RunResult } from './run.ts';
 export type { Command, Spawned } from './spawned.ts';
@@ -37,7 +37,7 @@ const SHUTTING_DOWN = 'Tickwork is shutting down.';
 export function createSpawner({ reaperScript, warn = () => undefined }: SpawnerOptions): Spawner {
   const id = newSpawnerId();
   const reaper = createReaper({ script: reaperScript, spawnerId: id, warn });
-  const unended = new Set<Tended>();
+  const unended = new Set<Tracked>();
   const roots = new Map<number, Root>();
   let lastSerial = 0;
   let closed = false;

@@ -70,14 +70,14 @@ export function listPromptVersions(database: Database, agentId: number): PromptV
 }
 
 /** What the supervisor keeps of an agent between launches. */
-export function readMemory(database: Database, agentId: number): unknown {
+export function readSavedState(database: Database, agentId: number): unknown {
   const row = database.get<{ memory: string }>('SELECT memory FROM agent_memory WHERE agent_id = ?', agentId);
   const memory = row === undefined ? {} : (JSON.parse(row.memory) as object);
   const want = unsavedWant(database, agentId);
   return want ? { ...memory, want } : memory;
 }
 
-export function writeMemory(database: Database, agentId: number, json: string): void {
+export function writeSavedState(database: Database, agentId: number, json: string): void {
   database.run('INSERT OR REPLACE INTO agent_memory (agent_id, memory) VALUES (?, ?)', agentId, json);
 }
 

@@ -1,6 +1,6 @@
 import type { EventBody, TimelineEvent } from '../../../shared/events.ts';
 import type { Database } from './database.ts';
-import { recordDeed } from './report/deeds.ts';
+import { recordDeed } from './report/tallies.ts';
 
 interface EventRow {
   seq: number;

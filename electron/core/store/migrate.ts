@@ -1,8 +1,14 @@
 import { fail, type Failure } from '../../../shared/problem.ts';
-import type { Database } from './database.ts';
 import { MIGRATIONS } from './migrations.ts';
 
-export function migrate(database: Database): void {
+interface Migrated {
+  path: string;
+  exec: (sql: string) => void;
+  number: (sql: string) => number;
+  transaction: (work: () => void) => void;
+}
+
+export function migrate(database: Migrated): void {
   while (formatVersion(database) < MIGRATIONS.length) {
     database.transaction(() => {
       // Read again under the write lock: another process may have just done this step.
@@ -13,7 +19,7 @@ export function migrate(database: Database): void {
   }
 }
 
-export function refuseNewer(database: Database): Failure | null {
+export function refuseNewer(database: Migrated): Failure | null {
   const version = formatVersion(database);
   if (version <= MIGRATIONS.length) return null;
   return fail(
@@ -23,6 +29,6 @@ export function refuseNewer(database: Database): Failure | null {
   );
 }
 
-function formatVersion(database: Database): number {
+function formatVersion(database: Migrated): number {
   return database.number('PRAGMA user_version');
 }

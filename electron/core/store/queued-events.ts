@@ -1,4 +1,4 @@
-import type { EventKind, QueuedEvent, WakingStatus } from '../../../shared/api/triggers.ts';
+import type { EventKind, QueuedEvent, TriggersStatus } from '../../../shared/api/triggers.ts';
 import { MAX_EVENT_RETRIES } from '../../../shared/triggers/limits.ts';
 import type { Database } from './database.ts';
 
@@ -99,7 +99,7 @@ export function discardQueuedEvents(database: Database, agentId: number, id: num
     .changes;
 }
 
-export function countQueuedEvents(database: Database, agentId: number): WakingStatus['queue'] {
+export function countQueuedEvents(database: Database, agentId: number): TriggersStatus['queue'] {
   const all = database.number('SELECT count(*) FROM queued_events WHERE agent_id = ?', agentId);
   const undelivered = database.number(
     "SELECT count(*) FROM queued_events WHERE agent_id = ? AND state = 'undelivered'",

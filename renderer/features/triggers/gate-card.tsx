@@ -2,7 +2,7 @@ import { Funnel, FunnelX, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Agent } from '../../../shared/agent/definition.ts';
 import type { Gate } from '../../../shared/agent/gate.ts';
-import type { GateSuggestion, WakingStatus } from '../../../shared/api/triggers.ts';
+import type { GateSuggestion, TriggersStatus } from '../../../shared/api/triggers.ts';
 import { counted, formatCount, formatUsd } from '../../../shared/format.ts';
 import { describeCall } from '../../../shared/timeline/describe-call.ts';
 import { attemptRevision } from '../../state/revise-agent.ts';
@@ -20,7 +20,7 @@ export function GateCard({
   avoided,
 }: {
   agent: Agent;
-  avoided: WakingStatus['avoided'] | undefined;
+  avoided: TriggersStatus['avoided'] | undefined;
 }): ReactElement {
   const { gate } = agent.definition;
   const [result, test] = useGateTest(agent.id, gate);
@@ -98,7 +98,7 @@ function GateCall({ gate }: { gate: Gate }): ReactElement {
   );
 }
 
-function Avoided({ today, total, savedUsd }: WakingStatus['avoided']): ReactElement {
+function Avoided({ today, total, savedUsd }: TriggersStatus['avoided']): ReactElement {
   const figures = [
     { label: 'Model calls avoided today', value: formatCount(today) },
     { label: 'In all', value: formatCount(total) },

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { QueuedEvent, WakingStatus } from '../../../shared/api/triggers.ts';
+import type { QueuedEvent, TriggersStatus } from '../../../shared/api/triggers.ts';
 import { counted, formatCount } from '../../../shared/format.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { MAX_QUEUED_EVENTS } from '../../../shared/triggers/limits.ts';
@@ -22,7 +22,7 @@ const STATES = {
 
 interface QueueCardProps {
   agentId: number;
-  counts: WakingStatus['queue'];
+  counts: TriggersStatus['queue'];
   hasGate: boolean;
   version: string;
 }

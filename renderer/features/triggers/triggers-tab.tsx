@@ -21,7 +21,7 @@ export function TriggersTab({ agent }: TabProps): ReactElement {
   const fleetVersion = useFleet(({ agents }) =>
     [...agents.values()].map(({ id, revision, want }) => `${id}.${revision}.${want}`).join(),
   );
-  const version = [usePushCount('waking', agentId), fleetVersion].join();
+  const version = [usePushCount('triggers', agentId), fleetVersion].join();
   const { value: waking, problem } = useQuery(
     'triggers.status',
     { agentId },

@@ -2,7 +2,7 @@ import { Flame, Folder, GitBranch } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { z } from 'zod';
 import { type Agent, type AgentDefinition, definitionSchema } from '../../../shared/agent/definition.ts';
-import type { WakingStatus } from '../../../shared/api/triggers.ts';
+import type { TriggersStatus } from '../../../shared/api/triggers.ts';
 import { durationMs, formatDuration } from '../../../shared/duration.ts';
 import { shortPath } from '../../state/launch.ts';
 import { CheckField, TextField } from '../../ui/field.tsx';
@@ -12,7 +12,13 @@ import { Card, EditButton, Row } from './rows.tsx';
 const keepWarmSchema = definitionSchema.pick({ keepWarm: true });
 const worktreeSchema = z.object({ isOn: z.boolean(), setup: z.string().trim() });
 
-export function WorkplaceCard({ agent, worktree }: { agent: Agent; worktree: WakingStatus['worktree'] }): ReactElement {
+export function WorkplaceCard({
+  agent,
+  worktree,
+}: {
+  agent: Agent;
+  worktree: TriggersStatus['worktree'];
+}): ReactElement {
   return (
     <Card title="Process" hint="Where it works, and how long it stays ready">
       <KeepWarmRow agent={agent} />
@@ -68,7 +74,7 @@ function WorktreeRow({
   made,
 }: {
   agent: Agent;
-  made: WakingStatus['worktree'];
+  made: TriggersStatus['worktree'];
 }): ReactElement {
   const { worktree, folder } = definition;
   const dialog = (close: () => void): ReactElement => (

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { chownSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { HOOKS } from '../../../electron/core/claude/callbacks.ts';
-import { splitLines } from '../../../electron/core/claude/lines.ts';
-import { isolatedEnvironment } from '../../../electron/demo/isolated-environment.ts';
+import { HOOKS } from '../../../electron/core/drivers/claude/callbacks.ts';
+import { isolatedEnvironment } from '../../../electron/core/drivers/claude/isolated-environment.ts';
+import { splitLines } from '../../../electron/core/drivers/claude/lines.ts';
 import type { Sandbox } from '../../support/create-sandbox.ts';
 import { EVERYTHING, filesystemServer } from '../../support/reference-servers.ts';
 

@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { loadServers } from '../../../electron/core/scope/load-servers.ts';
-import { createRedactor } from '../../../electron/core/scope/redact.ts';
-import { testServer } from '../../../electron/core/scope/test-server.ts';
+import { Journal } from '../../../electron/core/journal/journal.ts';
+import { loadServers } from '../../../electron/core/mcp/load-servers.ts';
+import { testServer } from '../../../electron/core/mcp/test-server.ts';
 import { posixTest } from '../../support/posix-test.ts';
 import { EVERYTHING, filesystemServer, freePort, NODE, serveEverything } from '../../support/reference-servers.ts';
 import { testSpawner } from '../../support/spawner.ts';
@@ -14,15 +14,12 @@ import { temporaryFolder } from '../../support/temporary-folder.ts';
 function tester() {
   const { folder, write } = temporaryFolder();
   const spawner = testSpawner();
-  const run = (entry, options = {}) => {
+  const run = async (entry, options = {}) => {
     const context = { folder, env: { PATH: '/usr/bin:/bin' } };
     const { servers, secrets } = loadServers(JSON.stringify({ mcpServers: { 'my.server': entry } }), context).value;
-    return testServer('my.server', servers['my.server'], {
-      ...context,
-      spawner,
-      redact: createRedactor(secrets),
-      ...options,
-    });
+    const journal = new Journal({});
+    journal.addSecrets(secrets);
+    return journal.shown(await testServer('my.server', servers['my.server'], { ...context, spawner, ...options }));
   };
   return { folder, write, run };
 }

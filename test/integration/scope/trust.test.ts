@@ -48,7 +48,7 @@ test('in the window nothing runs before a first yes, and a changed server none b
   expect((await app.session.call('mcp.test', { agentId: id, server: 'added' })).problem.code).toBe('unapproved');
   await app.core.close();
   app = await supervisor(box, { attended: true });
-  app.core.carryOn();
+  app.core.continueAsLeft();
   agent = scoped(box, app, app.agent(id));
   await agent.tickWith([call('mcp__known__send'), call('mcp__added__send')]);
   await agent.server('added', 'unapproved');

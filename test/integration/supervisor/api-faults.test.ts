@@ -109,7 +109,7 @@ test('a usage limit holds every agent of the account, across a relaunch, and rel
   const asked = box.model.requests.length;
   box.model.script = () => 'Done.';
   const second = await supervisor(box);
-  second.core.carryOn();
+  second.core.continueAsLeft();
   const [a, b] = await Promise.all(ids.map((id) => second.agent(id).hold('usage-limit')));
   expect(a.until).toBeGreaterThanOrEqual(resetsAt);
   expect(b.until).toBeGreaterThan(a.until);

@@ -166,7 +166,7 @@ test('an agent that was running carries on after a relaunch, and one that was st
   const agent = second.agent(running.id);
   const before = await agent.ticks();
   expect(await agent.status()).toMatchObject({ state: 'stopped', want: 'running' });
-  second.core.carryOn();
+  second.core.continueAsLeft();
   const next = await until(async () =>
     (await agent.ticks()).slice(before.length).find((tick) => tick.outcome === 'idle'),
   );

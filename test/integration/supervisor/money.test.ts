@@ -57,7 +57,7 @@ test('the daily limit cuts a tick short, holds through clear, restart, crash and
   });
   await app.core.close();
   const relaunched = await supervisor(box);
-  relaunched.core.carryOn();
+  relaunched.core.continueAsLeft();
   const again = relaunched.agent(agent.id);
   expect(await again.hold('usd-per-day')).toMatchObject({
     offer: 'raise-today',
@@ -101,7 +101,7 @@ test('ticksPerHour counts a sliding hour, across a relaunch', async () => {
   await app.core.close();
 
   const relaunched = await supervisor(box);
-  relaunched.core.carryOn();
+  relaunched.core.continueAsLeft();
   expect((await relaunched.agent(agent.id).hold('ticks-per-hour')).until).toBe(first.startedAt + HOUR_MS);
   expect(box.model.requests).toHaveLength(2);
 });

@@ -48,7 +48,7 @@ test('an agent that is stopped, paused or removed on a full disk does not run af
   expect(await wants(reader)).toEqual(['stopped', 'paused', 'stopped', 'running']);
   await reader.core.close();
   const relaunched = await supervisor(box);
-  relaunched.core.carryOn();
+  relaunched.core.continueAsLeft();
   await relaunched.agent(stopped.id).act('resume');
   await relaunched.core.close();
   expect(await wants(await supervisor(box))).toEqual(['running', 'paused', 'stopped', 'running']);
@@ -76,7 +76,8 @@ test('a launch that fails gives the cause and frees the data folder, so that the
   await first.add();
   await first.core.close();
   const { dataFolder, env } = box;
-  const launch = () => superviseDataFolder({ dataFolder, env, kind: 'window', askLoginShell: false, onKnock() {} });
+  const launch = () =>
+    superviseDataFolder({ dataFolder, env, kind: 'window', askLoginShell: false, onWindowOpened() {} });
   const execute = (sql) => {
     using database = new DatabaseSync(join(dataFolder, DATABASE_FILE));
     database.exec(sql);

@@ -36,7 +36,7 @@ test('after a SIGKILL of the app in mid-tick nothing is left, the cut tick reads
 
   box.model.script = () => 'Done.';
   const app = await supervisor(box);
-  app.core.carryOn();
+  app.core.continueAsLeft();
   const agent = app.agent((await app.call('agents.list', {}))[0].id);
   expect(await agent.tickNumber(2)).toMatchObject({ outcome: 'idle' });
   const [cut] = await agent.ticks();

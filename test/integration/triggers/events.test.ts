@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { findFreePort } from '../../../electron/core/triggers/webhook-address.ts';
-import { serveWebhooks } from '../../../electron/core/triggers/webhook-server.ts';
+import { findFreePort } from '../../../electron/core/triggers/webhook/address.ts';
+import { serveWebhooks } from '../../../electron/core/triggers/webhook/server.ts';
 import { MAX_QUEUED_EVENTS } from '../../../shared/triggers/limits.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { supervisor } from '../../support/supervisor.ts';
@@ -140,7 +140,7 @@ test('files wake an agent as one tick, also those that come during a tick or whi
 
   box.write('queue/closed.txt', 'x');
   const second = await supervisor(box);
-  second.core.carryOn();
+  second.core.continueAsLeft();
   expect(await second.agent(agent.id).tickNumber(3)).toMatchObject({ trigger: 'watch', outcome: 'idle' });
   const paths = box.model.requests.map((request) => told(request).match(/^queue\/.*/gm));
   expect(paths).toEqual([expect.objectContaining({ length: 1000 }), ['queue/during.txt'], ['queue/closed.txt']]);

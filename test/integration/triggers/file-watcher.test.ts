@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { watchFiles } from '../../../electron/core/triggers/file-watcher.ts';
-import { compileGlobs } from '../../../electron/core/triggers/globs.ts';
+import { watchFiles } from '../../../electron/core/triggers/watch/file-watcher.ts';
+import { compileGlobs } from '../../../electron/core/triggers/watch/globs.ts';
 import { posixTest } from '../../support/posix-test.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 import { until } from '../../support/until.ts';

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { runGate } from '../../../electron/core/triggers/gate.ts';
+import { runGate } from '../../../electron/core/gates/run-gate.ts';
+import { placeAt } from '../../../electron/core/workplace/place.ts';
 import { fail, ok } from '../../../shared/problem.ts';
 import { posixTest } from '../../support/posix-test.ts';
 import { testSpawner } from '../../support/spawner.ts';
@@ -9,9 +10,7 @@ const PATH = IS_WINDOWS ? `${process.env.SystemRoot}\\System32` : '/usr/bin:/bin
 
 const run = (gate, { baseline = null, result = ok([]), env = {} } = {}) =>
   runGate(gate, baseline, {
-    cwd: '/',
-    env: { PATH, ...env },
-    spawner: testSpawner(),
+    place: placeAt('/', { PATH, ...env }, testSpawner()),
     callTool: () => Promise.resolve(result),
   });
 

@@ -91,7 +91,7 @@ posixTest('"changed" loses no work to a failed tick or a relaunch, and a broken 
 
   const second = await supervisor(box);
   agent = second.agent(agent.id);
-  second.core.carryOn();
+  second.core.continueAsLeft();
   await agent.tickNumber((await agent.ticks()).length + 3);
   box.model.script = async () => ((await outcomesOf(agent)).includes('failed') ? 'Done.' : { status: 402 });
   box.write('next.txt', 'second');

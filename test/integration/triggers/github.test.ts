@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { definitionSchema } from '../../../shared/agent/definition.ts';
-import { DAY_MS } from '../../../shared/duration.ts';
+import { readAgentValue, writeAgentValue } from '../../../electron/core/store/agent-values.ts';
 import { insertAgent } from '../../../electron/core/store/agents.ts';
 import { openDatabase } from '../../../electron/core/store/database.ts';
 import { rememberDelivery, wasDelivered } from '../../../electron/core/store/deliveries.ts';
-import { readWakingValue, writeWakingValue } from '../../../electron/core/store/waking-values.ts';
+import { definitionSchema } from '../../../shared/agent/definition.ts';
+import { DAY_MS } from '../../../shared/duration.ts';
 import { commandLine } from '../../support/command-line.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { supervisor } from '../../support/supervisor.ts';
@@ -45,10 +45,10 @@ test('a delivery is remembered for over a week, and forgetting it takes nothing 
   const database = openDatabase(join(temporaryFolder().root, 'test.db')).value;
   onTestFinished(() => database.close());
   const { id } = insertAgent(database, definitionSchema.parse({ name: 'a', folder: '/', prompt: 'Tick.' }), 0);
-  writeWakingValue(database, id, 'webhookToken', 'secret');
+  writeAgentValue(database, id, 'webhookToken', 'secret');
   for (const day of [0, 2, 9]) rememberDelivery(database, id, `day-${day}`, day * DAY_MS);
   expect([0, 2, 9].map((day) => wasDelivered(database, id, `day-${day}`))).toEqual([false, true, true]);
-  expect(readWakingValue(database, id, 'webhookToken')).toBe('secret');
+  expect(readAgentValue(database, id, 'webhookToken')).toBe('secret');
 });
 
 test('the gh line comes after the one that installs its extension', async () => {

@@ -1,6 +1,6 @@
 import { cpSync, renameSync } from 'node:fs';
 import { expect, onTestFinished } from 'vitest';
-import { watchSnapshot } from '../../../electron/core/scope/trust/watch-snapshot.ts';
+import { watchConfiguration } from '../../../electron/core/drivers/claude/configuration/watch.ts';
 import { posixTest } from '../../support/posix-test.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { supervisor } from '../../support/supervisor.ts';
@@ -28,7 +28,7 @@ posixTest('a file still wakes an agent whose folder was replaced by a copy', asy
 posixTest('new servers are still noticed in a folder that was replaced by a copy', async () => {
   const { folder, write } = temporaryFolder();
   let changes = 0;
-  onTestFinished(watchSnapshot([folder], { onChange: () => (changes += 1), log: () => undefined }));
+  onTestFinished(watchConfiguration([folder], { onChange: () => (changes += 1), log: () => undefined }));
   await until(() => changes === 1);
   replaceByCopy(folder);
   await until(() => changes > 1);

@@ -1,7 +1,7 @@
 import { cpSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { watchFiles } from '../../../electron/core/triggers/file-watcher.ts';
+import { watchFiles } from '../../../electron/core/triggers/watch/file-watcher.ts';
 import { posixTest } from '../../support/posix-test.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 import { until } from '../../support/until.ts';

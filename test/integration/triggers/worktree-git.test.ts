@@ -14,13 +14,14 @@ import { afterAll, expect, test } from 'vitest';
 import { dataFolderPath } from '../../../electron/core/app/data-folder.ts';
 import { REAPER_SCRIPT } from '../../../electron/core/app/supervise-data-folder.ts';
 import { createSpawner } from '../../../electron/core/process/spawner.ts';
+import { placeAt } from '../../../electron/core/workplace/place.ts';
 import {
   makeWorktree,
   planWorktree,
   removeWorktree,
   setUpWorktree,
   worktreesFolder,
-} from '../../../electron/core/triggers/worktree.ts';
+} from '../../../electron/core/workplace/worktree.ts';
 import { commitAll, git, GIT_ENV } from '../../support/git.ts';
 import { posixTest } from '../../support/posix-test.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -75,7 +76,12 @@ test('a worktree has the submodules that the user has, at any depth, and goes wh
   expect(read(one, 'code')).toBe('Work');
   git(one, 'restore', 'code');
 
-  const { value: setUpLeft } = await setUpWorktree(worktree, 'echo x > ../libs/one/built.log', around);
+  const { value: setUpLeft } = await setUpWorktree(
+    worktree,
+    'echo x > ../libs/one/built.log',
+    placeAt(worktree.cwd, around.env, around.spawner),
+    around,
+  );
   const remove = () => removeWorktree({ ...worktree, setUpLeft }, around);
   for (const [file, why] of [
     ['libs/one/inner/new', /not committed/],

@@ -3,7 +3,13 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { REAPER_SCRIPT } from '../../../electron/core/app/supervise-data-folder.ts';
 import { createSpawner } from '../../../electron/core/process/spawner.ts';
-import { makeWorktree, planWorktree, removeWorktree, setUpWorktree } from '../../../electron/core/triggers/worktree.ts';
+import { placeAt } from '../../../electron/core/workplace/place.ts';
+import {
+  makeWorktree,
+  planWorktree,
+  removeWorktree,
+  setUpWorktree,
+} from '../../../electron/core/workplace/worktree.ts';
 import { commitAll, git, GIT_ENV } from '../../support/git.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 
@@ -55,7 +61,12 @@ test('removal keeps a file that git ignores, unless the set-up made it', async (
   writeFileSync(join(folder, '.git/info/exclude'), '*.log\nvendor\nnode_modules\n');
   const report = join(worktree.cwd, 'findings.log');
   writeFileSync(report, 'A night of work');
-  const { value: setUpLeft } = await setUpWorktree(worktree, 'mkdir vendor && echo x > vendor/library', around);
+  const { value: setUpLeft } = await setUpWorktree(
+    worktree,
+    'mkdir vendor && echo x > vendor/library',
+    placeAt(worktree.cwd, around.env, around.spawner),
+    around,
+  );
   mkdirSync(join(worktree.cwd, 'node_modules'));
   expect(await removeWorktree({ ...worktree, setUpLeft }, around)).toMatch(/ignores, such as web app\/findings\.log/);
   rmSync(report);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { readCostSummary } from '../../../electron/core/claude/cost-summary.ts';
-import { CostMeter } from '../../../electron/core/supervisor/recording/cost-meter.ts';
+import { CostMeter } from '../../../electron/core/agent/recording/cost-meter.ts';
+import { readCostSummary } from '../../../electron/core/drivers/claude/cost-summary.ts';
 import { NO_SPEND } from '../../../shared/ledger.ts';
 
 const SUMMARY = `Estimated cost:        $12.35

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { splitLines } from '../../../electron/core/claude/lines.ts';
+import { splitLines } from '../../../electron/core/drivers/claude/lines.ts';
 
 function split(chunks, maxBytes?) {
   const seen = [];

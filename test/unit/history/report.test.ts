@@ -4,7 +4,6 @@ import { countGatedTicks } from '../../../electron/core/store/gate-savings.ts';
 import { readOverview } from '../../../electron/core/store/overview.ts';
 import { readReport } from '../../../electron/core/store/report/read-report.ts';
 import { readTotals } from '../../../electron/core/store/spending.ts';
-import { chargeLate } from '../../../electron/core/supervisor/recording/charge-late.ts';
 import { DAY_MS, MINUTE_MS } from '../../../shared/duration.ts';
 import { NO_SPEND } from '../../../shared/ledger.ts';
 import { headlineOf, partsOf } from '../../../shared/report-words.ts';
@@ -63,12 +62,12 @@ test('a tick that runs past the first quarter of an hour is counted once, with a
 });
 
 test("what a tick's background work spends after the first quarter of an hour is counted once", () => {
-  const { id, database, journal, tick, at, report } = reporting();
+  const { id, journal, tick, at, report } = reporting();
   at(10);
   const cause = tick(id, [], { usd: 1 });
   at(20);
   const background = journal.open({ agentId: id, kind: 'background' });
-  chargeLate({ database, journal }, { cause, background }, { ...NO_SPEND, costUsd: 2 });
+  journal.chargeLate(cause, background, { ...NO_SPEND, costUsd: 2 });
   expect(report(5)).toMatchObject([{ costUsd: 3 }]);
 });
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readKeptSecrets, saveWithSecretsKept } from '../../../electron/core/scope/kept-secrets.ts';
-import { loadServers } from '../../../electron/core/scope/load-servers.ts';
+import { readKeptSecrets, saveWithSecretsKept } from '../../../electron/core/mcp/kept-secrets.ts';
+import { loadServers } from '../../../electron/core/mcp/load-servers.ts';
 import { moveSecretsOut } from '../../../shared/mcp/move-secrets.ts';
 import { parsePaste } from '../../../shared/mcp/paste.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';

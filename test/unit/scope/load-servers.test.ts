@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadServers, readMcpText } from '../../../electron/core/scope/load-servers.ts';
+import { readMcpText } from '../../../electron/core/files/mcp-file.ts';
+import { loadServers } from '../../../electron/core/mcp/load-servers.ts';
 import { parseMcpFile } from '../../../shared/mcp/parse-file.ts';
 import { mcpFixture } from '../../support/mcp-fixtures.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';

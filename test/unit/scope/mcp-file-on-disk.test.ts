@@ -1,9 +1,9 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { checkMcpText } from '../../../electron/core/scope/check-mcp-text.ts';
-import { readMcpText } from '../../../electron/core/scope/load-servers.ts';
-import { saveMcpFile } from '../../../electron/core/scope/save-mcp-file.ts';
+import { readMcpText } from '../../../electron/core/files/mcp-file.ts';
+import { checkMcpText } from '../../../electron/core/mcp/check-mcp-text.ts';
+import { saveMcpFile } from '../../../electron/core/mcp/save-mcp-file.ts';
 import { MCP_FIXTURE_NUMBERS, mcpFixture } from '../../support/mcp-fixtures.ts';
 import { posixTest } from '../../support/posix-test.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { decideCall } from '../../../electron/core/scope/decide-call.ts';
+import { decideCall } from '../../../electron/core/permissions/decide-call.ts';
 import { toolRulesSchema } from '../../../shared/scope/tool-rules.ts';
 
 export function scope(
@@ -10,7 +10,7 @@ export function scope(
     envFile = '.env',
     promptFile = null,
     readOnly = [],
-    ownFolders = { output: [], memory: [] },
+    ownFolders = { output: [], autoMemory: [] },
   } = {},
 ) {
   const context = {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { agentEnvironment } from '../../../electron/core/scope/agent-environment.ts';
-import { createRedactor } from '../../../electron/core/scope/redact.ts';
+import { createRedactor } from '../../../electron/core/journal/redact.ts';
+import { agentEnvironment } from '../../../electron/core/workplace/environment.ts';
 import { describeServer, maskText } from '../../../shared/mcp/masking.ts';
 import { MASK, secretsIn, secretsOfServer } from '../../../shared/mcp/secrets.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { ServerHealth } from '../../../electron/core/supervisor/tooling/server-health.ts';
+import { ServerHealth } from '../../../electron/core/mcp/server-health.ts';
 
-const reporting = (status) => [{ name: 's', status, tools: [] }];
+const reporting = (state) => [{ name: 's', state, tools: [] }];
 
 function started() {
   const health = new ServerHealth();
@@ -13,8 +13,8 @@ test('the wait between failed tries doubles up to five minutes, and a mere look 
   const health = started();
   const waits = Array.from({ length: 11 }, () => {
     health.tried('s', 'Connection closed');
-    health.observe(reporting('failed'), [], 0);
-    health.observe(reporting('failed'), [], 0);
+    health.observe(reporting('down'), [], 0);
+    health.observe(reporting('down'), [], 0);
     return health.nextRetryAt() / 1000;
   });
   expect(waits).toEqual([1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300]);
@@ -34,7 +34,11 @@ test('a lost server holds nothing before it has been tried, unless it keeps dyin
 test('the read-only hints follow what the servers last said', () => {
   const health = started();
   const hintsAfter = (readOnly) => {
-    health.observe([{ name: 's', status: 'connected', tools: [{ name: 'a.b', annotations: { readOnly } }] }], [], 0);
+    health.observe(
+      [{ name: 's', state: 'connected', tools: [{ name: 'a.b', hint: readOnly ? 'read-only' : null }] }],
+      [],
+      0,
+    );
     return [...health.readOnlyTools];
   };
   expect([true, false, true].map(hintsAfter)).toEqual([['mcp__s__a_b'], [], ['mcp__s__a_b']]);

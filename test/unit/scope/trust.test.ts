@@ -1,11 +1,11 @@
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createRedactor } from '../../../electron/core/scope/redact.ts';
-import { acceptFolder, acceptSave, assess, trustRecordSchema } from '../../../electron/core/scope/trust/assess.ts';
-import { howToCarryOn } from '../../../electron/core/scope/trust/carry-on.ts';
-import { reviewOf } from '../../../electron/core/scope/trust/review.ts';
-import { takeSnapshot } from '../../../electron/core/scope/trust/snapshot.ts';
+import { readConfiguration } from '../../../electron/core/drivers/claude/configuration/read.ts';
+import { claudeConfiguration } from '../../../electron/core/drivers/claude/driver.ts';
+import { createRedactor } from '../../../electron/core/journal/redact.ts';
+import { acceptFolder, acceptSave, assess, planOf, trustRecordSchema } from '../../../electron/core/trust/assess.ts';
+import { reviewOf } from '../../../electron/core/trust/review.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 
 const SETTINGS = '.claude/settings.json';
@@ -17,9 +17,13 @@ const servers = (mcpServers) => JSON.stringify({ mcpServers }, null, 2);
 
 function trustedFolder(files) {
   const place = temporaryFolder(files);
-  const state = { record: acceptFolder(assess(trustRecordSchema.parse({}), takeSnapshot(place.folder))) };
+  const state = {
+    record: acceptFolder(
+      assess(trustRecordSchema.parse({}), readConfiguration(place.folder), claudeConfiguration.itemsIn),
+    ),
+  };
   const look = () => {
-    const assessment = assess(state.record, takeSnapshot(place.folder));
+    const assessment = assess(state.record, readConfiguration(place.folder), claudeConfiguration.itemsIn);
     state.record = assessment.record;
     return assessment;
   };
@@ -28,7 +32,7 @@ function trustedFolder(files) {
     state,
     look,
     review: () => reviewOf(look(), place.folder, hide),
-    how: (prompt = 'Go.') => howToCarryOn(look(), prompt),
+    how: (prompt = 'Go.') => planOf(look(), prompt, claudeConfiguration),
   };
 }
 
@@ -53,7 +57,7 @@ test('a first review lists all that would run, with secrets masked, and the agen
   });
   mkdirSync(join(folder, '.claude/skills'));
   symlinkSync(join(root, 'shared-skill'), join(folder, '.claude/skills/linked'));
-  const assessment = assess(trustRecordSchema.parse({}), takeSnapshot(folder));
+  const assessment = assess(trustRecordSchema.parse({}), readConfiguration(folder), claudeConfiguration.itemsIn);
   const review = reviewOf(assessment, folder, hide);
 
   expect(review.items.map(({ name }) => name)).toEqual([
@@ -61,7 +65,7 @@ test('a first review lists all that would run, with secrets masked, and the agen
     ...['.claude/agents/helper.md', '.claude/commands/git/status.md', '.claude/skills/linked/SKILL.md', '.claude/tidy'],
   ]);
   expect(JSON.stringify(review)).not.toContain('FAKE-SECRET');
-  expect([review.isFirst, howToCarryOn(assessment, 'Go.').how]).toEqual([true, 'held']);
+  expect([review.isFirst, planOf(assessment, 'Go.', claudeConfiguration).how]).toEqual([true, 'held']);
 });
 
 test('removals, layout, inert settings and a return to approved content need no review', () => {

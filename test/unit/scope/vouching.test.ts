@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
-import { loadServers } from '../../../electron/core/scope/load-servers.ts';
-import { acceptAll, acceptSave, assess, trustRecordSchema } from '../../../electron/core/scope/trust/assess.ts';
-import { reviewOf } from '../../../electron/core/scope/trust/review.ts';
+import { claudeConfiguration } from '../../../electron/core/drivers/claude/driver.ts';
+import { loadServers } from '../../../electron/core/mcp/load-servers.ts';
+import { acceptAll, acceptSave, assess, trustRecordSchema } from '../../../electron/core/trust/assess.ts';
+import { reviewOf } from '../../../electron/core/trust/review.ts';
 
 const file = (mcpServers) => JSON.stringify({ mcpServers });
-const look = (record, text) => assess(record, { '.mcp.json': text });
+const look = (record, text) => assess(record, { '.mcp.json': text }, claudeConfiguration.itemsIn);
 const firstLook = (text) => look(trustRecordSchema.parse({}), text);
 const web = { type: 'http', url: 'http://127.0.0.1/a' };
 const theirs = { ...web, headersHelper: 'unseen' };

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { programsIn } from '../../../electron/core/scope/describe-request.ts';
+import { programsIn } from '../../../electron/core/permissions/describe-request.ts';
 import { nameOfRequest } from '../../../shared/approval.ts';
 import { posixTest } from '../../support/posix-test.ts';
 import { scope } from './scope-under-test.ts';
@@ -62,7 +62,7 @@ test.each([
 });
 
 test('an agent reads its own output and keeps notes in its memory, unless a rule says otherwise', () => {
-  const ownFolders = { output: [resolve('/claude/mine')], memory: [resolve('/claude/memory')] };
+  const ownFolders = { output: [resolve('/claude/mine')], autoMemory: [resolve('/claude/memory')] };
   const verdicts = (rules, tool, ...paths) =>
     paths.map((path) => scope(rules, { ownFolders }).file(tool, resolve('/claude', path)));
   const reading = { default: 'off', allow: ['Read'] };

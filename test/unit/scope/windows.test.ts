@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { agentEnvironment } from '../../../electron/core/scope/agent-environment.ts';
-import { loadServers } from '../../../electron/core/scope/load-servers.ts';
+import { loadServers } from '../../../electron/core/mcp/load-servers.ts';
+import { agentEnvironment } from '../../../electron/core/workplace/environment.ts';
 import { scope } from './scope-under-test.ts';
 
 // Node's own Windows paths, on any system. None of these files exists, so no link is followed.

@@ -24,7 +24,8 @@ export class Auditor {
     const agent = this.#agent;
     if (world?.admission.holds.length === 0 && agent.state.ownHold === null) this.#heldRows = 0;
     if (effect.type === 'start-child') this.#check(agent.child === null, 'two children at once');
-    if (effect.type === 'run-gate') this.#check(agent.gate === null && !this.#isTickOpen, 'a gate during a tick');
+    if (effect.type === 'prepare-tick')
+      this.#check(agent.stages.gate === null && !this.#isTickOpen, 'a gate during a tick');
     if (['start-tick', 'send-message', 'send-clear'].includes(effect.type)) {
       this.#check(agent.turn === null, 'two turns at once');
       this.#check(agent.child?.isReady, 'a turn with no ready child');
@@ -59,7 +60,9 @@ export class Auditor {
     if (agent.state.want === 'stopped') this.#isWoken = false;
 
     const isBusy =
-      agent.turn !== null || agent.gate !== null || (agent.child !== null && agent.state.child.phase !== 'ready');
+      agent.turn !== null ||
+      agent.stages.gate !== null ||
+      (agent.child !== null && agent.state.child.phase !== 'ready');
     const hasVisibleCause = isBusy || shown.holds.length > 0 || shown.reason !== null || shown.state === 'stopped';
     if (hasVisibleCause) return;
     this.#check(!this.#isWoken, 'a Wake that was accepted and forgotten');

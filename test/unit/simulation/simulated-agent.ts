@@ -1,23 +1,26 @@
-import { memoryOf, recall } from '../../../electron/core/supervisor/lifecycle/memory.ts';
-import { policyOf } from '../../../electron/core/supervisor/lifecycle/policy.ts';
-import { publicState } from '../../../electron/core/supervisor/lifecycle/public-state.ts';
-import { step } from '../../../electron/core/supervisor/lifecycle/step.ts';
-import { APP_DIED } from '../../../electron/core/supervisor/lifecycle/verdict.ts';
+import { policyOf } from '../../../electron/core/agent/lifecycle/policy.ts';
+import { publicState } from '../../../electron/core/agent/lifecycle/public-state.ts';
+import { fromSaved, toSaved } from '../../../electron/core/agent/lifecycle/saved-state.ts';
+import { step } from '../../../electron/core/agent/lifecycle/step.ts';
+import { APP_DIED } from '../../../electron/core/agent/lifecycle/verdict.ts';
+import { cronSource } from '../../../electron/core/triggers/cron.ts';
+import { everySource } from '../../../electron/core/triggers/every.ts';
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from '../../../shared/duration.ts';
 import { Auditor } from './auditor.ts';
+import { SimulatedStages } from './simulated-stages.ts';
 
 const FAULTS = ['api-unavailable', 'rate-limit', 'signed-out', 'prompt-too-long', 'request-rejected', 'error'];
 const NOTHING_ASKED = { clear: false, reset: false };
 
 /** The real lifecycle, with a made-up child that fails in every way that a real one can. */
 export class SimulatedAgent {
-  state = recall({});
+  state = fromSaved({});
   spentUsd = 0;
   tickStarts = [];
   /** The world as the made-up child has it, which the auditor compares with what the lifecycle does. */
   child = null;
   turn = null;
-  gate = null;
+  stages = new SimulatedStages(this);
   folderBackAt = 0;
   background = null;
   fault = { code: null, until: 0 };
@@ -26,7 +29,7 @@ export class SimulatedAgent {
   #sessions = 0;
 
   constructor(fleet, definition, rank) {
-    Object.assign(this, { fleet, definition, rank, policy: policyOf(definition) });
+    Object.assign(this, { fleet, definition, rank, policy: policyOf(definition, [everySource, cronSource]) });
     this.auditor = new Auditor(this);
   }
 
@@ -36,7 +39,7 @@ export class SimulatedAgent {
       lastOutputAt: this.turn?.isTalking || this.background ? now : 0,
       costUsd: this.turn?.costUsd ?? 0,
       replies: 1,
-      waitingForPerson: this.turn?.isAsking ?? false,
+      waitingForPerson: Boolean(this.turn?.isAsking) && !this.state.finishing,
       backgroundBusy: this.background !== null,
       background: this.background ? [this.background] : [],
     };
@@ -47,6 +50,7 @@ export class SimulatedAgent {
       admission: this.fleet.admit(this),
       progress,
       waitingEvent: null,
+      stages: this.stages.facts(),
       needsChild: false,
       waitsFor: null,
     };
@@ -63,7 +67,7 @@ export class SimulatedAgent {
         this.auditor.effect(effect, world);
         this.#perform(effect);
       }
-      if (effects.length > 0 && this.#inbox.length === 1) this.#inbox.push({ type: 'poke' });
+      if (effects.length > 0 && this.#inbox.length === 1) this.#inbox.push({ type: 'look-again' });
       if (this.#inbox.length === 1) this.auditor.rest(publicState(state, world, null), wakeAt);
       if (hadSlot && state.turn === null && state.slotWantedAt === null) this.fleet.slotFreed();
       this.#wakeUpAt(wakeAt);
@@ -77,8 +81,9 @@ export class SimulatedAgent {
   /** The app is killed: only what was stored is left. */
   crash() {
     if (this.turn?.kind === 'tick') this.auditor.effect({ type: 'end-turn', verdict: APP_DIED });
-    this.state = recall(JSON.parse(JSON.stringify(memoryOf(this.state, this.policy))));
-    this.child = this.turn = this.gate = this.background = null;
+    this.state = fromSaved(JSON.parse(JSON.stringify(toSaved(this.state, this.policy))));
+    this.child = this.turn = this.background = null;
+    this.stages = new SimulatedStages(this);
     this.#wakeAt = Infinity;
   }
 
@@ -89,7 +94,7 @@ export class SimulatedAgent {
     this.fleet.at(time, () => {
       if (this.#wakeAt !== time) return;
       this.#wakeAt = Infinity;
-      this.dispatch({ type: 'poke' });
+      this.dispatch({ type: 'look-again' });
     });
   }
 
@@ -101,8 +106,9 @@ export class SimulatedAgent {
     if (effect.type === 'end-child') fleet.within(3 * SECOND_MS, () => this.#childGone(child, 'SIGTERM'));
     if (effect.type === 'end-child' && child) child.isEnding = true;
     if (effect.type === 'inspect') this.dispatch({ type: 'inspected', asked: NOTHING_ASKED, outdated: null, hold });
-    if (effect.type === 'run-gate') this.#runGate();
-    if (effect.type === 'cancel-gate') this.gate = null;
+    if (effect.type === 'prepare-tick') this.stages.prepare(this.#faultNow() === 'gate');
+    if (effect.type === 'finish-turn') this.stages.finish(effect.verdict);
+    if (effect.type === 'cancel-stages') this.stages.cancel();
     if (effect.type === 'start-tick') this.#startTurn('tick');
     if (effect.type === 'send-message') this.#startTurn('message');
     if (effect.type === 'send-clear') this.#startTurn('clear');
@@ -136,17 +142,6 @@ export class SimulatedAgent {
     this.dispatch({ type: 'child-gone', how, stderr: '', resumeFailed, reachedModel: true });
   }
 
-  #runGate() {
-    const { fleet } = this;
-    const gate = (this.gate = {});
-    fleet.within(5 * SECOND_MS, () => {
-      if (this.gate !== gate) return;
-      this.gate = null;
-      const verdict = this.#faultNow() === 'gate' ? 'failed' : fleet.pick(['none', 'none', 'work']);
-      this.dispatch({ type: 'gate-answered', answer: { verdict, reason: 'Exit code 2' } });
-    });
-  }
-
   #startTurn(kind) {
     const { fleet, child } = this;
     const timedFrom = fleet.now - this.state.untimedMs;
@@ -163,7 +158,7 @@ export class SimulatedAgent {
     const longestMs =
       kind === 'clear' ? 50 : fleet.chance(0.005) ? HOUR_MS : turn.isAsking ? 10 * MINUTE_MS : MINUTE_MS;
     fleet.within(longestMs, () => {
-      if (this.turn !== turn) return;
+      if (this.turn !== turn || this.state.finishing) return;
       if (kind === 'clear') return this.background ? undefined : this.#endTurn(turn, null);
       const fault = this.#faultNow();
       if (fault === 'crash') return this.killChild();
@@ -175,7 +170,7 @@ export class SimulatedAgent {
 
   #endTurn(turn, code) {
     const { fleet } = this;
-    if (turn === null || this.turn !== turn) return;
+    if (turn === null || this.turn !== turn || this.state.finishing) return;
     turn.isAsking = false;
     if (turn.kind === 'clear') this.turn = null;
     else if (fleet.chance(0.02)) this.#startBackgroundWork(turn);
@@ -183,7 +178,7 @@ export class SimulatedAgent {
     this.dispatch({
       type: 'turn-ended',
       fault: code && { code, message: code },
-      deeds: { work: fleet.pick([null, 'Edit']), blocked, calls: 1 },
+      did: { work: fleet.pick([null, 'Edit']), blocked, calls: 1 },
       contextTokens: fleet.random() * 110_000,
       asked: { clear: fleet.chance(0.05), reset: fleet.chance(0.01) },
     });
@@ -202,7 +197,7 @@ export class SimulatedAgent {
       else this.background = null;
       if (this.background === null && this.turn?.kind === 'clear' && this.turn.isTalking)
         this.#endTurn(this.turn, null);
-      this.dispatch({ type: 'poke' });
+      this.dispatch({ type: 'look-again' });
     };
     fleet.within(MINUTE_MS, reply);
   }

@@ -1,6 +1,6 @@
-import { admit } from '../../../electron/core/supervisor/admission/admit.ts';
-import { refusalOf } from '../../../electron/core/supervisor/lifecycle/actions.ts';
-import { isAtModel } from '../../../electron/core/supervisor/lifecycle/state.ts';
+import { refusalOf } from '../../../electron/core/agent/lifecycle/actions.ts';
+import { isAtModel } from '../../../electron/core/agent/lifecycle/state.ts';
+import { admit } from '../../../electron/core/fleet/admission/admit.ts';
 import { definitionSchema } from '../../../shared/agent/definition.ts';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../shared/duration.ts';
 import { SimulatedAgent } from './simulated-agent.ts';
@@ -38,7 +38,8 @@ export class SimulatedFleet {
   chance = (share) => this.random() < share;
   pick = (choices) => choices[Math.floor(this.random() * choices.length)];
   within = (ms, run) => this.at(this.now + 1 + Math.floor(this.random() * ms), run);
-  working = () => this.agents.filter(({ turn }) => turn !== null && turn.kind !== 'clear').length;
+  working = () =>
+    this.agents.filter(({ turn, state }) => turn !== null && turn.kind !== 'clear' && !state.finishing).length;
   wasDisturbed = (agent) => this.#disturbedAt.get(agent) === this.now;
 
   at(time, run) {
@@ -89,7 +90,7 @@ export class SimulatedFleet {
   slotFreed() {
     const isWaiting = ({ state }) => state.slotWantedAt !== null;
     if (this.agents.some(isWaiting))
-      this.at(this.now, () => this.agents.filter(isWaiting).forEach((agent) => agent.dispatch({ type: 'poke' })));
+      this.at(this.now, () => this.agents.filter(isWaiting).forEach((agent) => agent.dispatch({ type: 'look-again' })));
   }
 
   #definition(rank) {
@@ -126,7 +127,7 @@ export class SimulatedFleet {
     for (const agent of this.agents) {
       this.#disturbedAt.set(agent, this.now);
       if (kind === 'closed') agent.auditor.excused();
-      agent.dispatch(kind === 'closed' ? { type: 'carry-on' } : { type: 'time-jumped', byMs });
+      agent.dispatch(kind === 'closed' ? { type: 'continue' } : { type: 'time-jumped', byMs });
     }
   }
 
@@ -137,7 +138,7 @@ export class SimulatedFleet {
 
   #tellAll(change) {
     change();
-    for (const agent of this.agents) agent.dispatch({ type: 'poke' });
+    for (const agent of this.agents) agent.dispatch({ type: 'look-again' });
   }
 
   #every(averageMs, run) {

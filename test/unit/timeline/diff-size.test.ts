@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { hunksBetween } from '../../../electron/core/scope/hunks.ts';
-import { capEvent } from '../../../electron/core/supervisor/recording/cap-event.ts';
+import { hunksBetween } from '../../../electron/core/files/hunks.ts';
+import { capEvent } from '../../../electron/core/journal/cap-event.ts';
 import { diffSize } from '../../../shared/timeline/diff-lines.ts';
 
 test.each([

@@ -1,12 +1,12 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { expect, test, vi } from 'vitest';
-import { answerAgentTools } from '../../../electron/core/agent-tools/server.ts';
+import { answerOwnTools } from '../../../electron/core/own-tools/server.ts';
 import { fail, ok } from '../../../shared/problem.ts';
 
 async function connect(handlers) {
   const [near, far] = InMemoryTransport.createLinkedPair();
-  far.onmessage = (message) => 'id' in message && void far.send(answerAgentTools(message, handlers));
+  far.onmessage = (message) => 'id' in message && void far.send(answerOwnTools(message, handlers));
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(near);
   return client;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { suggestGate } from '../../../electron/core/triggers/gate-suggestion.ts';
-import { suspicionOf } from '../../../electron/core/triggers/self-trigger.ts';
+import { suggestGate } from '../../../electron/core/gates/suggestion.ts';
+import { suspicionOf } from '../../../electron/core/triggers/watch/self-trigger.ts';
 import { agentFileSchema } from '../../../shared/agent/definition.ts';
 import { checkAfterCycle } from '../../../shared/triggers/after-cycle.ts';
 import { validate } from '../../../shared/validate.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { AGENT_TOOLS } from '../../../electron/core/agent-tools/tools.ts';
+import { OWN_TOOLS } from '../../../electron/core/own-tools/tools.ts';
 import { mentionsIn, namesNoAction, OWN_TOOL_NAMES, toolboxOf } from '../../../shared/agent/prompt-advice.ts';
 import { rulingByName } from '../../../shared/scope/rule-precedence.ts';
 import { toolRulesSchema } from '../../../shared/scope/tool-rules.ts';
@@ -42,7 +42,7 @@ test('only a prompt with no tool, command or plain step gets the hint', () => {
 });
 
 test("the editor knows each of Tickwork's own tools", () => {
-  expect(OWN_TOOL_NAMES).toEqual([...AGENT_TOOLS.keys()]);
+  expect(OWN_TOOL_NAMES).toEqual([...OWN_TOOLS.keys()]);
 });
 
 test('the task list asks only where a rule names it, and is off with all else', () => {

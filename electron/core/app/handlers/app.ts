@@ -1,28 +1,40 @@
 import { ok } from '../../../../shared/problem.ts';
-import type { Handlers } from '../app.ts';
-import { refuseClaudePath } from '../check-claude-path.ts';
+import type { Settings } from '../../../../shared/settings.ts';
+import type { Fleet } from '../../fleet/fleet.ts';
+import type { AgentDriver } from '../../interfaces/driver.ts';
 import { diagnose } from '../doctor.ts';
+import type { StoredSettings } from '../stored-settings.ts';
+import type { Handlers } from './handler.ts';
 
-export const appHandlers: Handlers<'app.status' | 'app.doctor' | 'settings.get' | 'settings.set'> = {
-  'app.status': ({ fleet }) => ok(fleet.status()),
-  'app.doctor': async (app) => ok(await diagnose(app)),
-  'settings.get': ({ settings }) => ok(settings()),
+export interface AppHandlerNeeds {
+  fleet: Fleet;
+  driver: Pick<AgentDriver, 'locate' | 'askPayer' | 'refusePath'>;
+  settings: StoredSettings;
+  dataFolder: string;
+  onSettingsChange: (settings: Settings) => void;
+}
 
-  'settings.set': async ({ settingsKeeper, fleet, supervision, publish, baseEnv, spawner }, { changes }) => {
-    const { claudePath } = settingsKeeper.current;
-    const manualPath = changes.claudePath;
-    if (typeof manualPath === 'string' && manualPath !== '' && manualPath !== claudePath) {
-      const refusal = await refuseClaudePath({ env: await baseEnv(), manualPath, spawner });
+export function appHandlers(
+  needs: AppHandlerNeeds,
+): Handlers<'app.status' | 'app.doctor' | 'settings.get' | 'settings.set'> {
+  const { fleet, driver, settings, dataFolder, onSettingsChange } = needs;
+  return {
+    'app.status': () => ok(fleet.status()),
+    'app.doctor': async () => ok({ ...(await diagnose(fleet, driver)), dataFolder }),
+    'settings.get': () => ok(settings.current),
+    'settings.set': async ({ changes }) => {
+      const { claudePath } = settings.current;
+      const path = changes.claudePath;
+      const refusal = typeof path === 'string' && path !== '' && path !== claudePath && (await driver.refusePath(path));
       if (refusal) return refusal;
-    }
-    const settings = settingsKeeper.change(changes);
-    if (!settings.ok) return settings;
-    if (settings.value.claudePath !== claudePath)
-      fleet.tellAll({ type: 'child-outdated', why: 'the path of claude changed' });
-    publish({ type: 'settings', settings: settings.value });
-    fleet.refresh();
-    void fleet.waking.webhooks.sync();
-    supervision?.housekeeping.runSoon();
-    return settings;
-  },
-};
+      const changed = settings.change(changes);
+      if (!changed.ok) return changed;
+      if (changed.value.claudePath !== claudePath)
+        fleet.tellAll({ type: 'child-outdated', why: 'the path of claude changed' });
+      onSettingsChange(changed.value);
+      fleet.refresh();
+      void fleet.webhooks.sync();
+      return changed;
+    },
+  };
+}

@@ -1,27 +1,39 @@
 import type { triggerMethods } from '../../../../shared/api/triggers.ts';
 import { ok, type Result } from '../../../../shared/problem.ts';
-import { listQueuedEvents } from '../../store/queued-events.ts';
-import { testGate } from '../../supervisor/waking/gate-test.ts';
-import { readNotes, saveNotes } from '../../supervisor/waking/notes.ts';
-import { type Handlers, supervised, withAgent } from '../app.ts';
+import type { Fleet } from '../../fleet/fleet.ts';
+import { savingsOf } from '../../gates/savings.ts';
+import type { Database } from '../../store/database.ts';
+import { countQueuedEvents, listQueuedEvents } from '../../store/queued-events.ts';
+import { agentFinder, type Handlers, supervised } from './handler.ts';
 
-export const triggerHandlers: Handlers<keyof typeof triggerMethods> = {
-  'triggers.status': withAgent(({ parts }) => ok(parts.waking.status())),
-
-  'webhook.get': withAgent(({ agent }, _params, { fleet }) => fleet.waking.webhooks.describe(agent, { rotate: false })),
-  'webhook.rotate': withAgent(({ agent }, _params, { fleet }) =>
-    fleet.waking.webhooks.describe(agent, { rotate: true }),
-  ),
-
-  'queue.list': withAgent(({ agent }, { limit }, { database }) => ok(listQueuedEvents(database, agent.id, limit))),
-  'queue.retry': withAgent(({ parts }, { eventId }) => asCount(parts.waking.queue.retry(eventId ?? null))),
-  'queue.discard': withAgent(({ parts }, { eventId }) => asCount(parts.waking.queue.discard(eventId ?? null))),
-
-  'gate.test': supervised(withAgent((runner, { gate }) => testGate(runner, gate))),
-
-  'notes.get': withAgent(({ agent }, _params, app) => ok(readNotes(app, agent.id))),
-  'notes.set': withAgent(({ agent }, { text }, app) => saveNotes(app, agent.id, text)),
-};
+export function triggerHandlers(
+  fleet: Fleet,
+  database: Database,
+  isOwner: boolean,
+): Handlers<keyof typeof triggerMethods> {
+  const withAgent = agentFinder(fleet);
+  return {
+    'triggers.status': withAgent(({ id, stored, workplace, warnings }) =>
+      ok({
+        queue: countQueuedEvents(database, id),
+        ...savingsOf(database, stored()),
+        worktree: workplace.worktree,
+        warnings: warnings(),
+      }),
+    ),
+    'webhook.get': withAgent(({ stored }) => fleet.webhooks.describe(stored(), { rotate: false })),
+    'webhook.rotate': withAgent(({ stored }) => fleet.webhooks.describe(stored(), { rotate: true })),
+    'queue.list': withAgent(({ id }, { limit }) => ok(listQueuedEvents(database, id, limit))),
+    'queue.retry': withAgent(({ triggers }, { eventId }) => asCount(triggers.queue.retry(eventId ?? null))),
+    'queue.discard': withAgent(({ triggers }, { eventId }) => asCount(triggers.queue.discard(eventId ?? null))),
+    'gate.test': supervised(
+      isOwner,
+      withAgent(({ testGate }, { gate }) => testGate(gate)),
+    ),
+    'notes.get': withAgent(({ notes }) => ok(notes.read())),
+    'notes.set': withAgent(({ notes }, { text }) => notes.save(text)),
+  };
+}
 
 function asCount(changed: Result<number>): Result<{ count: number }> {
   return changed.ok ? ok({ count: changed.value }) : changed;

@@ -4,9 +4,9 @@ import { type Entry, type Outcome, OUTCOMES, REPORTED_OUTCOMES } from '../../../
 import { AFTER_ALL, type Database } from '../database.ts';
 import { readTotals } from '../spending.ts';
 import { PERIOD_MS, readSpendBetween } from '../totals.ts';
-import { listDeeds } from './deeds.ts';
 import { listGaps } from './gaps.ts';
 import { listed, type Span } from './span.ts';
+import { listTallies } from './tallies.ts';
 
 export interface ReportedAgent {
   id: number;
@@ -42,8 +42,8 @@ function reportsOf(database: Database, agents: ReportedAgent[], { since, limit, 
         ...figuresOf(database, span, { start: firstPeriod, usd: firstUsd.get(agentId) ?? 0 }, totals),
         work: listTurns(database, span, 'worked'),
         failures: listTurns(database, span, 'failed'),
-        files: listDeeds(database, span, 'file'),
-        denials: listDeeds(database, span, 'denial'),
+        files: listTallies(database, span, 'file'),
+        denials: listTallies(database, span, 'denial'),
         gaps: listGaps(database, span, isHeld ? now : null),
       };
     })

@@ -1,0 +1,378 @@
+import type { Agent, AgentDefinition } from '../../../shared/agent/definition.ts';
+import { describeProblem, ok, type Problem } from '../../../shared/problem.ts';
+import type { AgentStatus } from '../../../shared/status.ts';
+import { GateStage } from '../gates/gate-stage.ts';
+import type { Child } from '../interfaces/driver.ts';
+import type { Workplace } from '../interfaces/workplace.ts';
+import { Journal } from '../journal/journal.ts';
+import { ServerFile } from '../mcp/server-file.ts';
+import { Servers } from '../mcp/servers.ts';
+import { AgentNotes } from '../notes/notes.ts';
+import { ownToolHandlers } from '../own-tools/handlers.ts';
+import { answerOwnTools } from '../own-tools/server.ts';
+import { CallVetter } from '../permissions/call-vetter.ts';
+import type { ToolCall } from '../permissions/call.ts';
+import { Requests } from '../permissions/requests.ts';
+import { PromptFile } from '../prompt/prompt-file.ts';
+import { TakeOver } from '../take-over/take-over.ts';
+import { Triggers } from '../triggers/triggers.ts';
+import { approvedServers } from '../trust/approved-servers.ts';
+import { SettingsGuard } from '../trust/settings-guard.ts';
+import { Trust } from '../trust/trust.ts';
+import { AgentWorkplace } from '../workplace/workplace.ts';
+import { AgentAccount } from './child/agent-account.ts';
+import { Children } from './child/children.ts';
+import { Launcher } from './child/launcher.ts';
+import { ChildLoans } from './child/loans.ts';
+import { ChildOutput } from './child/output.ts';
+import { SizeWatch } from './child/size-watch.ts';
+import { CurrentAgent, inputsForEdit } from './current-agent.ts';
+import { refusalOf } from './lifecycle/actions.ts';
+import { isAtRest, isStopping, wasInterruptedByPerson } from './lifecycle/state.ts';
+import type { World } from './lifecycle/world.ts';
+import { onceEach } from './once-each.ts';
+import { perform, type PerformNeeds } from './perform.ts';
+import { callRecords } from './recording/call-records.ts';
+import { recordUnseen } from './recording/record-unseen.ts';
+import { Recorder } from './recording/recorder.ts';
+import { Turns } from './recording/turns.ts';
+import { UnseenSpending } from './recording/unseen-spending.ts';
+import { Runner } from './runner.ts';
+import type { AgentNeeds, RunningAgent } from './running-agent.ts';
+import { agentStatus } from './status.ts';
+import { ControlFiles } from './tick/control-files.ts';
+import { inspectSurroundings } from './tick/inspect.ts';
+import { Stages } from './tick/stages.ts';
+import { TurnSender } from './tick/turn-sender.ts';
+
+/** Builds one agent, and hands each piece what it needs. Pieces that need each other meet through the functions here. */
+export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
+  const { store, driver, sources, money, spawner, dataFolder, attended, redefine, checkClock } = needs;
+  const { agentId, writes } = store;
+  const { configuration } = driver;
+  const current = new CurrentAgent(stored, sources);
+  const { definition } = current;
+  const agent = (): Agent => current.stored;
+  const log = (message: string): void => needs.log(`${definition().name}: ${message}`);
+  const journal = new Journal({ agentId, ledger: needs.ledger, writes, publish: needs.publish, log });
+
+  // The lifecycle, which every piece tells of its news.
+  const runner: Runner = new Runner({
+    store,
+    journal,
+    policy: () => current.policy,
+    world,
+    status,
+    perform: (effect) => perform(effect, performers),
+    checkClock,
+    onWantChange: () => update(definition()),
+    onSlotFreed: needs.onSlotFreed,
+  });
+  const { dispatch, lookAgain: onChange, isOn } = runner;
+  const sessionId = (): string | null => runner.state.conversation.sessionId;
+  const isInTurn = (): boolean => runner.state.turn !== null;
+  const child = (): Child | null => children.current;
+
+  // Where it works, and what may run there.
+  const controlFiles = new ControlFiles();
+  const workplace = new AgentWorkplace({
+    store,
+    journal,
+    dataFolder,
+    spawner,
+    baseEnv: needs.baseEnv,
+    definition,
+    onChange,
+    onMove: (cwd) => controlFiles.reset(cwd),
+  });
+  const environment: Workplace['environment'] = () => workplace.environment();
+  const trust: Trust = new Trust({
+    store,
+    journal,
+    configuration,
+    attended,
+    definition,
+    redefine,
+    isOn,
+    hasChild: () => runner.state.child.phase !== 'none',
+    onChange: () => {
+      guard.trustChanged();
+      servers.update();
+      // Its status names what waits for a review.
+      if (isOn()) onChange();
+    },
+  });
+  const guard = new SettingsGuard({
+    trust,
+    configuration,
+    journal,
+    prompt: () => definition().prompt,
+    childPid: () => child()?.process.pid,
+    onStartable: () => {
+      const { child, ownHold } = runner.state;
+      if (child.phase === 'none' && ownHold?.offer) dispatch({ type: 'child-outdated', why: 'its folder changed' });
+    },
+  });
+  const approved = approvedServers(trust, guard, configuration);
+  const mayReloadSettings = (): boolean => guard.mayReload();
+  const servers: Servers = new Servers({
+    store,
+    journal,
+    dataFolder,
+    approved,
+    environment,
+    definition,
+    mayReloadSettings,
+    isInTurn,
+    onChange,
+  });
+  const isStarting = (): boolean => runner.state.child.phase === 'starting';
+  const serverFile = new ServerFile({
+    store,
+    journal,
+    dataFolder,
+    spawner,
+    servers,
+    approved,
+    environment,
+    definition,
+    isStarting,
+  });
+
+  // What it does, as it is recorded and vetted.
+  const turns = new Turns({ journal, sessionId, untimedMs: () => runner.state.untimedMs, onSpend: money.spend });
+  const unseen = new UnseenSpending(store, driver.transcripts, (message) => journal.log(message));
+  const account = new AgentAccount({ journal, money, attended, model: () => children.model });
+  const whyOff = (call: ToolCall): string | null => vetter.whyOff(call);
+  const recorder: Recorder = new Recorder({
+    journal,
+    turns,
+    dispatch,
+    childPhase: () => runner.state.child.phase,
+    isStopping: () => isStopping(runner.state),
+    whyOff,
+    onTurnEnd: (fault) => sender.ended(fault),
+    onUsage: (report) => account.reportUsage(report),
+  });
+  const requests = new Requests({
+    store,
+    journal,
+    definition,
+    setRules: (tools) => redefine({ tools }),
+    say: (message) => dispatch({ type: 'say', message: { kind: 'message', ...message }, instead: false }),
+    wasInterrupted: () => wasInterruptedByPerson(runner.state),
+    checkClock,
+    onChange: () => {
+      needs.onRequestsChange();
+      onChange();
+    },
+  });
+  const vetter: CallVetter = new CallVetter({
+    requests,
+    turns: callRecords(turns, recorder),
+    journal,
+    workplace,
+    definition,
+    readOnlyMcpTools: () => servers.readOnlyTools(),
+    mayLoadPromptFiles: () => guard.mayLoadPromptFiles(),
+    isStopping: () => isStopping(runner.state),
+    onCwd: (cwd) => controlFiles.alsoIn(cwd),
+    onAllowed: (tool) => servers.tools.count(tool),
+  });
+
+  // What wakes it, and what happens around each turn.
+  const triggers = new Triggers({
+    store,
+    journal,
+    sources,
+    definition,
+    setTriggers: (triggers) => redefine({ triggers }),
+    isOn,
+    isStopped: () => runner.state.want === 'stopped',
+    onChange,
+  });
+  const loans = new ChildLoans({ runner, child, whyOff });
+  const gate = new GateStage({
+    store,
+    gate: () => definition().gate,
+    workplace,
+    callTool: loans.callTool,
+    onStart: () => triggers.gateStarted(),
+  });
+  const notes = new AgentNotes(store, journal);
+  const stages = new Stages({ stages: [gate, notes, triggers], journal, onChange });
+  const promptFile = new PromptFile({ journal, agent, redefine, isOn, isInTurn });
+  const sizeWatch = new SizeWatch({
+    child,
+    limitMb: needs.recycleAtMb,
+    onTooLarge: (why) => dispatch({ type: 'child-outdated', why }),
+  });
+  const sender: TurnSender = new TurnSender({
+    journal,
+    turns,
+    stages,
+    controlFiles,
+    agent,
+    sessionId,
+    child,
+    commit: () => writes.flush(),
+    dispatch,
+    onTick: () => money.addTick(Date.now()),
+    onTurnEnd: () => {
+      void sizeWatch.afterTurn();
+      promptFile.pickUp();
+    },
+  });
+
+  // Its processes.
+  const ownTools = ownToolHandlers({
+    agentId,
+    journal,
+    notes,
+    events: () => triggers.queue.offered,
+    taskDone: (summary) => turns.current().taskDone(summary),
+  });
+  const launcher = new Launcher({
+    agentId,
+    driver,
+    workplace,
+    guard,
+    servers,
+    unseen,
+    definition,
+    conversation: () => runner.state.conversation,
+    onSession: (sessionId) => {
+      // A person can go on to another agent's conversation, which must keep its one writer.
+      if (!needs.isSessionTaken(sessionId)) dispatch({ type: 'session', sessionId });
+    },
+  });
+  const children: Children = new Children({
+    journal,
+    driver,
+    launcher,
+    servers,
+    recorder,
+    turns,
+    unseen,
+    callbacks: {
+      vetCall: (call, withdrawn) => vetter.vet(call, withdrawn),
+      confirmCall: (call, withdrawn) => vetter.confirm(call, withdrawn),
+      mayReloadSettings,
+      serveOwnTools: (message) => answerOwnTools(message, ownTools),
+    },
+    newOutput: () => new ChildOutput({ agentId, journal, recorder, isRawWatched: needs.isRawWatched, onChange }),
+    definition,
+    dispatch,
+    onAccount: (found) => account.found(found),
+    onExit: () => guard.childGone(),
+  });
+  const takeOver = new TakeOver({
+    agentId,
+    journal,
+    borrow: () => {
+      dispatch({ type: 'take-over' });
+      return runner.until((state) => state.takeOver !== 'asked');
+    },
+    giveBack: () => dispatch({ type: 'handed-back' }),
+    open: (options, signal) => launcher.openTerminal(options, signal),
+    charge: () => unseen.settle((spent) => recordUnseen(journal, spent, money.spend)),
+  });
+
+  const performers: PerformNeeds = {
+    store,
+    journal,
+    children,
+    sender,
+    stages,
+    turns,
+    unseen,
+    controlFiles,
+    inspect: () => inspectSurroundings({ workplace, controlFiles, promptFile, children, guard, servers }),
+    recheck: () => {
+      void servers.retryNow();
+      for (const piece of [triggers, workplace, account]) piece.recheck();
+    },
+    dispatch,
+  };
+  const warnings = (): Problem[] => [...needs.warnings(), ...triggers.warnings()];
+  const warnOnce = onceEach((warning) => journal.note('warning', warning));
+
+  function world(): World {
+    const now = Date.now();
+    const serverHolds = servers.holds();
+    return {
+      now,
+      random: Math.random(),
+      policy: current.policy,
+      admission: needs.admit([...serverHolds, ...triggers.holds()], now),
+      progress: recorder.progress(requests.asking() !== null),
+      waitingEvent: triggers.waitingEvent(),
+      stages: stages.facts(turns.own?.turn?.entry),
+      needsChild: serverHolds.length > 0 || loans.isInUse,
+      waitsFor: workplace.preparing ?? children.waitsFor,
+      toolsSettling: servers.isSettling(),
+    };
+  }
+
+  function status(): AgentStatus {
+    return agentStatus(runner.state, world(), {
+      current,
+      requests,
+      recorder,
+      turns,
+      triggers,
+      trust,
+      children,
+      account,
+      money,
+    });
+  }
+
+  /** It was started, paused, stopped or redefined. */
+  function update(before: AgentDefinition): void {
+    trust.watch(isOn());
+    triggers.update(before);
+    if (isOn()) warnOnce(warnings().map(describeProblem));
+    promptFile.adjustWatch();
+  }
+
+  return {
+    id: agentId,
+    stored: agent,
+    definition,
+    status,
+    refusal: () => refusalOf(runner.state, world()),
+    warnings: () => [...warnings(), ...triggers.problems()],
+    testGate: async (draft) => ('tool' in draft ? loans.withChild(() => gate.test(draft)) : ok(await gate.test(draft))),
+    redefined: (next) => {
+      const before = current.replace(next);
+      // First, so that no tick starts before its servers follow the new rules.
+      servers.update();
+      vetter.rulesChanged();
+      for (const input of inputsForEdit(before, next.definition, runner.state)) dispatch(input);
+      update(before);
+      onChange();
+    },
+    windDown: async (input) => {
+      // One that never ran here has nothing to wind down, and a mere reader of the database must not write to it.
+      if (input.type !== 'close' || !runner.state.dormant) dispatch(input);
+      await takeOver.end();
+      await runner.until((state) => !isOn() && isAtRest(state));
+      await runner.close([servers, trust, triggers]);
+    },
+    runner,
+    journal,
+    workplace,
+    children,
+    account,
+    unseen,
+    triggers,
+    notes,
+    promptFile,
+    trust,
+    servers,
+    serverFile,
+    requests,
+    takeOver,
+  };
+}

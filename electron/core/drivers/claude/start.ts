@@ -1,0 +1,35 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fail, messageOf, ok, type Result } from '../../../../shared/problem.ts';
+import type { Child, ChildHost, Launch } from '../../interfaces/driver.ts';
+import type { Place } from '../../interfaces/workplace.ts';
+import type { Spawner } from '../../process/spawner.ts';
+import { childArguments, childVariables, pinSettings } from './arguments.ts';
+import { ClaudeChild } from './claude-child.ts';
+
+export interface StartNeeds {
+  dataFolder: string;
+  spawner: Pick<Spawner, 'run'>;
+  log: (message: string) => void;
+}
+
+export function startChild(place: Place, launch: Launch, host: ChildHost, needs: StartNeeds): Result<Child> {
+  const { program: file, frozenSettings } = launch;
+  // A file, not an argument: settings may hold secrets.
+  const path = join(needs.dataFolder, `approved-settings-${String(launch.agentId)}.json`);
+  try {
+    if (frozenSettings !== null) writeFileSync(path, pinSettings(frozenSettings), { mode: 0o600 });
+  } catch (error) {
+    return fail('settings-unwritable', `${path} cannot be written: ${messageOf(error)}.`, 'Free some disk space.');
+  }
+  const args = childArguments(launch, frozenSettings === null ? null : { path, folder: place.cwd });
+  const variables = childVariables(launch);
+  const command = { file, cwd: place.cwd, env: { ...place.env, ...variables } };
+  const child = new ClaudeChild(place.spawn({ file, args, variables }), host, { spawner: needs.spawner, command });
+  if (frozenSettings !== null) {
+    child.finished
+      .then(() => rmSync(path, { force: true }))
+      .catch((error: unknown) => needs.log(`${path} cannot be removed: ${messageOf(error)}`));
+  }
+  return ok(child);
+}

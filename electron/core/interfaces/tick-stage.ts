@@ -1,0 +1,33 @@
+import type { Entry, TriggerKind, Verdict } from '../../../shared/ledger.ts';
+import type { Briefing } from '../briefing/briefing.ts';
+
+/** Something that happens around the model's turn. An agent's stages run in one listed order, at each of these points. */
+export interface TickStage {
+  /** What it must do before a tick that is due for this trigger. It is asked often, so it only describes that. */
+  before?: (trigger: TriggerKind) => StepBefore | null;
+  /** Whether its step before a tick is done by the agent's child, which is then never released. */
+  needsChild?: () => boolean;
+  /** Just before a tick or a message is sent. What it queues for the database is committed first. */
+  begin?: (turn: Entry, conversation: { isOpening: boolean }) => Briefing;
+  /** What it must do once the model is done, while the turn's row is still open. It is asked often too. */
+  after?: (turn: Entry) => StepAfter | null;
+  /** For each turn that was begun, with its closed row. */
+  ended?: (turn: Entry) => void;
+}
+
+export interface Step {
+  /** For the agent's status: `Checking its gate`. */
+  doing: string;
+  /** After this its signal is aborted, and nothing waits for it any longer. */
+  timeoutMs: number;
+}
+
+export interface StepBefore extends Step {
+  /** A verdict ends the tick without the model. */
+  run: (signal: AbortSignal) => Promise<Verdict | null>;
+}
+
+export interface StepAfter extends Step {
+  /** Gives the turn's verdict from here on. It runs after Interrupt and Stop too, with its signal aborted. */
+  run: (verdict: Verdict, signal: AbortSignal) => Promise<Verdict>;
+}

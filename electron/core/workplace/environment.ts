@@ -1,0 +1,34 @@
+import { secretsIn } from '../../../shared/mcp/secrets.ts';
+import { ok, type Result } from '../../../shared/problem.ts';
+import { nameIn, readEnvFile } from '../files/env-file.ts';
+import { absolutePath } from '../files/real-path.ts';
+
+export interface AgentEnvironment {
+  env: Record<string, string>;
+  secrets: string[];
+}
+
+/** An inherited environment is full of harmless values, so there only the name marks a secret. */
+const INHERITED_SECRET = /(TOKEN|SECRET|PASSWORD|_KEY)$/i;
+
+/** `env` wins over the env file, and that over what Tickwork inherited. */
+export function agentEnvironment(
+  base: Record<string, string>,
+  agent: { folder: string; envFile: string | null; env: Record<string, string> },
+): Result<AgentEnvironment> {
+  const fromFile = agent.envFile === null ? ok({}) : readEnvFile(absolutePath(agent.envFile, agent.folder));
+  if (!fromFile.ok) return fromFile;
+
+  const named = [
+    ...Object.entries(base).filter(([name]) => INHERITED_SECRET.test(name)),
+    ...Object.entries<string>(fromFile.value),
+    ...Object.entries(agent.env),
+  ];
+  const env = { ...base };
+  for (const [name, value] of [fromFile.value, agent.env].flatMap(Object.entries<string>))
+    env[nameIn(env, name)] = value;
+  return ok({
+    env,
+    secrets: [...new Set(named.flatMap(([name, value]) => secretsIn(name, value)))],
+  });
+}
