@@ -53,6 +53,11 @@ const ALL_CODE = {
   'typescript/ban-ts-comment': ['error', { minimumDescriptionLength: 10 }],
 };
 
+/** Node's own types declare these, so the type checker would let them pass. */
+const NOT_IN_NODE_22 = ['AsyncDisposableStack', 'DisposableStack', 'Float16Array', 'SuppressedError', 'URLPattern'].map(
+  (name) => ({ name, message: 'The core also runs on Node 22, which lacks it.' }),
+);
+
 const ONLY_STRINGS = { allowAny: false, allowBoolean: false, allowNullish: false, allowRegExp: false };
 
 const SOURCE = {
@@ -91,6 +96,7 @@ const SOURCE = {
     'typescript/unified-signatures',
     'typescript/use-unknown-in-catch-callback-variable',
   ),
+  'no-restricted-globals': ['error', ...NOT_IN_NODE_22],
   'typescript/explicit-function-return-type': ['error', { allowExpressions: true }],
   'typescript/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
   'typescript/restrict-plus-operands': ['error', { ...ONLY_STRINGS, allowNumberAndString: false }],

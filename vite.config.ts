@@ -39,7 +39,7 @@ const renderer: UserConfig = {
   },
 };
 
-/** Everything that runs on Electron's Node. Dependencies are bundled, but for the native node-pty. */
+/** Everything that runs on Node, Electron's or the system's. Dependencies are bundled, but for the native node-pty. */
 const electron: UserConfig = {
   // jsonc-parser's CommonJS build requires its parts in a way that no bundler can follow.
   ssr: { noExternal: true, resolve: { mainFields: ['module', 'main'] } },
@@ -48,7 +48,7 @@ const electron: UserConfig = {
   build: {
     ssr: true,
     outDir: 'dist/electron',
-    target: 'node24',
+    target: 'node22',
     license: { fileName: 'licenses/core.md' },
     reportCompressedSize: false,
     rolldownOptions: {

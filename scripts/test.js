@@ -3,6 +3,7 @@ import { CHECKS, runChecks } from './lib/checks.js';
 import { prepare } from './lib/prepare.js';
 import { main, ScriptError } from './lib/run.js';
 import { installSandbox } from './lib/system-packages.js';
+import { findTestNode } from './lib/test-node.js';
 
 /** The long ones start first, and the short ones fill the time after whichever ends sooner. */
 const ALL = ['e2e', 'vitest', 'format', 'lint', 'types', 'unused'];
@@ -14,5 +15,6 @@ await main(() => {
   }
   prepare();
   installSandbox();
+  if (only === undefined || only === 'vitest') findTestNode();
   return runChecks(only === undefined ? ALL : [only], args);
 });

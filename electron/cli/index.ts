@@ -9,7 +9,7 @@ const exitCode = await runProgram(process.argv.slice(2));
 await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
 process.exit(exitCode);
 
-/** The process that people see, and kill, is scripts/tickwork.js. The reaper then ends the children, as in any crash. */
+/** Under an old Node, the process that people kill is scripts/tickwork.js. The reaper then ends the children, as in any crash. */
 function dieWithLauncher(): void {
   if (!process.send) return;
   const die = (): never => process.exit(KILLED_EXIT_CODE);

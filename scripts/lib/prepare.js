@@ -6,9 +6,13 @@ import { installLibraries } from './system-packages.js';
 
 /** Takes a checkout from any state, a fresh clone included, to one that runs. A step with nothing to do is silent. */
 export function prepare(parts) {
+  prepareWithoutElectron(parts);
+  installLibraries(findRuntime().executable);
+}
+
+export function prepareWithoutElectron(parts) {
   checkNode();
   installDependencies();
-  installLibraries(findRuntime().executable);
   build(parts);
 }
 

@@ -3,7 +3,7 @@ import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { installCondaRuntime } from './conda-runtime.js';
-import { IS_CHECKOUT } from './paths.js';
+import { inRoot, IS_CHECKOUT } from './paths.js';
 import { announce, runInForeground, ScriptError } from './run.js';
 import { readStamp, writeStamp } from './stamps.js';
 
@@ -11,7 +11,7 @@ const EXECUTABLE_IN_DIST =
   { darwin: 'Electron.app/Contents/MacOS/Electron', win32: 'electron.exe' }[process.platform] ?? 'electron';
 
 /**
- * The Electron that runs the app, the command line and the tests: the one that ELECTRON_OVERRIDE_DIST_PATH names,
+ * The Electron that runs the app, the tests and, under an old Node, the command line: the one that ELECTRON_OVERRIDE_DIST_PATH names,
  * else Electron's own download, else the one from conda-forge.
  */
 export function findRuntime() {
@@ -68,7 +68,7 @@ function electronPackage() {
     throw new ScriptError(
       IS_CHECKOUT
         ? 'The dependencies are not installed. Run `npm run setup`.'
-        : 'The package `electron`, a peer dependency, is missing. Install Tickwork again without --legacy-peer-deps.',
+        : 'The package `electron`, a peer dependency, is missing. Install Tickwork again without --omit=peer or --legacy-peer-deps.',
     );
   }
 }
@@ -78,7 +78,7 @@ function checkWritable(folder) {
     accessSync(folder, constants.W_OK);
   } catch {
     throw new ScriptError(
-      `Electron has yet to be downloaded into ${folder}, which you may not write. Run \`sudo tickwork --version\` once, or install Tickwork without sudo.`,
+      `Electron has yet to be downloaded into ${folder}, which you may not write. Run \`sudo node ${inRoot('scripts', 'find-electron.js')}\` once, or install Tickwork without sudo.`,
     );
   }
 }

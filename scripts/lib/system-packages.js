@@ -50,6 +50,6 @@ function named(packages) {
 }
 
 /** The program's path, or an empty string. */
-function onPath(program) {
+export function onPath(program) {
   return spawnSync('sh', ['-c', 'command -v "$0"', program], { encoding: 'utf8' }).stdout.trim();
 }

@@ -32,8 +32,7 @@ test('npm start is all that a fresh clone needs', async ({ user }) => {
 async function installGlobally(user: User, source: string, flags: string[] = []) {
   const prefix = path.dirname(user.bin);
   await user.install('npm', ['install', '--global', '--allow-scripts=node-pty', ...flags, '--prefix', prefix, source]);
-  // The first run fetches Electron.
-  await user.install('tickwork', ['--version']);
+  await user.install('node', [path.join(prefix, 'lib/node_modules/tickwork/scripts/find-electron.js')]);
   const libraries = readdirSync(path.join(prefix, 'lib/node_modules/tickwork/node_modules'));
   expect(libraries.filter((name) => /^(@anthropic-ai|vite|react|zod)$/.test(name))).toEqual([]);
 }
