@@ -29,6 +29,15 @@ export interface Verdict {
   reason: string;
 }
 
+export interface ChangeCounts {
+  files: number;
+  /** Lines. */
+  added: number;
+  removed: number;
+  /** All of its files are. */
+  undone: boolean;
+}
+
 /**
  * One row of an agent's ledger, and one block of its timeline: a tick, a turn with no tick, or a note by the
  * supervisor. Ids grow with time. Times are milliseconds since the epoch.
@@ -55,6 +64,8 @@ export interface Entry extends Spend {
   endedAt: number | null;
   sessionId: string | null;
   promptVersion: number | null;
+  /** What a turn did to the files. Null where nothing is known, as while it runs. */
+  changes: ChangeCounts | null;
 }
 
 export const NOTE_TONES = {

@@ -51,6 +51,8 @@ export interface AgentStatus {
   review: Problem | null;
   /** Requests that ran out, and can still be allowed or dismissed. */
   unanswered: number;
+  /** Turns that changed files or committed, and are neither reviewed nor undone. */
+  unreviewedTurns: number;
   /** When the running turn began. */
   workingSince: number | null;
   /** What will follow the running turn: `tick`, `clear`, `message`, `restart`. */

@@ -51,6 +51,7 @@ function subjectOf(push: Push): string | null {
     case 'live':
     case 'raw':
     case 'terminal':
+    case 'changes':
       return null;
     case 'entry':
     case 'late-cost':

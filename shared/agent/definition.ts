@@ -89,6 +89,11 @@ export const definitionSchema = z.strictObject({
     })
     .default(false)
     .describe('Work in a git worktree, on a branch of its own.'),
+  snapshots: z
+    .boolean()
+    .default(true)
+    .describe('Take a snapshot of the folder around each tick, so that it has a diff and can be undone.')
+    .register(agentForm, { group: 'environment', label: 'Keep snapshots, for diffs and undo' }),
   prompt: promptSchema,
   promptFile: filledTextSchema
     .nullable()

@@ -4,6 +4,7 @@ import { agentFileMethods } from './agent-files.ts';
 import { agentMethods } from './agents.ts';
 import { appMethods } from './app.ts';
 import { browseMethods } from './browse.ts';
+import { changeMethods } from './changes.ts';
 import { folderMethods } from './folder.ts';
 import { memoryMethods } from './memory.ts';
 import { overviewMethods } from './overview.ts';
@@ -34,6 +35,7 @@ export const contract = {
   ...promptFileMethods,
   ...triggerMethods,
   ...scopeMethods,
+  ...changeMethods,
 };
 
 type Contract = typeof contract;

@@ -20,6 +20,8 @@ export type Push =
   | { type: 'entry'; entry: Entry }
   /** A turn that has ended costs more, because of work that it left in the background. */
   | { type: 'late-cost'; entry: Entry }
+  /** What `changes.list` would answer has changed. `entries` have ended, and have new counts. */
+  | { type: 'changes'; agentId: number; entries: Entry[] }
   | { type: 'event'; agentId: number; event: TimelineEvent }
   /** Keep the first `offset` characters of the live block and add `text`. Null ends the block. */
   | { type: 'live'; agentId: number; live: (LiveText & { offset: number }) | null }

@@ -86,7 +86,7 @@ describe.each(readdirSync(RELEASES))('a data folder in %s', (format) => {
     expect(await app.call('webhook.get', { agentId: 1 })).toMatchObject({ token: JSON.parse(token) });
     await app.core.close();
     // Any other file would be state that the fixtures do not hold.
-    expect(readdirSync(box.dataFolder).filter((name) => name !== 'tickwork.log')).toEqual(['tickwork.db']);
+    expect(readdirSync(box.dataFolder).filter((name) => name !== 'tickwork.log')).toEqual(['snapshots', 'tickwork.db']);
   });
 });
 

@@ -1,6 +1,7 @@
 import type { Agent, AgentDefinition } from '../../../shared/agent/definition.ts';
 import { describeProblem, ok, type Problem } from '../../../shared/problem.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
+import { buildChanges } from '../changes/build-changes.ts';
 import { GateStage } from '../gates/gate-stage.ts';
 import type { Child } from '../interfaces/driver.ts';
 import type { Workplace } from '../interfaces/workplace.ts';
@@ -140,7 +141,25 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
   });
 
   // What it does, as it is recorded and vetted.
-  const turns = new Turns({ journal, sessionId, untimedMs: () => runner.state.untimedMs, onSpend: money.spend });
+  const changes = buildChanges({
+    store,
+    journal,
+    dataFolder,
+    spawner,
+    baseEnv: needs.baseEnv,
+    workplace,
+    takesSnapshots: () => definition().snapshots,
+    hasBackgroundTasks: () => turns.backgroundTasks > 0,
+    readSecrets: () => serverFile.problems(),
+    onChange,
+  });
+  const turns: Turns = new Turns({
+    journal,
+    sessionId,
+    untimedMs: () => runner.state.untimedMs,
+    onSpend: money.spend,
+    onBackground: (turn) => changes.backgroundTurn(turn),
+  });
   const unseen = new UnseenSpending(store, driver.transcripts, (message) => journal.log(message));
   const account = new AgentAccount({ journal, money, attended, model: () => children.model });
   const whyOff = (call: ToolCall): string | null => vetter.whyOff(call);
@@ -200,7 +219,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     onStart: () => triggers.gateStarted(),
   });
   const notes = new AgentNotes(store, journal);
-  const stages = new Stages({ stages: [gate, notes, triggers], journal, onChange });
+  const stages = new Stages({ stages: [changes, gate, notes, triggers], journal, onChange });
   const promptFile = new PromptFile({ journal, agent, redefine, isOn, isInTurn });
   const sizeWatch = new SizeWatch({
     child,
@@ -255,7 +274,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     turns,
     unseen,
     callbacks: {
-      vetCall: (call, withdrawn) => vetter.vet(call, withdrawn),
+      vetCall: (call, withdrawn) => vetter.vet(call, withdrawn).then((answer) => changes.onceReady(call.tool, answer)),
       confirmCall: (call, withdrawn) => vetter.confirm(call, withdrawn),
       mayReloadSettings,
       serveOwnTools: (message) => answerOwnTools(message, ownTools),
@@ -325,6 +344,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       children,
       account,
       money,
+      review: changes.review,
     });
   }
 
@@ -358,7 +378,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       if (input.type !== 'close' || !runner.state.dormant) dispatch(input);
       await takeOver.end();
       await runner.until((state) => !isOn() && isAtRest(state));
-      await runner.close([servers, trust, triggers]);
+      await runner.close([changes, servers, trust, triggers]);
     },
     runner,
     journal,
@@ -374,5 +394,6 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     serverFile,
     requests,
     takeOver,
+    changes,
   };
 }

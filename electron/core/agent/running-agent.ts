@@ -4,6 +4,7 @@ import type { Push } from '../../../shared/api/push.ts';
 import type { GateTest } from '../../../shared/api/triggers.ts';
 import type { Problem, Result } from '../../../shared/problem.ts';
 import type { AgentStatus, Hold } from '../../../shared/status.ts';
+import type { Changes } from '../changes/changes.ts';
 import type { AgentDriver } from '../interfaces/driver.ts';
 import type { TriggerSource } from '../interfaces/trigger-source.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -84,4 +85,5 @@ export interface RunningAgent {
   serverFile: ServerFile;
   requests: Requests;
   takeOver: TakeOver;
+  changes: Changes;
 }

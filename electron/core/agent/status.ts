@@ -1,4 +1,5 @@
 import type { AgentStatus } from '../../../shared/status.ts';
+import type { Review } from '../changes/review.ts';
 import type { Requests } from '../permissions/requests.ts';
 import type { Triggers } from '../triggers/triggers.ts';
 import type { Trust } from '../trust/trust.ts';
@@ -21,6 +22,7 @@ export interface StatusNeeds {
   children: Pick<Children, 'current'>;
   account: Pick<AgentAccount, 'payer'>;
   money: Pick<Money, 'today'>;
+  review: Pick<Review, 'unreviewedTurns'>;
 }
 
 export function agentStatus(state: AgentState, world: World, needs: StatusNeeds): AgentStatus {
@@ -41,6 +43,7 @@ export function agentStatus(state: AgentState, world: World, needs: StatusNeeds)
     reason: shown.reason ?? (awaitsEvent ? triggers.awaited() : null),
     review: review && { code: review.code, cause: review.cause, remedy: review.remedy },
     unanswered: requests.list().filter(({ expired }) => expired).length,
+    unreviewedTurns: needs.review.unreviewedTurns,
     pid: children.current?.process.pid ?? null,
     sessionId: state.conversation.sessionId,
     spentTodayUsd: today.spentUsd,

@@ -6,6 +6,7 @@ import type { Store } from '../store/agent-store.ts';
 import { actionHandlers } from './handlers/actions.ts';
 import { agentHandlers } from './handlers/agents.ts';
 import { appHandlers } from './handlers/app.ts';
+import { changeHandlers } from './handlers/changes.ts';
 import { conversationHandlers } from './handlers/conversations.ts';
 import { folderHandlers } from './handlers/folder.ts';
 import type { Handlers } from './handlers/handler.ts';
@@ -38,6 +39,7 @@ export function createHandlers(needs: HandlerNeeds): ApiHandlers {
     ...agentHandlers(fleet, store, baseEnv),
     ...actionHandlers(fleet, store, isOwner),
     ...conversationHandlers(fleet, store.database, driver.transcripts, isOwner),
+    ...changeHandlers(fleet),
     ...memoryHandlers(fleet),
     ...terminalHandlers(fleet, isOwner),
     ...scopeHandlers(fleet),

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Agent, AgentDefinition } from '../../../shared/agent/definition.ts';
 import type { Approval } from '../../../shared/approval.ts';
+import { HOUR_MS } from '../../../shared/duration.ts';
 import { ok, type Result } from '../../../shared/problem.ts';
 import type { Settings } from '../../../shared/settings.ts';
 import type { FleetStatus, HoldAnswer } from '../../../shared/status.ts';
@@ -44,6 +45,7 @@ export class Fleet {
   readonly #clock = new ClockWatch((byMs) => this.#timeJumped(byMs));
   #published = '';
   #midnight: NodeJS.Timeout | undefined;
+  #tidying: NodeJS.Timeout | undefined;
 
   constructor(needs: FleetNeeds) {
     const { database, writes } = needs.store;
@@ -74,6 +76,8 @@ export class Fleet {
     await recover({ store, spawner, driver, ledger: this.#ledger, spending: this.#spending, agents: this.agents });
     this.#clock.start();
     this.#refreshAtMidnight();
+    // An agent that no longer ticks still loses its history.
+    this.#tidying = setInterval(() => this.agents.forEach(({ changes }) => void changes.tidy()), HOUR_MS).unref();
     this.webhooks.open();
   }
 
@@ -112,6 +116,7 @@ export class Fleet {
     await agent.windDown({ type: 'action', action: 'stop' });
     if (agent.requests.list().length > 0) this.#publishApprovals();
     const kept = await agent.workplace.remove();
+    await agent.changes.remove();
     while (writes.flush() && deleteSomeHistory(database, agent.id)) await nextTurn();
     writes.add(
       () => deleteAgent(database, agent.id),
@@ -136,6 +141,7 @@ export class Fleet {
   }
 
   async close(): Promise<void> {
+    clearInterval(this.#tidying);
     clearTimeout(this.#midnight);
     try {
       await Promise.all(this.agents.map((agent) => agent.windDown({ type: 'close' })));

@@ -20,7 +20,7 @@ export interface RecoveryNeeds {
   spawner: Pick<Spawner, 'id' | 'sweepAbandoned'>;
   driver: Pick<AgentDriver, 'removeLeftovers'>;
   spending: Pick<Spending, 'add'>;
-  agents: Pick<RunningAgent, 'id' | 'unseen' | 'journal' | 'triggers'>[];
+  agents: Pick<RunningAgent, 'id' | 'unseen' | 'journal' | 'triggers' | 'changes'>[];
 }
 
 /** Cleans up after a supervisor that was killed. Nothing may be started before this has finished. */
@@ -53,6 +53,7 @@ export async function recover({ store, ledger, spawner, driver, spending, agents
   }
   writes.flush();
   for (const { triggers } of agents) triggers.queue.recover();
+  await Promise.all(agents.map(({ changes }) => changes.recover()));
 }
 
 /** After a clean close, the next launch has nothing to look for. */

@@ -5,6 +5,7 @@ import type { Database } from '../store/database.ts';
 import { lastId, lastTickNumber, saveEntry } from '../store/entries.ts';
 import { insertEvent } from '../store/events.ts';
 import { addToPromptCost, addToSpendTotals, addToTickTotals } from '../store/totals.ts';
+import { readChangeCounts } from '../store/turn-changes.ts';
 import type { WriteQueue } from '../store/write-queue.ts';
 
 export type NewEntry = Pick<Entry, 'agentId' | 'kind'> &
@@ -87,8 +88,16 @@ export class Ledger {
   /** Publishes in order with all that was written before. */
   announce(push: Push, write: (() => void) | null = null): void {
     this.#writes.add(write, () => {
-      this.#publish(push);
+      this.#publish(
+        push.type === 'entry' || push.type === 'late-cost' ? { ...push, entry: this.#counted(push.entry) } : push,
+      );
     });
+  }
+
+  /** A turn's changes are counted apart from the rest of its row, and again at each undo. */
+  #counted(entry: Entry): Entry {
+    const mayHaveChanges = entry.endedAt !== null && entry.kind !== 'note' && entry.outcome !== 'skipped';
+    return mayHaveChanges ? { ...entry, changes: readChangeCounts(this.#database, entry.id) } : entry;
   }
 
   #create(fields: NewEntry): Entry {
@@ -98,6 +107,7 @@ export class Ledger {
       number: fields.kind === 'tick' ? this.#nextTickNumber(fields.agentId) : null,
       ...{ trigger: null, outcome: null, reasonCode: null, reason: null, summary: null, count: 1 },
       ...{ dueAt: now, startedAt: now, endedAt: null, sessionId: null, promptVersion: null },
+      changes: null,
       ...NO_SPEND,
       ...fields,
     };

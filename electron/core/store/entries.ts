@@ -1,6 +1,6 @@
 import type { SQLInputValue } from 'node:sqlite';
 import type { StripBar } from '../../../shared/api/timeline.ts';
-import { type Entry, isQuiet, QUIET_REASONS } from '../../../shared/ledger.ts';
+import { type ChangeCounts, type Entry, isQuiet, QUIET_REASONS } from '../../../shared/ledger.ts';
 import type { Database } from './database.ts';
 import { nestTokens, SELECT_SPEND, SPEND_COLUMNS, type SpendRow, spendValues } from './spend-columns.ts';
 
@@ -24,13 +24,14 @@ export function saveEntry(database: Database, entry: Entry): void {
 /** `clause` is SQL of ours, from `WHERE` on. */
 export function selectEntries(database: Database, clause: string, ...values: SQLInputValue[]): Entry[] {
   return database
-    .all<SpendRow<Entry>>(
+    .all<SpendRow<Omit<Entry, 'changes'> & { changes: string | null }>>(
       `SELECT id, agent_id AS agentId, kind, number, trigger, outcome, reason_code AS reasonCode, reason, summary,
          count, due_at AS dueAt, started_at AS startedAt, ended_at AS endedAt, session_id AS sessionId,
-         prompt_version AS promptVersion, ${SELECT_SPEND}
+         prompt_version AS promptVersion, changes, ${SELECT_SPEND}
        FROM entries ${clause}`,
       ...values,
     )
+    .map((row) => ({ ...row, changes: row.changes === null ? null : (JSON.parse(row.changes) as ChangeCounts) }))
     .map((row) => nestTokens(isQuiet(row.reasonCode) ? { ...row, reason: QUIET_REASONS[row.reasonCode] } : row));
 }
 

@@ -1,4 +1,5 @@
 import { AGENTS_AND_LEDGER } from './migrations/agents-and-ledger.ts';
+import { CHANGES } from './migrations/changes.ts';
 import { ENTRY_TOOLS } from './migrations/entry-tools.ts';
 import { GATED_TOTALS } from './migrations/gated-totals.ts';
 import { REPORT } from './migrations/report.ts';
@@ -16,4 +17,5 @@ export const MIGRATIONS: readonly string[] = [
   REPORT,
   ENTRY_TOOLS,
   SEARCH_BLOCKS + GATED_TOTALS,
+  CHANGES,
 ];

@@ -15,6 +15,8 @@ export interface TurnsNeeds {
   /** Time asleep or waiting for a person, so far. */
   untimedMs: () => number;
   onSpend: (usd: number, at: number) => void;
+  /** A background turn has begun, or with null has ended. */
+  onBackground: (turn: Entry | null) => void;
 }
 
 /** The turns of one agent that are open in the ledger, and which of them an event belongs to. */
@@ -118,6 +120,7 @@ export class Turns {
     const whose = this.#chargedTo.size > 0 ? ` · its cost is with ${[...this.#chargedTo].join(' and ')}` : '';
     if (turn) this.close(turn, { ...verdict, reason: `${verdict.reason}${whose}` });
     this.background = null;
+    if (turn) this.#needs.onBackground(null);
     this.backgroundVerdict = null;
     this.#chargedTo.clear();
   }
@@ -141,7 +144,10 @@ export class Turns {
 
   openBackground(): OpenTurn {
     const { journal, sessionId } = this.#needs;
-    this.background ??= new OpenTurn(journal.open({ kind: 'background', sessionId: sessionId() }));
+    if (this.background === null) {
+      this.background = new OpenTurn(journal.open({ kind: 'background', sessionId: sessionId() }));
+      this.#needs.onBackground(this.background.entry);
+    }
     // A hook can wake the model before any tick of this launch.
     if (this.allowances.latest === null) this.#beginAllowance(this.background);
     return this.background;

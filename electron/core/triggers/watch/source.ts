@@ -11,6 +11,7 @@ import { readAgentValue, writeAgentValue } from '../../store/agent-values.ts';
 import { takeFreshFileList } from '../../store/queued-events.ts';
 import { FILE_CLOCK_LAG_MS, type FileChange, type FileWatcher, watchFiles } from './file-watcher.ts';
 import { GateLoopGuard } from './gate-loop-guard.ts';
+import { withoutOwnWrites } from './own-writes.ts';
 import { SelfTriggerGuard } from './self-trigger-guard.ts';
 
 /** Past this the list tells the agent nothing that a look at the folder would not. */
@@ -104,8 +105,15 @@ class WatchListener implements TriggerListener {
   }
 
   /** Bursts that no tick has seen yet become one event. */
-  #store(of: string, changes: FileChange[]): boolean {
-    const { database } = this.#host.store;
+  #store(of: string, burst: FileChange[]): boolean {
+    const { database, writes, agentId } = this.#host.store;
+    const changes = withoutOwnWrites(this.#host.store, this.#host.definition().folder, burst);
+    const watchedUntil = { of, at: Date.now() - FILE_CLOCK_LAG_MS };
+    const moveOn = (): void => writeAgentValue(database, agentId, 'watchedUntil', watchedUntil);
+    if (changes.length === 0) {
+      writes.add(moveOn);
+      return true;
+    }
     // First, since storing may start the tick.
     this.#ownWrites.filesChanged(changes);
     if (this.#host.definition().gate !== null) this.#gateWrites.filesChanged(changes);
@@ -113,7 +121,7 @@ class WatchListener implements TriggerListener {
     // From a worktree, a relative path would name its own copy of the file, or none.
     const paths = changes.map(({ path }) => (worktree === false ? path : resolve(folder, path)));
     return this.#host.inbox.acceptMerged(() => {
-      writeAgentValue(database, this.#host.store.agentId, 'watchedUntil', { of, at: Date.now() - FILE_CLOCK_LAG_MS });
+      moveOn();
       const earlier = takeFreshFileList(database, this.#host.store.agentId)?.split('\n') ?? [];
       const lines = [...new Set([...earlier, ...paths.map(asLine)])];
       const listed = lines.slice(0, MAX_LISTED_PATHS);

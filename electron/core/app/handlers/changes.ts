@@ -1,0 +1,16 @@
+import type { changeMethods } from '../../../../shared/api/changes.ts';
+import type { Fleet } from '../../fleet/fleet.ts';
+import { agentFinder, type Handlers } from './handler.ts';
+
+export function changeHandlers(fleet: Pick<Fleet, 'get'>): Handlers<keyof typeof changeMethods> {
+  const withAgent = agentFinder(fleet);
+  return {
+    'changes.list': withAgent(({ changes }, { scope }) => changes.diffs.list(scope)),
+    'changes.file': withAgent(({ changes }, { scope, path }) => changes.diffs.file(scope, path)),
+    'changes.patch': withAgent(({ changes }, { scope }) => changes.diffs.patch(scope)),
+    'changes.markReviewed': withAgent(({ changes }, { throughEntryId }) => changes.review.mark(throughEntryId)),
+    'changes.previewUndo': withAgent(({ changes }, request) => changes.previewUndo(request)),
+    'changes.undo': withAgent(({ changes }, request) => changes.undo(request)),
+    'changes.redo': withAgent(({ changes }, { entryId }) => changes.redo(entryId)),
+  };
+}

@@ -1,0 +1,194 @@
+import type { UndoReport, UndoRequest } from '../../../shared/api/changes.ts';
+import { MINUTE_MS } from '../../../shared/duration.ts';
+import { type Entry, totalTokens } from '../../../shared/ledger.ts';
+import type { Result } from '../../../shared/problem.ts';
+import { findBuiltIn } from '../../../shared/scope/built-in-catalogue.ts';
+import type { Briefing } from '../briefing/briefing.ts';
+import { realPath } from '../files/real-path.ts';
+import type { CallAnswer } from '../interfaces/calls.ts';
+import type { StepAfter, StepBefore, TickStage } from '../interfaces/tick-stage.ts';
+import { type AgentStore, commitNow } from '../store/agent-store.ts';
+import { beginOwnWrites, dropOpenOwnWrites, endOwnWrites } from '../store/own-writes.ts';
+import { listUntoldUndos, setToldState, type UndoRow } from '../store/undos.ts';
+import type { Diffs } from './diff/diffs.ts';
+import type { Review } from './review.ts';
+import type { SnapshotStore } from './snapshots/snapshot-store.ts';
+import type { Stretches, TurnStates } from './stretches.ts';
+import { attempt } from './trouble.ts';
+import type { TurnFollower } from './turn-follower.ts';
+import { tellAgent } from './undo/undo-record.ts';
+import type { UndoRunner } from './undo/undo-runner.ts';
+import type { Undoer } from './undo/undoer.ts';
+
+interface Needs {
+  store: AgentStore;
+  snapshots: SnapshotStore;
+  stretches: Pick<Stretches, 'latest' | 'recover'>;
+  follower: TurnFollower;
+  undoer: Undoer;
+  runner: Pick<UndoRunner, 'finishCutOff'>;
+  diffs: Diffs;
+  review: Review;
+  cwd: () => string;
+  /** For work that nobody waits to hear of. A failure is logged. */
+  inLine: (work: () => Promise<void>) => Promise<void>;
+  tidy: () => Promise<void>;
+}
+
+const STEP_TIMEOUT_MS = 10 * MINUTE_MS;
+
+/** What one agent does to its files. As a stage it takes the snapshots around each turn, and keeps undos between turns. */
+export class Changes implements TickStage {
+  readonly diffs: Diffs;
+  readonly review: Review;
+  /** Frees what the history no longer needs. */
+  readonly tidy: () => Promise<void>;
+  readonly #needs: Needs;
+  /** The running turn: what it was told, and the undos that wait for its end. */
+  #turn: { told: UndoRow[]; waiting: (() => void)[] } | null = null;
+  readonly #undos = new Set<Promise<unknown>>();
+  #recovered: Promise<void> | null = null;
+
+  constructor(needs: Needs) {
+    this.#needs = needs;
+    this.diffs = needs.diffs;
+    this.review = needs.review;
+    this.tidy = needs.tidy;
+  }
+
+  before(): StepBefore | null {
+    if (this.#undos.size === 0) return null;
+    return { doing: 'Undoing', timeoutMs: STEP_TIMEOUT_MS, run: () => Promise.all(this.#undos).then(() => null) };
+  }
+
+  /** The snapshot is taken beside the first request to the model, so the turn starts no later for it. */
+  begin(turn: Entry): Briefing {
+    if (turn.kind === 'compact') return {};
+    const { store, follower } = this.#needs;
+    this.#turn = { told: listUntoldUndos(store.database, store.agentId), waiting: [] };
+    // Later, it would take this turn for one that was cut off.
+    void this.recover();
+    void follower.set('own', turn.id);
+    return { undos: this.#turn.told.map(tellAgent) };
+  }
+
+  after(turn: Entry): StepAfter | null {
+    const { follower } = this.#needs;
+    if (!follower.isFollowing(turn.id)) return null;
+    return {
+      doing: 'Taking a snapshot',
+      timeoutMs: STEP_TIMEOUT_MS,
+      run: (verdict) => follower.set('own', null).then(() => verdict),
+    };
+  }
+
+  ended(turn: Entry): void {
+    const { store, follower } = this.#needs;
+    const { told = [], waiting = [] } = this.#turn ?? {};
+    this.#turn = null;
+    void follower.set('own', null);
+    // One that never reached the model has learned nothing.
+    if (totalTokens(turn.tokens) > 0) for (const row of told) store.writes.add(() => setToldState(store.database, row));
+    if (told.length > 0) store.writes.flush();
+    for (const start of waiting) start();
+  }
+
+  /** With null, it has ended. */
+  backgroundTurn(turn: Entry | null): void {
+    void this.recover();
+    void this.#needs.follower.set('background', turn?.id ?? null);
+  }
+
+  /** Holds back the answer to a call that may write, until the snapshot before it is taken. */
+  async onceReady(tool: string, answer: CallAnswer): Promise<CallAnswer> {
+    if (answer.allow && findBuiltIn(tool)?.effect !== 'reads') await this.#needs.follower.ready();
+    return answer;
+  }
+
+  previewUndo(request: UndoRequest): Promise<Result<UndoReport>> {
+    return this.#inLine(() => this.#needs.undoer.preview(request));
+  }
+
+  undo(request: UndoRequest): Promise<Result<UndoReport>> {
+    return this.#betweenTurns(() => this.#needs.undoer.undo(request, 'The user'));
+  }
+
+  redo(entryId: number | undefined): Promise<Result<UndoReport>> {
+    return this.#betweenTurns(() => this.#needs.undoer.redo(entryId));
+  }
+
+  /** For a later stage of that turn, which `undo` would wait for. `by` begins the sentence that the agent is told. */
+  undoRunning(turn: Entry, by: string): Promise<Result<UndoReport>> {
+    return this.#aloneInFolder(() => this.#needs.undoer.undo({ entryId: turn.id, andLater: false, force: false }, by));
+  }
+
+  /** For a later stage of that turn. Null where it has no snapshots. */
+  statesOf(turn: Entry): TurnStates | null {
+    const { latest } = this.#needs.stretches;
+    return latest?.entryId === turn.id ? latest : null;
+  }
+
+  /** Equal for equal files. Between turns it is what a turn that began now would have as its `before`. */
+  currentState(): Promise<Result<string>> {
+    const { snapshots, follower, cwd } = this.#needs;
+    return follower.pause(() =>
+      this.#inLine(async () => (await (await snapshots.cameraFor(realPath(cwd()))).takeOpening()).tree),
+    );
+  }
+
+  /** What is written in the folder meanwhile is in no turn's diff, and wakes none of this agent's file triggers. */
+  unseen<Value>(work: () => Promise<Value>): Promise<Value> {
+    const { store, follower, cwd } = this.#needs;
+    const { database, writes, agentId } = store;
+    return follower.pause(async () => {
+      const startedAt = Date.now();
+      commitNow(store, () => beginOwnWrites(database, agentId, [realPath(cwd())], startedAt));
+      try {
+        return await work();
+      } finally {
+        const endedAt = Date.now();
+        writes.add(() => endOwnWrites(database, agentId, startedAt, endedAt));
+      }
+    });
+  }
+
+  /** Once, and only by the owner of the data folder: finishes the turn's diff or the undo that a kill cut off. */
+  recover(): Promise<void> {
+    const { store, stretches, runner } = this.#needs;
+    return (this.#recovered ??= this.#needs.inLine(async () => {
+      store.writes.add(() => dropOpenOwnWrites(store.database, store.agentId));
+      await stretches.recover();
+      await runner.finishCutOff();
+    }));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#undos);
+    await this.#needs.snapshots.caughtUp();
+  }
+
+  /** When the agent is being deleted. */
+  remove(): Promise<void> {
+    return this.#needs.snapshots.remove();
+  }
+
+  #betweenTurns(work: () => Promise<UndoReport>): Promise<Result<UndoReport>> {
+    const turn = this.#turn;
+    if (turn === null) return this.#aloneInFolder(work);
+    // Started by `ended` itself, so that a tick that is already due cannot slip in first.
+    return new Promise((resolve) => turn.waiting.push(() => resolve(this.#aloneInFolder(work))));
+  }
+
+  #aloneInFolder(work: () => Promise<UndoReport>): Promise<Result<UndoReport>> {
+    const undo = this.#needs.follower.pause(() => this.#inLine(work)).finally(() => this.#undos.delete(undo));
+    this.#undos.add(undo);
+    return undo;
+  }
+
+  #inLine<Value>(work: () => Promise<Value>): Promise<Result<Value>> {
+    return attempt(async () => {
+      await this.recover();
+      return this.#needs.snapshots.inLine(work);
+    });
+  }
+}

@@ -1,0 +1,53 @@
+export const CHANGES = `
+ALTER TABLE entries ADD COLUMN changes TEXT;
+ALTER TABLE entries ADD COLUMN check_result TEXT;
+ALTER TABLE prompt_versions ADD COLUMN checked INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE prompt_versions ADD COLUMN passed INTEGER NOT NULL DEFAULT 0;
+
+-- What a turn did to the files. A background turn has a row for each stretch between other turns.
+CREATE TABLE turn_changes (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  entry_id INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+  agent_id INTEGER NOT NULL,
+  began_at INTEGER NOT NULL,
+  files INTEGER NOT NULL,
+  added INTEGER NOT NULL,
+  removed INTEGER NOT NULL,
+  commits INTEGER NOT NULL,
+  undone_files INTEGER NOT NULL DEFAULT 0,
+  is_reviewed INTEGER NOT NULL DEFAULT 0,
+  old_tree TEXT NOT NULL,
+  new_tree TEXT NOT NULL,
+  undone_paths TEXT NOT NULL DEFAULT '[]',
+  body TEXT NOT NULL,
+  UNIQUE (entry_id, began_at)
+) STRICT;
+CREATE INDEX turn_changes_by_agent ON turn_changes (agent_id);
+CREATE INDEX turn_changes_unreviewed ON turn_changes (agent_id, entry_id)
+  WHERE is_reviewed = 0 AND (files > undone_files OR (files = 0 AND commits > 0));
+
+-- Each goes with the latest of the changes that it took back.
+CREATE TABLE undos (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  change_id INTEGER NOT NULL REFERENCES turn_changes ON DELETE CASCADE,
+  agent_id INTEGER NOT NULL,
+  state TEXT NOT NULL,
+  told_state TEXT NOT NULL DEFAULT 'redone',
+  old_tree TEXT NOT NULL,
+  new_tree TEXT NOT NULL,
+  body TEXT NOT NULL
+) STRICT;
+CREATE INDEX undos_by_change ON undos (change_id);
+CREATE INDEX undos_by_agent ON undos (agent_id, state);
+CREATE INDEX undos_untold ON undos (agent_id) WHERE state != told_state;
+
+-- When Tickwork itself wrote to a file, or anywhere in a folder. That wakes no file trigger.
+CREATE TABLE own_writes (
+  agent_id INTEGER NOT NULL REFERENCES agents ON DELETE CASCADE,
+  path TEXT NOT NULL,
+  from_at INTEGER NOT NULL,
+  to_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX own_writes_by_path ON own_writes (path, agent_id);
+CREATE INDEX own_writes_by_agent ON own_writes (agent_id, to_at);
+`;

@@ -1,0 +1,42 @@
+import { DAY_MS, MINUTE_MS } from '../../../shared/duration.ts';
+import { AFTER_ALL, type Database } from './database.ts';
+
+/** A watcher that is started later than this takes such a write for news. */
+const KEPT_MS = 30 * DAY_MS;
+/** A running watcher has reported a write by then. */
+const REPORTED_MS = MINUTE_MS;
+
+/** `paths` are real paths: of files, which then wake no agent, or of a folder, where then nothing wakes this one. */
+export function beginOwnWrites(database: Database, agentId: number, paths: string[], at: number): void {
+  database.run('DELETE FROM own_writes WHERE agent_id = ? AND to_at < ?', agentId, at - KEPT_MS);
+  for (const path of paths) {
+    database.run(
+      'DELETE FROM own_writes WHERE path = ? AND agent_id = ? AND to_at < ?',
+      path,
+      agentId,
+      at - REPORTED_MS,
+    );
+    database.run('INSERT INTO own_writes VALUES (?, ?, ?, ?)', agentId, path, at, AFTER_ALL);
+  }
+}
+
+export function endOwnWrites(database: Database, agentId: number, fromAt: number, toAt: number): void {
+  const sql = 'UPDATE own_writes SET to_at = ? WHERE agent_id = ? AND to_at = ? AND from_at = ?';
+  database.run(sql, toAt, agentId, AFTER_ALL, fromAt);
+}
+
+/** After a kill, nobody knows when they ended. */
+export function dropOpenOwnWrites(database: Database, agentId: number): void {
+  database.run('DELETE FROM own_writes WHERE agent_id = ? AND to_at = ?', agentId, AFTER_ALL);
+}
+
+/** The write was at some time from `from` to `to`. */
+export function isOwnWrite(
+  database: Database,
+  { agentId, folder, file }: { agentId: number; folder: string; file: string },
+  { from, to }: { from: number; to: number },
+): boolean {
+  const sql =
+    'SELECT 1 FROM own_writes WHERE (path = ? OR (path = ? AND agent_id = ?)) AND from_at <= ? AND to_at >= ?';
+  return database.number(sql, file, folder, agentId, to, from) === 1;
+}
