@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { parseDuration } from '../../shared/duration.ts';
 import type { Problem, Result } from '../../shared/problem.ts';
 
 export const EXIT = { done: 0, failed: 1, usage: 2 } as const;
@@ -35,4 +36,11 @@ export function wrongUsage(cause: string, remedy: string): CommandFailure {
 export function parseCount(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
   return Number(text);
+}
+
+/** Reads `--since 12h` as the time that long ago. */
+export function parseSince(text: string): number {
+  const ms = parseDuration(text);
+  if (ms === null) throw wrongUsage(`--since "${text}" is not a duration.`, 'Write one such as 90m, 12h or 7d.');
+  return Math.max(0, Date.now() - ms);
 }

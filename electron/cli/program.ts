@@ -7,6 +7,7 @@ import { addApprovalCommands } from './commands/approvals.ts';
 import { addConfigCommand } from './commands/config.ts';
 import { addDefinitionCommands } from './commands/definitions.ts';
 import { addDemoCommand } from './commands/demo.ts';
+import { addDiffCommands } from './commands/diff.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
 import { addLogCommand } from './commands/log.ts';
 import { addLsCommand } from './commands/ls.ts';
@@ -16,6 +17,7 @@ import { addReportCommand } from './commands/report.ts';
 import { addRunCommand } from './commands/run.ts';
 import { addTicksCommand } from './commands/ticks.ts';
 import { addTrustCommand } from './commands/trust.ts';
+import { addUndoCommands } from './commands/undo.ts';
 import { addWebhookCommand } from './commands/webhook.ts';
 import { CommandFailure, EXIT, wrongUsage } from './failure.ts';
 import { openWindow } from './open-window.ts';
@@ -34,6 +36,8 @@ const COMMANDS = [
   addTicksCommand,
   addLogCommand,
   addReportCommand,
+  addDiffCommands,
+  addUndoCommands,
   addWebhookCommand,
   addQueueCommand,
   addConfigCommand,

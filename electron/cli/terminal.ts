@@ -1,8 +1,11 @@
+import { createInterface } from 'node:readline/promises';
 import { stripVTControlCharacters, styleText } from 'node:util';
 
 export type Tone = 'plain' | 'faint' | 'strong' | 'good' | 'warning' | 'error';
 
 const STYLES = { faint: 'dim', strong: 'bold', good: 'green', warning: 'yellow', error: 'red' } as const;
+
+const PATCH_TONES: Record<string, Tone> = { '+': 'good', '-': 'error', '@': 'faint', d: 'strong' };
 
 // All control characters but tab and newline, and the marks that reorder text.
 const UNPRINTABLE = /(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu;
@@ -33,6 +36,26 @@ export function printTable(head: string[], rows: string[][]): void {
   for (const [index, row] of cells.entries()) {
     const line = row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ');
     print(line.trimEnd(), index === 0 ? 'faint' : 'plain');
+  }
+}
+
+/** For a program, byte for byte. */
+export function printPatch(patch: Buffer): void {
+  if (!process.stdout.isTTY) process.stdout.write(patch);
+  else for (const line of patch.toString().trimEnd().split('\n')) print(line, PATCH_TONES[line.charAt(0)]);
+}
+
+/** False where nobody can be asked. */
+export async function confirm(question: string): Promise<boolean> {
+  if (!process.stdin.isTTY) return false;
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  try {
+    return /^y(es)?$/i.test((await terminal.question(`${question} [y/N] `)).trim());
+  } catch {
+    // Ctrl-C and Ctrl-D abort the question.
+    return false;
+  } finally {
+    terminal.close();
   }
 }
 

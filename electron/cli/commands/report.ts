@@ -2,13 +2,12 @@ import type { Command } from 'commander';
 import type { ApiClient } from '../../../shared/api/contract.ts';
 import { nameOfRequest } from '../../../shared/approval.ts';
 import type { AgentReport, Listed, Mention, Report } from '../../../shared/api/report.ts';
-import { parseDuration } from '../../../shared/duration.ts';
-import { formatUsd, oneLine } from '../../../shared/format.ts';
+import { counted, formatUsd, oneLine } from '../../../shared/format.ts';
 import { describeProblem } from '../../../shared/problem.ts';
 import { headlineOf, partsOf } from '../../../shared/report-words.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { withApi } from '../connection.ts';
-import { must, wrongUsage } from '../failure.ts';
+import { must, parseSince } from '../failure.ts';
 import { isoTime, print, printJson, shellWord } from '../terminal.ts';
 
 interface Need {
@@ -28,21 +27,27 @@ export function addReportCommand(program: Command): void {
     .option('--since <duration>', 'look this far back instead, such as 12h')
     .option('--json', 'print JSON')
     .action(({ since, json }: { since?: string; json?: true }) => {
-      const query = { since: startOf(since), limit: json ? LINES_FOR_PROGRAMS : LINES_FOR_PEOPLE };
+      const query = {
+        since: since === undefined ? undefined : parseSince(since),
+        limit: json ? LINES_FOR_PROGRAMS : LINES_FOR_PEOPLE,
+      };
       return withApi('read', async (api) => {
         const report = must(await api.call('report.read', query));
         const needsYou = await listNeeds(api);
-        if (json) printJson({ since: isoTime(report.since), needsYou, agents: report.agents.map(toJson) }, 2);
-        else printReport(report, needsYou);
+        const unreviewed = await listUnreviewed(api);
+        if (json) {
+          printJson({ since: isoTime(report.since), needsYou, unreviewed, agents: report.agents.map(toJson) }, 2);
+          return;
+        }
+        printReport(report, needsYou);
+        if (unreviewed.length > 0) print('\nUnreviewed changes', 'strong');
+        for (const { name, turns } of unreviewed) {
+          print(
+            `  ${name}: ${counted(turns, 'turn')}. See them with \`tickwork diff ${shellWord(name)} --unreviewed\`.`,
+          );
+        }
       });
     });
-}
-
-function startOf(since: string | undefined): number | undefined {
-  if (since === undefined) return undefined;
-  const ms = parseDuration(since);
-  if (ms === null) throw wrongUsage(`--since "${since}" is not a duration.`, 'Write one such as 90m, 12h or 7d.');
-  return Math.max(0, Date.now() - ms);
 }
 
 async function listNeeds(api: ApiClient): Promise<Need[]> {
@@ -57,6 +62,11 @@ async function listNeeds(api: ApiClient): Promise<Need[]> {
     ...holds.map((hold) => ({ name, text: `Held: ${describeProblem(hold)}` })),
     ...(review ? [{ name, text: describeProblem(review) }] : []),
   ]);
+}
+
+async function listUnreviewed(api: ApiClient): Promise<{ name: string; turns: number }[]> {
+  const agents = must(await api.call('agents.list', {}));
+  return agents.flatMap(({ name, unreviewedTurns: turns }) => (turns > 0 ? { name, turns } : []));
 }
 
 function printReport({ since, agents }: Report, needs: Need[]): void {

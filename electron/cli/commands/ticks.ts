@@ -38,9 +38,9 @@ export async function* endedTicks(api: ApiClient, agentId: number): AsyncGenerat
 }
 
 function toJson(tick: Entry): object {
-  const { id, trigger, outcome, reasonCode, reason, costUsd, sessionId, promptVersion, count } = tick;
+  const { id, trigger, outcome, reasonCode, reason, costUsd, sessionId, promptVersion, count, changes } = tick;
   const times = { dueAt: isoTime(tick.dueAt), endedAt: isoTime(tick.endedAt) };
-  return { id, trigger, outcome, reasonCode, reason, costUsd, sessionId, promptVersion, ...times, count };
+  return { id, trigger, outcome, reasonCode, reason, costUsd, sessionId, promptVersion, ...times, count, changes };
 }
 
 function toRow({ number, dueAt, trigger, outcome, startedAt, endedAt, costUsd, reason }: Entry): string[] {

@@ -1,9 +1,8 @@
-import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import type { TrustReview } from '../../../shared/scope/trust-review.ts';
 import { withAgent, withApi, findAgent } from '../connection.ts';
 import { CommandFailure, must } from '../failure.ts';
-import { print, shellWord, type Tone } from '../terminal.ts';
+import { confirm, print, shellWord, type Tone } from '../terminal.ts';
 
 const LINE_TONES: Record<string, Tone> = { '+': 'good', '-': 'error' };
 /** Left out or obeyed, these would let a file show something other than what it runs. */
@@ -29,7 +28,7 @@ async function trust(name: string, yes: boolean): Promise<void> {
   }
 
   printReview(review);
-  if (!yes && !(await confirm())) {
+  if (!yes && !(await confirm('Let all of this run?'))) {
     const remedy = `To accept it, run \`tickwork trust ${shellWord(name)} --yes\`.`;
     throw new CommandFailure({ code: 'not-accepted', cause: 'Nothing was accepted.', remedy });
   }
@@ -59,17 +58,4 @@ function printReview({ summary, items, diffs, ruleChanges }: TrustReview): void 
 
 function visible(text: string): string {
   return text.replace(INVISIBLE, (character) => `\\u{${(character.codePointAt(0) ?? 0).toString(16)}}`);
-}
-
-async function confirm(): Promise<boolean> {
-  if (!process.stdin.isTTY) return false;
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  try {
-    return /^y(es)?$/i.test((await terminal.question('Let all of this run? [y/N] ')).trim());
-  } catch {
-    // Ctrl-C and Ctrl-D abort the question.
-    return false;
-  } finally {
-    terminal.close();
-  }
 }

@@ -1,0 +1,63 @@
+import { type Command, Option } from 'commander';
+import type { ChangeScope } from '../../../shared/api/changes.ts';
+import { namedTurns } from '../../../shared/change-words.ts';
+import { withAgent } from '../connection.ts';
+import { must, parseCount, parseSince, wrongUsage } from '../failure.ts';
+import { print, printError, printJson, printPatch } from '../terminal.ts';
+
+interface DiffOptions {
+  since?: string;
+  unreviewed?: true;
+  json?: true;
+}
+
+export function addDiffCommands(program: Command): void {
+  program
+    .command('diff')
+    .argument('<agent>')
+    .argument('[tick]', 'an id from `ticks --json`; by default the last tick that changed a file', parseCount)
+    .description('print what a tick changed, as a patch')
+    .option('--since <duration>', 'all that it changed in this time instead, such as 12h')
+    .addOption(new Option('--unreviewed', 'all that it changed since the last review instead').conflicts('since'))
+    .option('--json', 'print the list of files as JSON')
+    .action(diff);
+  program
+    .command('reviewed <agent>')
+    .description('mark all that the agent has changed as reviewed')
+    .action((name: string) =>
+      withAgent('edit', name, async (api, { id: agentId }) => {
+        const { turns } = must(await api.call('changes.list', { agentId, scope: { kind: 'unreviewed' } }));
+        const last = turns.at(-1);
+        if (last) must(await api.call('changes.markReviewed', { agentId, throughEntryId: last.id }));
+        print(last ? `Marked ${namedTurns(turns)} as reviewed.` : 'Nothing waits for a review.');
+      }),
+    );
+}
+
+function diff(name: string, tick: number | undefined, options: DiffOptions): Promise<void> {
+  const scope = scopeOf(tick, options);
+  return withAgent('read', name, async (api, { id: agentId }) => {
+    const { files } = must(await api.call('changes.list', { agentId, scope }));
+    if (options.json) {
+      const list = files.map(({ path, status, added, removed, oldPath }) => ({
+        path,
+        status,
+        added,
+        removed,
+        ...(oldPath !== null && { oldPath }),
+      }));
+      printJson(list, 2);
+    } else if (files.length === 0) {
+      printError('No file was changed.');
+    } else {
+      printPatch(Buffer.from(must(await api.call('changes.patch', { agentId, scope })).base64, 'base64'));
+    }
+  });
+}
+
+function scopeOf(entryId: number | undefined, { since, unreviewed }: DiffOptions): ChangeScope {
+  if (since === undefined && !unreviewed) return entryId === undefined ? { kind: 'turn' } : { kind: 'turn', entryId };
+  if (entryId !== undefined)
+    throw wrongUsage('A tick cannot go with --since or --unreviewed.', 'Leave one of them out.');
+  return since === undefined ? { kind: 'unreviewed' } : { kind: 'since', at: parseSince(since) };
+}
