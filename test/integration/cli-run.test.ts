@@ -84,7 +84,7 @@ test('--ticks holds exactly for an agent whose next tick is always due already, 
 
 test('--ticks exits 1 when a tick fails, and on a hold with no known end, also for an agent run by its name', async () => {
   const refusal = (message) => () => ({ status: 400, error: { type: 'invalid_request_error', message } });
-  const box = await sandbox(refusal('Malformed.'));
+  const box = await sandbox(refusal('messages.0: Malformed.'));
   const tickwork = commandLine(box);
 
   const failed = await tickwork.run('run', '.', '--prompt', 'Go.', '--every', '100ms', '--ticks', '1');

@@ -1,6 +1,6 @@
 import type { EventBody, TimelineEvent } from '../../../shared/events.ts';
 import type { Database } from './database.ts';
-import { recordDeed } from './report/tallies.ts';
+import { recordForReport } from './report/tallies.ts';
 
 interface EventRow {
   seq: number;
@@ -16,7 +16,7 @@ export function insertEvent(database: Database, { seq, entryId, at, ...body }: T
     at,
     JSON.stringify(body),
   );
-  recordDeed(database, { seq, entryId, at }, body);
+  recordForReport(database, { seq, entryId, at }, body);
   if (body.type === 'tool-call') {
     const sql = 'INSERT OR IGNORE INTO entry_tools SELECT id, ?, agent_id, outcome FROM entries WHERE id = ?';
     database.run(sql, body.tool, entryId);

@@ -3,7 +3,7 @@ CREATE INDEX entries_by_outcome ON entries (agent_id, outcome, ended_at) WHERE q
 CREATE INDEX entries_holds ON entries (agent_id, started_at) WHERE kind = 'note' AND reason_code = 'held';
 
 -- The few events that a report lists, so that it reads none of the others.
-CREATE TABLE tallies (
+CREATE TABLE deeds (
   seq INTEGER PRIMARY KEY REFERENCES events ON DELETE CASCADE,
   agent_id INTEGER NOT NULL,
   entry_id INTEGER NOT NULL,
@@ -11,5 +11,5 @@ CREATE TABLE tallies (
   kind TEXT NOT NULL,
   text TEXT NOT NULL
 ) STRICT;
-CREATE INDEX deeds_by_agent ON tallies (agent_id, kind, at);
+CREATE INDEX deeds_by_agent ON deeds (agent_id, kind, at);
 `;

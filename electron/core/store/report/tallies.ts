@@ -6,8 +6,8 @@ import { listed, type Span } from './span.ts';
 
 type Kind = 'file' | 'denial';
 
-/** Tallies are merged by their text. Past this many, the older ones are left to the timeline. */
-const MAX_DEEDS_READ = 1000;
+/** Rows are merged by their text. Past this many, the older ones are left to the timeline. */
+const MAX_ROWS_READ = 1000;
 
 const REFUSALS: Record<Refuser, string> = {
   person: 'by you',
@@ -16,16 +16,16 @@ const REFUSALS: Record<Refuser, string> = {
   claude: 'by Claude Code',
 };
 
-export function recordDeed(
+export function recordForReport(
   database: Database,
   { seq, entryId, at }: { seq: number; entryId: number; at: number },
   event: EventBody,
 ): void {
-  const deed = deedOf(event);
-  if (deed === null) return;
+  const mention = mentionOf(event);
+  if (mention === null) return;
   database.run(
-    'INSERT INTO tallies (seq, agent_id, entry_id, at, kind, text) SELECT ?, agent_id, id, ?, ?, ? FROM entries WHERE id = ?',
-    ...[seq, at, ...deed, entryId],
+    'INSERT INTO deeds (seq, agent_id, entry_id, at, kind, text) SELECT ?, agent_id, id, ?, ?, ? FROM entries WHERE id = ?',
+    ...[seq, at, ...mention, entryId],
   );
 }
 
@@ -33,16 +33,16 @@ export function listTallies(database: Database, { agentId, since, limit }: Span,
   const tallies = database.all<CountedMention>(
     `SELECT seq, entry_id AS entryId, at, text, tallies.count, number FROM (
        SELECT max(seq) AS seq, entry_id, at, text, count(*) AS count FROM (
-         SELECT seq, entry_id, at, text FROM tallies WHERE agent_id = ? AND kind = ? AND at >= ? ORDER BY at DESC LIMIT ?
+         SELECT seq, entry_id, at, text FROM deeds WHERE agent_id = ? AND kind = ? AND at >= ? ORDER BY at DESC LIMIT ?
        ) GROUP BY text ORDER BY seq DESC LIMIT ?
      ) AS tallies JOIN entries ON entries.id = entry_id ORDER BY seq DESC`,
-    ...[agentId, kind, since, MAX_DEEDS_READ, limit + 1],
+    ...[agentId, kind, since, MAX_ROWS_READ, limit + 1],
   );
   const { items, hasMore } = listed(tallies, limit);
-  return { items, hasMore: hasMore || tallies.reduce((sum, { count }) => sum + count, 0) === MAX_DEEDS_READ };
+  return { items, hasMore: hasMore || tallies.reduce((sum, { count }) => sum + count, 0) === MAX_ROWS_READ };
 }
 
-function deedOf(event: EventBody): [Kind, string] | null {
+function mentionOf(event: EventBody): [Kind, string] | null {
   if (event.type === 'denied') return ['denial', `${shortToolName(event.tool)}, ${REFUSALS[event.by]}`];
   return event.type === 'tool-result' && event.edit && !event.isError ? ['file', event.edit.path] : null;
 }

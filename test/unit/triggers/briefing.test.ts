@@ -27,5 +27,5 @@ test('a retry says so, a long event says how to read on, and a long gate output 
   expect(told).toContain(`read_event with id 7 and offset ${MAX_SHOWN_LENGTH}`);
   expect(told).not.toContain('xfinish');
   expect(eventText(event({ payload }), MAX_SHOWN_LENGTH)).toMatch(/\nxxxxxfinish\n<\/tickwork-data>$/);
-  expect(briefingText({ ...NOTHING, gateOutput: payload })).toMatch(/startx+\n\[11 characters left out\]\nx+finish/);
+  expect(briefingText({ ...NOTHING, gateOutput: payload })).toMatch(/startx+…\n\[11 characters left out\]\n…x+finish/);
 });
