@@ -42,9 +42,9 @@ export function capEvent(event: EventBody, hide: Hide): EventBody {
   };
 }
 
-/** A change to a file, cut as that of an event is. */
-export function capEdit(edit: EventOf<'tool-result'>['edit']): EventOf<'tool-result'>['edit'] {
-  const capped = capEvent({ type: 'tool-result', id: '', isError: false, text: '', edit }, (text) => text);
+/** A change to a file, masked and cut as that of an event is. */
+export function capEdit(edit: EventOf<'tool-result'>['edit'], hide: Hide): EventOf<'tool-result'>['edit'] {
+  const capped = capEvent({ type: 'tool-result', id: '', isError: false, text: '', edit }, hide);
   return capped.type === 'tool-result' ? capped.edit : undefined;
 }
 

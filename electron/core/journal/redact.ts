@@ -6,10 +6,7 @@ const STRUCTURAL_KEYS = new Set(['type', 'subtype']);
 
 /** Hides each secret in plain text, or in a line of JSON, which stays valid. */
 export function createRedactor(secrets: string[]): (text: string) => string {
-  const spellings = secrets
-    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
-    .flatMap((secret) => [secret, escapeJson(secret), encodeURIComponent(secret.toWellFormed())]);
-  const forms = [...new Set(spellings)];
+  const forms = spellingsOf(secrets);
   const formsInJson = [...new Set([...forms, ...forms.map(escapeJson)])];
   const hide = secretMasker(forms);
 
@@ -27,6 +24,14 @@ export function createRedactor(secrets: string[]): (text: string) => string {
       return hide(text);
     }
   };
+}
+
+/** As each is written in plain text, in JSON and in a URL. */
+export function spellingsOf(secrets: string[]): string[] {
+  const spellings = secrets
+    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
+    .flatMap((secret) => [secret, escapeJson(secret), encodeURIComponent(secret.toWellFormed())]);
+  return [...new Set(spellings)];
 }
 
 function escapeJson(text: string): string {

@@ -26,7 +26,7 @@ export function toApproval(
 ): Approval {
   const { call, decision, prompt, entryId } = request;
   const { id, tool } = call;
-  const { input, why, edit } = journal.shown({ input: call.input, why: whyOf(request), edit: editOf(call) });
+  const { input, why } = journal.shown({ input: call.input, why: whyOf(request) });
   const askedAt = Date.now();
   // A rule is shown and exported, so none may hold a secret.
   const offersAlways = prompt === null && decision.alwaysRules.every((rule) => journal.shown(rule) === rule);
@@ -37,7 +37,7 @@ export function toApproval(
     callId: id,
     tool,
     input,
-    edit: capEdit(edit),
+    edit: capEdit(editOf(call), (text) => journal.shown(text)),
     askedAt,
     programs: programsIn({ tool, input }),
     questions: questionsOf({ tool, input }),
