@@ -28,6 +28,8 @@ export type ChildMessage =
   | { type: 'requesting' }
   /** A hook that runs as a conversation starts. The CLI ends it at its own time-out. */
   | { type: 'hook'; id: string; name: string; isRunning: boolean }
+  /** Any other hook. One that runs in the background may outlast its turn, and then wake the model. */
+  | { type: 'turn-hook'; id: string; isRunning: boolean }
   /** A sign of life and nothing more. */
   | { type: 'heartbeat' }
   | TurnResult;

@@ -4,12 +4,19 @@ import { shortToolName } from '../../../../shared/short-tool-name.ts';
 
 const COMMAND_LENGTH = 60;
 
-/** The calls that are running now. */
+/** The calls and hooks that are running now. */
 export class Activity {
+  /** The ids of those that began in a turn. One that outlasts it may yet wake the model. */
+  readonly hooks = new Set<string>();
   readonly #running = new Map<string, EventOf<'tool-call'>>();
 
   began(call: EventOf<'tool-call'>): void {
     this.#running.set(call.id, call);
+  }
+
+  hookChanged({ id, isRunning }: { id: string; isRunning: boolean }, isInTurn: boolean): void {
+    if (!isRunning) this.hooks.delete(id);
+    else if (isInTurn) this.hooks.add(id);
   }
 
   has(callId: string): boolean {

@@ -50,12 +50,13 @@ export class Recorder {
   progress(waitingForPerson: boolean): Progress {
     const turn = this.#turns.own?.turn;
     const own = turn && this.#turns.allowances.of(turn);
+    const hasLateHook = this.#turns.own === null && this.activity.hooks.size > 0;
     return {
       lastOutputAt: Math.max(this.#lastOutputAt, this.#retryAt),
       costUsd: own?.costUsd ?? 0,
       replies: own?.replies ?? 0,
       waitingForPerson,
-      backgroundBusy: this.#turns.backgroundTasks > 0 || this.#turns.background !== null,
+      backgroundBusy: this.#turns.backgroundTasks > 0 || this.#turns.background !== null || hasLateHook,
       background: this.#turns.backgroundAllowances(),
     };
   }
@@ -109,6 +110,9 @@ export class Recorder {
       case 'subagent-replied':
         turns.countReply(turns.of(message.parentId));
         break;
+      case 'turn-hook':
+        this.activity.hookChanged(message, Boolean(turns.own?.turn ?? turns.background));
+        break;
       case 'background-tasks':
         this.#turns.backgroundTasks = message.count;
         if (message.count === 0) turns.allowances.tasksGone();
@@ -156,6 +160,7 @@ export class Recorder {
     if (this.#turns.own?.turn === null) this.#turns.own = null;
     this.#needs.journal.live.end();
     this.activity.clear();
+    this.activity.hooks.clear();
     this.meter = null;
     this.#turns.backgroundTasks = 0;
     this.#turns.closeBackground(interrupted('child-ended', 'Ended with the claude process'));

@@ -89,8 +89,8 @@ export function systemMessages(subtype: unknown, line: unknown): ChildMessage[] 
     case 'hook_started':
     case 'hook_response': {
       const { hook_id: id, hook_event: name } = hookSchema.parse(line);
-      if (name !== 'SessionStart') return [{ type: 'heartbeat' }];
-      return [{ type: 'hook', id, name, isRunning: subtype === 'hook_started' }];
+      const isRunning = subtype === 'hook_started';
+      return [name === 'SessionStart' ? { type: 'hook', id, name, isRunning } : { type: 'turn-hook', id, isRunning }];
     }
     case 'status':
       return [{ type: statusSchema.parse(line).status === null ? 'heartbeat' : 'requesting' }];
