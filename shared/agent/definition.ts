@@ -37,7 +37,7 @@ export const limitsSchema = z.strictObject({
     .positive()
     .nullable()
     .default(null)
-    .describe('Model replies in one tick, not counting those of subagents.')
+    .describe('Model replies in one tick, those of subagents and workflows included.')
     .register(agentForm, { group: 'limits', label: 'Model replies a tick' }),
   tickTimeout: durationSchema(1)
     .nullable()
