@@ -1,7 +1,7 @@
 import { DAY_MS } from '../../../shared/duration.ts';
 import type { Database } from './database.ts';
 
-/** Each is a waking value of its own, whose value is the time at which it came. */
+/** Each is an agent value of its own, which holds the time at which it came. */
 const KEY_PREFIX = 'delivery:';
 /** Longer than GitHub offers to redeliver. */
 const REMEMBERED_MS = 8 * DAY_MS;

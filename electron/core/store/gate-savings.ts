@@ -16,6 +16,7 @@ export function listRecentIdleTicks(database: Database, agentId: number): Pick<E
        SELECT id, cost_usd, outcome FROM entries
        WHERE agent_id = ? AND quiet = 0 AND prompt_version IS NOT NULL ORDER BY id DESC LIMIT ?
      ) WHERE outcome = 'idle' ORDER BY id DESC`,
-    ...[agentId, RECENT_TICKS],
+    agentId,
+    RECENT_TICKS,
   );
 }

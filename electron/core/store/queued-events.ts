@@ -21,7 +21,11 @@ const PREVIEW_LENGTH = 500;
 export function insertQueuedEvent(database: Database, agentId: number, event: NewEvent, now: number): number {
   return database.run(
     'INSERT INTO queued_events (agent_id, kind, received_at, label, payload) VALUES (?, ?, ?, ?, ?)',
-    ...[agentId, event.kind, now, event.label, event.payload],
+    agentId,
+    event.kind,
+    now,
+    event.label,
+    event.payload,
   ).rowId;
 }
 
@@ -70,7 +74,9 @@ export function markFailed(database: Database, ids: number[], reason: string): n
       `UPDATE queued_events SET failures = failures + 1, last_reason = ?,
          state = CASE WHEN failures < ? THEN 'waiting' ELSE 'undelivered' END
        WHERE id = ? RETURNING state`,
-      ...[reason, MAX_EVENT_RETRIES, id],
+      reason,
+      MAX_EVENT_RETRIES,
+      id,
     ),
   );
   return states.filter((row) => row?.state === 'undelivered').length;
@@ -87,7 +93,8 @@ export function requeueUndelivered(database: Database, agentId: number, id: numb
   return database.run(
     `UPDATE queued_events SET state = 'waiting', failures = 1
      WHERE agent_id = ? AND state = 'undelivered' AND id = coalesce(?, id)`,
-    ...[agentId, id],
+    agentId,
+    id,
   ).changes;
 }
 
@@ -115,6 +122,8 @@ export function listQueuedEvents(database: Database, agentId: number, limit: num
      FROM queued_events WHERE id IN (
        SELECT id FROM queued_events WHERE agent_id = ? ORDER BY state != 'undelivered', id LIMIT ?
      ) ORDER BY state != 'undelivered', id`,
-    ...[PREVIEW_LENGTH, agentId, limit],
+    PREVIEW_LENGTH,
+    agentId,
+    limit,
   );
 }

@@ -18,7 +18,10 @@ export function readPage(database: Database, query: PageQuery): Omit<TimelinePag
   const found = selectEntries(
     database,
     `WHERE agent_id = ? AND quiet = 0 AND id > ? AND id < ? ORDER BY id ${forward ? 'ASC' : 'DESC'} LIMIT ?`,
-    ...[agentId, afterId, beforeId, limit + 1],
+    agentId,
+    afterId,
+    beforeId,
+    limit + 1,
   );
   const nearest = itemsOfPage(database, found.slice(0, limit));
   const beyond = found[nearest.length]?.id;
@@ -44,7 +47,9 @@ function quietBetween(database: Database, agentId: number, lowId: number, highId
     selectEntries(
       database,
       `WHERE agent_id = ? AND quiet = 1 AND id > ? AND id < ? ORDER BY id ${order} LIMIT 1`,
-      ...[agentId, lowId, highId],
+      agentId,
+      lowId,
+      highId,
     )[0];
   const first = edge('ASC');
   const last = first && edge('DESC');

@@ -22,17 +22,17 @@ export function TriggersTab({ agent }: TabProps): ReactElement {
     [...agents.values()].map(({ id, revision, want }) => `${id}.${revision}.${want}`).join(),
   );
   const version = [usePushCount('triggers', agentId), fleetVersion].join();
-  const { value: waking, problem } = useQuery(
+  const { value: overview, problem } = useQuery(
     'triggers.status',
     { agentId },
     [version, useLedgerChanges(agentId)].join(),
   );
-  const undelivered = waking?.queue.undelivered ?? 0;
+  const undelivered = overview?.queue.undelivered ?? 0;
   return (
     <>
       <div className="@container min-w-0 flex-1 space-y-2.5 overflow-y-auto px-6 py-4">
         {problem && <ProblemNotice problem={problem} />}
-        {waking?.warnings.map(({ cause, remedy }) => (
+        {overview?.warnings.map(({ cause, remedy }) => (
           <Notice key={cause}>
             <p>{cause}</p>
             <p className="text-muted">{withCode(remedy)}</p>
@@ -52,18 +52,18 @@ export function TriggersTab({ agent }: TabProps): ReactElement {
             {counted(undelivered, 'event')} in the queue could not be delivered.
           </Notice>
         )}
-        {waking?.suggestion && <GateSuggestionNotice agentId={agentId} suggestion={waking.suggestion} />}
+        {overview?.suggestion && <GateSuggestionNotice agentId={agentId} suggestion={overview.suggestion} />}
         <TriggersCard agent={agent} version={version} />
-        <GateCard agent={agent} avoided={waking?.avoided} />
-        {waking && (
+        <GateCard agent={agent} avoided={overview?.avoided} />
+        {overview && (
           <QueueCard
             agentId={agentId}
-            counts={waking.queue}
+            counts={overview.queue}
             hasGate={agent.definition.gate !== null}
             version={version}
           />
         )}
-        <WorkplaceCard agent={agent} worktree={waking?.worktree ?? null} />
+        <WorkplaceCard agent={agent} worktree={overview?.worktree ?? null} />
       </div>
       <SidePanel label="Opening texts">
         <OpeningTexts agent={agent} version={version} />

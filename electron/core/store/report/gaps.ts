@@ -16,7 +16,9 @@ function listMissed(database: Database, { agentId, since, limit }: Span): Gap[] 
        reason AS text
      FROM entries WHERE agent_id = ?1 AND quiet = 0 AND outcome = 'missed' AND ended_at >= ?2
      ORDER BY ended_at DESC LIMIT ?3`,
-    ...[agentId, since, limit + 1],
+    agentId,
+    since,
+    limit + 1,
   );
 }
 
@@ -26,7 +28,9 @@ function listHolds(database: Database, { agentId, since, limit }: Span, heldUnti
       `SELECT id AS entryId, number, started_at AS at, reason AS text FROM entries
        WHERE agent_id = ? AND kind = 'note' AND reason_code = 'held' AND started_at ${comparison} ?
        ORDER BY started_at DESC LIMIT ?`,
-      ...[agentId, since, count],
+      agentId,
+      since,
+      count,
     );
   // The last hold before the span may reach into it.
   const { items, hasMore } = listed(notes('>=', limit + 1), limit);
@@ -52,7 +56,9 @@ function endOfHold(database: Database, agentId: number, noteId: number): number 
     database.get(
       `SELECT id, started_at AS at FROM entries INDEXED BY entries_by_agent
        WHERE agent_id = ? AND id > ? AND id < ? AND ${condition} ORDER BY id LIMIT 1`,
-      ...[agentId, noteId, beforeId],
+      agentId,
+      noteId,
+      beforeId,
     );
   const ended = first(
     "quiet = 0 AND (kind = 'note' AND reason_code IN ('released', 'stopped') OR prompt_version IS NOT NULL)",

@@ -38,7 +38,8 @@ function reportsOf(database: Database, agents: ReportedAgent[], { since, limit, 
       const span = { agentId, since, limit };
       const totals = later.find((each) => each.agentId === agentId);
       return {
-        ...{ agentId, name },
+        agentId,
+        name,
         ...figuresOf(database, span, { start: firstPeriod, usd: firstUsd.get(agentId) ?? 0 }, totals),
         work: listTurns(database, span, 'worked'),
         failures: listTurns(database, span, 'failed'),
@@ -68,7 +69,11 @@ function figuresOf(
      FROM entries INDEXED BY entries_by_outcome
      WHERE agent_id = ? AND quiet = 0 AND outcome IN (${EVERY_OUTCOME}) AND ended_at >= ? AND ended_at < ?
      GROUP BY kind, outcome, isInSpan`,
-    ...[since, first.start, agentId, first.start, first.start + PERIOD_MS],
+    since,
+    first.start,
+    agentId,
+    first.start,
+    first.start + PERIOD_MS,
   );
   const usd = (isInSpan: number): number =>
     ended.reduce((sum, row) => sum + (row.isInSpan === isInSpan ? row.costUsd : 0), 0);
@@ -86,7 +91,10 @@ function listTurns(database: Database, { agentId, since, limit }: Span, outcome:
   const turns = database.all<Mention>(
     `SELECT id AS entryId, number, started_at AS at, coalesce(iif(outcome = 'worked', summary, NULL), reason) AS text
      FROM entries WHERE agent_id = ? AND quiet = 0 AND outcome = ? AND ended_at >= ? ORDER BY ended_at DESC LIMIT ?`,
-    ...[agentId, outcome, since, limit + 1],
+    agentId,
+    outcome,
+    since,
+    limit + 1,
   );
   return listed(turns, limit);
 }

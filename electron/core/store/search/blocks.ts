@@ -46,8 +46,12 @@ export function insertBlock(database: Database, start: Pick<Block, 'source' | 'f
   const parts = buildFilter(lines, last.key);
   const { rowId } = database.run(
     'INSERT INTO search_blocks (source, first_at, first_key, last_key, characters, parts) VALUES (?, ?, ?, ?, ?, ?)',
-    ...[start.source, start.firstAt, first.key, last.key],
-    ...[lines.reduce((sum, { text }) => sum + text.length, 0), parts.length],
+    start.source,
+    start.firstAt,
+    first.key,
+    last.key,
+    lines.reduce((sum, { text }) => sum + text.length, 0),
+    parts.length,
   );
   const places = lines.map(({ key, agentId }, index) => [key - (lines[index - 1] ?? first).key, agentId]);
   const text = [JSON.stringify(places), ...lines.map((line) => line.text)].join('\n');

@@ -59,7 +59,9 @@ function unindexedKeys(database: Database, source: Source): { key: number }[] {
   const unsettled = selectUnsettled === null ? 0 : database.number(selectUnsettled);
   return database.all(
     `SELECT ${key} AS key FROM ${name} WHERE ${key} > ? AND ${key} < ? ORDER BY ${key} LIMIT ?`,
-    ...[indexedTo(database, source), unsettled || AFTER_ALL, ROWS_PER_STEP],
+    indexedTo(database, source),
+    unsettled || AFTER_ALL,
+    ROWS_PER_STEP,
   );
 }
 
