@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { withoutStreamedText } from '../../electron/core/drivers/claude/streamed-text.ts';
 import { LiveBlock } from '../../electron/core/journal/live-block.ts';
 import { RawRing } from '../../electron/core/journal/raw-ring.ts';
 import { Secrets } from '../../electron/core/journal/secrets.ts';
@@ -19,7 +20,7 @@ test('the raw view keeps the latest lines whole, in order and within its bound',
   });
   fc.assert(
     fc.property(fc.array(line, { minLength: 100, maxLength: 200 }), (lines) => {
-      const ring = new RawRing(new Secrets());
+      const ring = new RawRing(new Secrets(), withoutStreamedText);
       for (const { stream, text } of lines) ring.add(stream, text);
       const kept = ring.all();
       expect(kept).toEqual(lines.map((each, at) => ({ ...each, index: at + 1 })).slice(-kept.length));
@@ -35,7 +36,7 @@ test('the raw view keeps the latest lines whole, in order and within its bound',
 test('secrets are looked for only in the lines that are read, and none shows, even at a cut', () => {
   const secrets = knownSecrets();
   const hide = vi.spyOn(secrets, 'hide');
-  const ring = new RawRing(secrets);
+  const ring = new RawRing(secrets, withoutStreamedText);
   ring.add('stdout', `{"text":"${SECRET}"}`);
   ring.add('stdout', '{"event":{"type":"content_block_delta","delta":{"text":"hunter2-"}}}');
   ring.add('stderr', 'a later-known-secret');

@@ -50,12 +50,19 @@ import { TurnSender } from './tick/turn-sender.ts';
 export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
   const { store, driver, sources, money, spawner, dataFolder, attended, redefine, checkClock } = needs;
   const { agentId, writes } = store;
-  const { configuration } = driver;
+  const { configuration, withoutStreamedText } = driver;
   const current = new CurrentAgent(stored, sources);
   const { definition } = current;
   const agent = (): Agent => current.stored;
   const log = (message: string): void => needs.log(`${definition().name}: ${message}`);
-  const journal = new Journal({ agentId, ledger: needs.ledger, writes, publish: needs.publish, log });
+  const journal = new Journal({
+    agentId,
+    ledger: needs.ledger,
+    writes,
+    publish: needs.publish,
+    log,
+    withoutStreamedText,
+  });
 
   // The lifecycle, which every piece tells of its news.
   const runner: Runner = new Runner({

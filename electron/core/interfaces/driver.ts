@@ -22,6 +22,8 @@ export interface AgentDriver {
   openTerminal: (place: Place, launch: TerminalLaunch) => Promise<Result<OpenTerminal>>;
   /** Removes what a supervisor that was killed had handed to its processes. */
   removeLeftovers: () => void;
+  /** A line of a child's output, less any fragment of a reply that is still being written. */
+  withoutStreamedText: (line: string) => string;
   transcripts: Transcripts;
   configuration: FolderConfiguration;
 }

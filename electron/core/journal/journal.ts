@@ -19,6 +19,7 @@ export interface JournalNeeds {
   writes: WriteQueue;
   publish: (push: Push) => void;
   log: (message: string) => void;
+  withoutStreamedText: (line: string) => string;
 }
 
 /** All that is written, logged or published of one agent goes through here, and here its secrets are masked. */
@@ -31,7 +32,7 @@ export class Journal {
   constructor(needs: JournalNeeds) {
     const { agentId, ledger, writes, publish } = needs;
     this.#needs = needs;
-    this.raw = new RawRing(this.#secrets);
+    this.raw = new RawRing(this.#secrets, needs.withoutStreamedText);
     this.live = new LiveBlock({ agentId, ledger, writes, publish, secrets: this.#secrets });
   }
 

@@ -10,7 +10,6 @@ const LINE_CHARACTERS = 8 * 1024;
 const LEAST_ROOM_BYTES = 4 * LINE_CHARACTERS;
 const NEWLINE = 0x0a;
 const STREAM_MARKS = { stdout: 1, stderr: 2 };
-const FRAGMENT_TEXT = /("(?:text|thinking|partial_json)":)"[^"\\]*(?:\\.[^"\\]*)*"/;
 
 /**
  * The child's latest output, in memory only. Most of it is never looked at, so secrets are hidden on the way out.
@@ -18,12 +17,14 @@ const FRAGMENT_TEXT = /("(?:text|thinking|partial_json)":)"[^"\\]*(?:\\.[^"\\]*)
  */
 export class RawRing {
   readonly #secrets: Secrets;
+  readonly #withoutStreamedText: (line: string) => string;
   /** Each line is a newline, its stream's mark and its text. */
   #bytes: Buffer | null = null;
   #used = 0;
   #lastIndex = 0;
 
-  constructor(secrets: Secrets) {
+  constructor(secrets: Secrets, withoutStreamedText: (line: string) => string) {
+    this.#withoutStreamedText = withoutStreamedText;
     this.#secrets = secrets;
   }
 
@@ -58,8 +59,7 @@ export class RawRing {
 
   #hide(text: string): string {
     // A secret that is spread over several lines would be found in none of them.
-    const isFragment = this.#secrets.any && text.includes('"content_block_delta"');
-    return this.#secrets.hide(isFragment ? text.replace(FRAGMENT_TEXT, '$1"…"') : text);
+    return this.#secrets.any ? this.#secrets.hide(this.#withoutStreamedText(text)) : text;
   }
 }
 

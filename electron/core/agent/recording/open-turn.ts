@@ -5,7 +5,6 @@ import { canonicalToolName, findBuiltIn, TOOL_SEARCH } from '../../../../shared/
 import type { Work } from '../lifecycle/work.ts';
 
 const SETBACK_LENGTH = 300;
-const ERROR_TAGS = /<\/?tool_use_error>/g;
 
 interface Call {
   tool: string;
@@ -69,7 +68,7 @@ export class OpenTurn {
     if (call.readOnly ?? onlyReads(call.tool)) return;
     // A command that fails may have done any amount of work first.
     if (isError && !(wasAllowed && this.ranCommand(id))) {
-      this.setback = oneLine(`${call.tool} failed: ${text.replace(ERROR_TAGS, '')}`, SETBACK_LENGTH);
+      this.setback = oneLine(`${call.tool} failed: ${text}`, SETBACK_LENGTH);
     } else if (wasAllowed) {
       // A subagent's report does not make up for a refusal that it met.
       this.worked(call.tool, canonicalToolName(call.tool) === 'Agent' ? call.madeAt : Date.now());

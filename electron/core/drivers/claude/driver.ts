@@ -10,6 +10,7 @@ import { locateClaude } from './locate.ts';
 import { askPayer } from './payer.ts';
 import { removeAbandonedSessionFiles } from './session-files.ts';
 import { startChild, type StartNeeds } from './start.ts';
+import { withoutStreamedText } from './streamed-text.ts';
 import { openTerminal } from './terminal.ts';
 import { findTranscript, keepTranscript, projectsFolder } from './transcript-files.ts';
 import { readUsageSince } from './transcript-usage.ts';
@@ -48,6 +49,7 @@ export function claudeDriver({ dataFolder, spawner, log, baseEnv, manualPath }: 
     start: (place, launch, host) => startChild(place, launch, host, { dataFolder, spawner, log }),
     openTerminal: (place, launch) => openTerminal(place, launch, dataFolder),
     removeLeftovers: () => removeAbandonedSessionFiles(dataFolder),
+    withoutStreamedText,
     transcripts: claudeTranscripts,
     configuration: claudeConfiguration,
   };

@@ -89,11 +89,12 @@ function toolResults(user: z.output<typeof userSchema>): EventOf<'tool-result'>[
     .map((block): EventOf<'tool-result'> => {
       const { tool_use_id: id, is_error: isError, content } = toolResultSchema.parse(block);
       const images = content.flatMap((part) => imageSchema.safeParse(part).data?.source ?? []);
+      const text = content.flatMap(textOf).join('\n');
       return {
         type: 'tool-result',
         id,
         isError,
-        text: content.flatMap(textOf).join('\n'),
+        text: isError ? text.replace(/<\/?tool_use_error>/g, '') : text,
         ...(images.length > 0 && {
           images: images.map((image) => ({ mediaType: image.media_type, base64: image.data })),
         }),
