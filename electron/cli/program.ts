@@ -11,6 +11,7 @@ import { addDiffCommands } from './commands/diff.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
 import { addLogCommand } from './commands/log.ts';
 import { addLsCommand } from './commands/ls.ts';
+import { addMergeCommand } from './commands/merge.ts';
 import { addPromptCommands } from './commands/prompt.ts';
 import { addQueueCommand } from './commands/queue.ts';
 import { addReportCommand } from './commands/report.ts';
@@ -38,6 +39,7 @@ const COMMANDS = [
   addReportCommand,
   addDiffCommands,
   addUndoCommands,
+  addMergeCommand,
   addWebhookCommand,
   addQueueCommand,
   addConfigCommand,

@@ -14,6 +14,7 @@ const LAYERS = [
     'permissions',
     'mcp',
     'trust',
+    'merge',
     'notes',
     'prompt',
     'own-tools',

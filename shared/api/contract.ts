@@ -7,6 +7,7 @@ import { browseMethods } from './browse.ts';
 import { changeMethods } from './changes.ts';
 import { folderMethods } from './folder.ts';
 import { memoryMethods } from './memory.ts';
+import { mergeMethods } from './merge.ts';
 import { overviewMethods } from './overview.ts';
 import { promptFileMethods } from './prompt-file.ts';
 import type { Push } from './push.ts';
@@ -24,6 +25,7 @@ export const contract = {
   ...agentMethods,
   ...terminalMethods,
   ...memoryMethods,
+  ...mergeMethods,
   ...agentFileMethods,
   ...overviewMethods,
   ...folderMethods,

@@ -8,6 +8,7 @@ import type { Workplace } from '../interfaces/workplace.ts';
 import { Journal } from '../journal/journal.ts';
 import { ServerFile } from '../mcp/server-file.ts';
 import { Servers } from '../mcp/servers.ts';
+import { Merger } from '../merge/merger.ts';
 import { AgentNotes } from '../notes/notes.ts';
 import { ownToolHandlers } from '../own-tools/handlers.ts';
 import { answerOwnTools } from '../own-tools/server.ts';
@@ -304,6 +305,21 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     charge: () => unseen.settle((spent) => recordUnseen(journal, spent, money.spend)),
   });
 
+  const merger = new Merger({
+    store,
+    journal,
+    dataFolder,
+    spawner,
+    baseEnv: needs.baseEnv,
+    definition,
+    worktree: () => workplace.worktree,
+    untilIdle: () =>
+      runner.until((state) => !state.turn && !state.finishing && !state.isPreparing && workplace.preparing === null),
+    refusal: () => refusalOf(runner.state, world()),
+    say: (text) => dispatch({ type: 'say', message: { kind: 'message', text }, instead: false }),
+    onChange,
+  });
+
   const performers: PerformNeeds = {
     store,
     journal,
@@ -320,7 +336,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     },
     dispatch,
   };
-  const warnings = (): Problem[] => [...needs.warnings(), ...triggers.warnings()];
+  const warnings = (): Problem[] => [...needs.warnings(), ...triggers.warnings(), ...merger.warnings()];
   const warnOnce = onceEach((warning) => journal.note('warning', warning));
 
   function world(): World {
@@ -336,7 +352,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       stages: stages.facts(turns.own?.turn?.entry),
       needsChild: serverHolds.length > 0 || loans.isInUse,
       waitsFor: workplace.preparing ?? children.waitsFor,
-      toolsSettling: servers.isSettling(),
+      toolsSettling: servers.isSettling() || merger.isBusy,
     };
   }
 
@@ -385,7 +401,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       if (input.type !== 'close' || !runner.state.dormant) dispatch(input);
       await takeOver.end();
       await runner.until((state) => !isOn() && isAtRest(state));
-      await runner.close([changes, servers, trust, triggers]);
+      await runner.close([merger, changes, servers, trust, triggers]);
     },
     runner,
     journal,
@@ -402,5 +418,6 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     requests,
     takeOver,
     changes,
+    merger,
   };
 }

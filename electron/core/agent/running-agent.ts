@@ -11,6 +11,7 @@ import type { Journal } from '../journal/journal.ts';
 import type { Ledger } from '../journal/ledger.ts';
 import type { ServerFile } from '../mcp/server-file.ts';
 import type { Servers } from '../mcp/servers.ts';
+import type { Merger } from '../merge/merger.ts';
 import type { AgentNotes } from '../notes/notes.ts';
 import type { Requests } from '../permissions/requests.ts';
 import type { Spawner } from '../process/spawner.ts';
@@ -86,4 +87,5 @@ export interface RunningAgent {
   requests: Requests;
   takeOver: TakeOver;
   changes: Changes;
+  merger: Merger;
 }

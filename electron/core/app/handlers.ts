@@ -12,6 +12,7 @@ import { folderHandlers } from './handlers/folder.ts';
 import type { Handlers } from './handlers/handler.ts';
 import { historyHandlers } from './handlers/history.ts';
 import { memoryHandlers } from './handlers/memory.ts';
+import { mergeHandlers } from './handlers/merge.ts';
 import { reportHandlers } from './handlers/report.ts';
 import { scopeHandlers } from './handlers/scope.ts';
 import { terminalHandlers } from './handlers/terminal.ts';
@@ -41,6 +42,7 @@ export function createHandlers(needs: HandlerNeeds): ApiHandlers {
     ...conversationHandlers(fleet, store.database, driver.transcripts, isOwner),
     ...changeHandlers(fleet),
     ...memoryHandlers(fleet),
+    ...mergeHandlers(fleet, isOwner),
     ...terminalHandlers(fleet, isOwner),
     ...scopeHandlers(fleet),
     ...folderHandlers(fleet, { database: store.database, transcripts: driver.transcripts, baseEnv }),

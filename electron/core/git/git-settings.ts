@@ -13,13 +13,20 @@ export const LIST_SETTINGS = ['config', '--list', '--show-scope', '-z'];
 
 const REPOSITORY_SCOPES = ['local', 'worktree'];
 
-/** The settings by which a checkout, a status or a fetch for one could run a program, each with a value that runs none. */
+/** The settings by which a checkout, a status, a merge, a signature or a fetch could run a program, each with a value that runs none. */
 const PROGRAM_SETTINGS: [key: RegExp, harmless: string][] = [
   [/^filter\..*\.(clean|smudge|process|required)$/s, ''],
   [/^hook\..*\.event$/s, ''],
   [/^credential\.(.*\.)?helper$/s, ''],
   [/^(core\.askpass|core\.alternaterefscommand|gc\.recentobjectshook)$/, ''],
   [/^core\.sshcommand$/, 'ssh'],
+  // An empty one would succeed, and so drop one side's changes.
+  [/^merge\..*\.driver$/s, 'exit 1'],
+  [/^branch\..*\.mergeoptions$/s, ''],
+  [/^gpg\.(openpgp\.)?program$/, 'gpg'],
+  [/^gpg\.x509\.program$/, 'gpgsm'],
+  [/^gpg\.ssh\.program$/, 'ssh-keygen'],
+  [/^gpg\.ssh\.defaultkeycommand$/, 'ssh-add -L'],
   // The user's own git-lfs filter reads these.
   [/^lfs\.(customtransfer\..*\.(path|args)|extension\..*\.(clean|smudge)|(.*\.)?standalonetransferagent)$/is, ''],
 ];

@@ -10,6 +10,12 @@ export interface GitSurroundings {
   signal?: AbortSignal;
 }
 
+export interface GitOptions {
+  input?: string;
+  /** An exit code that is an answer, and no failure. */
+  alsoAccept?: number;
+}
+
 /** A large checkout. */
 const TIMEOUT_MS = 10 * MINUTE_MS;
 const REMEDY = 'Mend the repository, or turn "worktree" off.';
@@ -32,11 +38,16 @@ const NETWORK_PROTOCOLS = 'https:http:ssh';
  * Runs git with no program that the repository names, since an agent can write to its hooks and settings.
  * A command must not enter submodules, whose settings are not looked at.
  */
-export async function git(cwd: string, args: string[], around: GitSurroundings): Promise<Result<string>> {
+export async function git(
+  cwd: string,
+  args: string[],
+  around: GitSurroundings,
+  options: GitOptions = {},
+): Promise<Result<string>> {
   const listed = await run({ cwd, args: LIST_SETTINGS }, around);
   if (!listed.ok) return listed;
   const settings = disarmingSettings(listed.value);
-  return settings.ok ? run({ cwd, args, settings: settings.value }, around) : settings;
+  return settings.ok ? run({ ...options, cwd, args, settings: settings.value }, around) : settings;
 }
 
 /** Makes a repository with no files checked out. It takes neither hooks nor settings from its source. */
@@ -45,7 +56,7 @@ export function cloneLocally(source: string, target: string, around: GitSurround
   return run({ cwd: source, args, protocols: 'file' }, around);
 }
 
-interface GitCommand {
+interface GitCommand extends GitOptions {
   cwd: string;
   args: string[];
   settings?: string[];
@@ -53,7 +64,7 @@ interface GitCommand {
 }
 
 async function run(
-  { cwd, args, settings = [], protocols = NETWORK_PROTOCOLS }: GitCommand,
+  { cwd, args, settings = [], protocols = NETWORK_PROTOCOLS, input, alsoAccept = 0 }: GitCommand,
   { spawner, env, signal }: GitSurroundings,
 ): Promise<Result<string>> {
   const result = await spawner.run({
@@ -66,11 +77,13 @@ async function run(
       // Windows would otherwise run a `git.cmd` that the agent has written into its folder.
       NoDefaultCurrentDirectoryInExePath: '1',
     },
+    input,
     signal,
     timeoutMs: TIMEOUT_MS,
   });
   const name = `\`git ${args[0] ?? ''}\``;
-  if (result.code !== 0) return fail('worktree', `${name} failed: ${complaintOf(result)}`, REMEDY);
+  if (result.code !== 0 && result.code !== alsoAccept)
+    return fail('worktree', `${name} failed: ${complaintOf(result)}`, REMEDY);
   // What was cut off could be a program's setting, or somebody's work.
   return result.truncated ? fail('worktree', `${name} printed too much to check.`, REMEDY) : ok(result.stdout);
 }

@@ -7,6 +7,8 @@ export interface AgentValues {
   /** `of` tells what was watched or run, since the value means nothing once that has been edited. */
   watchedUntil: { of: string; at: number };
   gateBaseline: { of: string; fingerprint: string };
+  /** A merge has begun to write the user's files, and has not finished. */
+  isMergeHalfWritten: boolean;
   worktree: {
     origin: string;
     path: string;
