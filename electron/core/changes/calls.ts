@@ -1,9 +1,9 @@
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import type { UndoReport } from '../../../shared/api/changes.ts';
 import type { EventOf, TimelineEvent } from '../../../shared/events.ts';
 import { OWN_SERVER } from '../../../shared/mcp/tool-name.ts';
 import { findBuiltIn } from '../../../shared/scope/built-in-catalogue.ts';
-import { realPath } from '../files/real-path.ts';
+import { isInside, realPath } from '../files/real-path.ts';
 import { type Path, pathOf } from './paths.ts';
 
 type Call = EventOf<'tool-call'>;
@@ -29,10 +29,11 @@ export function plainlyWritten(calls: Call[], folder: string): Set<Path> {
     const path = input.file_path ?? input.notebook_path;
     return effect === 'writes' && typeof path === 'string' ? resolve(folder, path) : [];
   });
-  const inside = named.flatMap((path) => [path, realPath(path)]).map((path) => relative(folder, path));
-  return new Set(
-    inside.filter((path) => path !== '' && !isAbsolute(path)).map((path) => pathOf(path.replaceAll(sep, '/'))),
-  );
+  const inside = named
+    .flatMap((path) => [path, realPath(path)])
+    .filter((path) => isInside(folder, path))
+    .map((path) => relative(folder, path));
+  return new Set(inside.filter((path) => path !== '').map((path) => pathOf(path.replaceAll(sep, '/'))));
 }
 
 export function beyondReach(calls: Call[]): UndoReport['beyondReach'] {
@@ -57,7 +58,7 @@ function writtenByCommand(line: string, folder: string): string[] {
   for (const { words, targets } of commandsIn(line)) {
     const command = words.join(' ');
     if (words[0] === 'cd') cwd = resolve(cwd, words[1] ?? '');
-    if (WRITES_ALL_NAMED.test(command)) targets.push(...words.slice(1));
+    if (WRITES_ALL_NAMED.test(command)) targets.push(...words.slice(1).filter((word) => !word.startsWith('-')));
     if (WRITES_LAST_NAMED.test(command)) targets.push(...words.slice(-1));
     written.push(...targets.map((target) => resolve(cwd, target)));
   }

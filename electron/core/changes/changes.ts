@@ -9,6 +9,7 @@ import type { CallAnswer } from '../interfaces/calls.ts';
 import type { StepAfter, StepBefore, TickStage } from '../interfaces/tick-stage.ts';
 import { type AgentStore, commitNow } from '../store/agent-store.ts';
 import { beginOwnWrites, dropOpenOwnWrites, endOwnWrites } from '../store/own-writes.ts';
+import { lastChangingEntry } from '../store/turn-changes.ts';
 import { listUntoldUndos, setToldState, type UndoRow } from '../store/undos.ts';
 import type { Diffs } from './diff/diffs.ts';
 import type { Review } from './review.ts';
@@ -110,7 +111,10 @@ export class Changes implements TickStage {
   }
 
   undo(request: UndoRequest): Promise<Result<UndoReport>> {
-    return this.#betweenTurns(() => this.#needs.undoer.undo(request, 'The user'));
+    const { store, undoer } = this.#needs;
+    // The running turn may yet become the last that changed a file, and it is not the one that was meant.
+    const entryId = request.entryId ?? lastChangingEntry(store.database, store.agentId) ?? undefined;
+    return this.#betweenTurns(() => undoer.undo({ ...request, entryId }, 'The user'));
   }
 
   redo(entryId: number | undefined): Promise<Result<UndoReport>> {

@@ -102,11 +102,9 @@ export function deleteOlderHalf(database: Database, agentId: number): boolean {
   return database.run(sql, agentId).changes > 0;
 }
 
-function lastChangingEntry(database: Database, agentId: number): number {
-  return database.number(
-    'SELECT entry_id FROM turn_changes WHERE agent_id = ? AND files > 0 ORDER BY id DESC LIMIT 1',
-    agentId,
-  );
+export function lastChangingEntry(database: Database, agentId: number): number | null {
+  const sql = 'SELECT entry_id FROM turn_changes WHERE agent_id = ? AND files > 0 ORDER BY id DESC LIMIT 1';
+  return database.number(sql, agentId) || null;
 }
 
 function select(database: Database, agentId: number, condition: string, ...values: SQLInputValue[]): TurnChangeRow[] {
