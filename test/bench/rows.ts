@@ -1,6 +1,7 @@
 import { disk } from './core/disk.ts';
 import { ingest } from './core/ingest.ts';
 import { restart } from './core/restart.ts';
+import { snapshots } from './core/snapshots.ts';
 import { toolCalls } from './core/tool-calls.ts';
 import { wakeLatency } from './core/wake-latency.ts';
 import type { Row } from './finding.ts';
@@ -17,6 +18,7 @@ export const ROWS: Record<string, Row> = {
   restart,
   ingest,
   disk,
+  snapshots,
   launch,
   navigation,
   streaming,

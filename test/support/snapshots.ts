@@ -7,15 +7,12 @@ import { CAPS } from '../../electron/core/changes/snapshots/caps.ts';
 import { GitStore } from '../../electron/core/changes/snapshots/git-store.ts';
 import { applyPlan } from '../../electron/core/changes/undo/apply.ts';
 import { propose } from '../../electron/core/changes/undo/plan.ts';
+import { newSpawnerId } from '../../electron/core/process/marker.ts';
 import { GIT_ENV } from './git.ts';
-import { testSpawner } from './spawner.ts';
 
 /** Real snapshots of a folder, with no supervisor around them. The store lies in `root`. */
-export function snapshotsOf(
-  { root, folder },
-  { caps = {}, spawner = testSpawner(), env = { PATH: GIT_ENV.PATH } } = {},
-) {
-  const store = new GitStore({ path: join(root, 'store'), spawn: spawner.spawn, environment: async () => env });
+export function snapshotsOf({ root, folder }, { caps = {}, env = { PATH: GIT_ENV.PATH } } = {}) {
+  const store = new GitStore({ path: join(root, 'store'), spawnerId: newSpawnerId(), environment: async () => env });
   const camera = new Camera({ store, folder, dataPath: null, caps: { ...CAPS, ...caps } });
 
   async function turn(work) {

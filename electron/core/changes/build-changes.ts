@@ -20,7 +20,7 @@ export interface ChangesNeeds {
   store: AgentStore;
   journal: Pick<Journal, 'append' | 'note' | 'log' | 'shown' | 'announce'>;
   dataFolder: string;
-  spawner: Pick<Spawner, 'spawn' | 'run'>;
+  spawner: Pick<Spawner, 'id' | 'run'>;
   baseEnv: () => Promise<Record<string, string>>;
   workplace: { cwd: string; worktree: { path: string; branch: string } | null };
   takesSnapshots: () => boolean;
@@ -39,7 +39,7 @@ export function buildChanges(needs: ChangesNeeds): Changes {
   const { database, agentId } = store;
   const cwd = (): string => workplace.cwd;
   const gitSurroundings = async (): Promise<GitSurroundings> => ({ spawner, env: await baseEnv() });
-  const snapshots = new SnapshotStore({ agentId, dataFolder, spawn: spawner.spawn, baseEnv });
+  const snapshots = new SnapshotStore({ agentId, dataFolder, spawnerId: spawner.id, baseEnv });
   const masker = async (): Promise<(text: string) => string> => {
     await needs.readSecrets();
     return (text) => journal.shown(text);

@@ -5,7 +5,6 @@ import { expect } from 'vitest';
 import { foldersAbove, onDisk, pathOf } from '../../../electron/core/changes/paths.ts';
 import { posixTest } from '../../support/posix-test.ts';
 import { contentsOf, snapshotsOf } from '../../support/snapshots.ts';
-import { testSpawner } from '../../support/spawner.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 
 const SEED = Number(process.env.SEED ?? 16);
@@ -78,14 +77,13 @@ function perform(folder, { edits, ignoreRules }) {
 posixTest(
   'for random trees and edits, undo gives back the same bytes and modes, and redo the edited ones',
   async () => {
-    const spawner = testSpawner();
     const property = fc.asyncProperty(turn, turn, turn, async (start, first, second) => {
       const place = temporaryFolder({
         '.gitattributes': '* text eol=crlf ident\n*.txt working-tree-encoding=UTF-16\n',
       });
       const { folder, root } = place;
       fs.mkdirSync(join(root, 'outside'));
-      const { turn, takeBack } = snapshotsOf(place, { spawner });
+      const { turn, takeBack } = snapshotsOf(place);
       perform(folder, start);
 
       const states = [contentsOf(folder)];

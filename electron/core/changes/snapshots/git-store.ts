@@ -1,9 +1,8 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { buffer, text } from 'node:stream/consumers';
 import { MINUTE_MS } from '../../../../shared/duration.ts';
 import { oneLine } from '../../../../shared/format.ts';
-import type { Spawner } from '../../process/spawner.ts';
+import { runTrusted } from '../../process/run-trusted.ts';
 import { describeExit } from '../../process/track.ts';
 import { Trouble } from '../trouble.ts';
 
@@ -18,7 +17,7 @@ export interface GitOptions {
 
 interface Needs {
   path: string;
-  spawn: Spawner['spawn'];
+  spawnerId: string;
   /** Only the way to git is taken from it. */
   environment: () => Promise<Record<string, string>>;
 }
@@ -77,7 +76,7 @@ export class GitStore {
   }
 
   async run(args: string[], { input, folder, indexFile, highestCode = 0 }: GitOptions = {}): Promise<GitOutput> {
-    const git = this.#needs.spawn({
+    const command = {
       file: 'git',
       args: folder === undefined ? ['--bare', ...args] : ['-C', folder, '--work-tree=.', ...args],
       cwd: this.path,
@@ -89,12 +88,10 @@ export class GitStore {
         GIT_CONFIG_GLOBAL: '/dev/null',
         GIT_ATTR_NOSYSTEM: '1',
       },
-    });
-    const timer = setTimeout(() => void git.end(), TIMEOUT_MS);
-    git.stdin.end(input);
-    const [output, complaint, exit] = await Promise.all([buffer(git.stdout), text(git.stderr), git.exited]);
-    clearTimeout(timer);
-    void git.end();
+      input,
+      timeoutMs: TIMEOUT_MS,
+    };
+    const { stdout: output, stderr: complaint, ...exit } = await runTrusted(command, this.#needs.spawnerId);
     if (exit.code !== null && exit.code <= highestCode) return { output, code: exit.code };
     // macOS has a stand-in for git until its developer tools are installed.
     if (exit.error?.includes('ENOENT') || complaint.includes('xcode-select')) {

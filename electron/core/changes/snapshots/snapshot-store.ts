@@ -1,7 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { isInside, realPath } from '../../files/real-path.ts';
-import type { Spawner } from '../../process/spawner.ts';
 import { pathOf } from '../paths.ts';
 import { Trouble } from '../trouble.ts';
 import { Camera } from './camera.ts';
@@ -11,7 +10,7 @@ import { GitStore } from './git-store.ts';
 interface Needs {
   agentId: number;
   dataFolder: string;
-  spawn: Spawner['spawn'];
+  spawnerId: string;
   baseEnv: () => Promise<Record<string, string>>;
 }
 
@@ -25,7 +24,7 @@ export class SnapshotStore {
   constructor(needs: Needs) {
     const path = join(needs.dataFolder, 'snapshots', String(needs.agentId));
     this.#needs = needs;
-    this.git = new GitStore({ path, spawn: needs.spawn, environment: needs.baseEnv });
+    this.git = new GitStore({ path, spawnerId: needs.spawnerId, environment: needs.baseEnv });
   }
 
   inLine<Value>(work: () => Promise<Value>): Promise<Value> {
