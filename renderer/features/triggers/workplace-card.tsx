@@ -6,6 +6,7 @@ import type { TriggersStatus } from '../../../shared/api/triggers.ts';
 import { durationMs, formatDuration } from '../../../shared/duration.ts';
 import { shortPath } from '../../state/launch.ts';
 import { CheckField, TextField } from '../../ui/field.tsx';
+import { MergePanel } from '../merge/merge-panel.tsx';
 import { FormDialog } from './form-dialog.tsx';
 import { Card, EditButton, Row } from './rows.tsx';
 
@@ -126,6 +127,8 @@ function WorktreeRow({
       }
       detail={made?.path ?? 'It is made when the agent next starts.'}
       actions={actions}
-    />
+    >
+      {made && <MergePanel agentId={id} />}
+    </Row>
   );
 }
