@@ -15,7 +15,9 @@ export function recordDeath(draft: Draft, how: string, stderr: string): void {
   const { state, world } = draft;
   state.deaths = [...state.deaths, world.now].slice(-MAX_DEATHS);
   const count = state.deaths.length;
-  const lastWords = oneLine(stderr.slice(-STDERR_SHOWN), STDERR_SHOWN);
+  // The mark is how a secret that the cut goes through is found.
+  const end = stderr.length > STDERR_SHOWN ? `…${stderr.slice(1 - STDERR_SHOWN)}` : stderr;
+  const lastWords = oneLine(end, STDERR_SHOWN);
   if (count === MAX_DEATHS) {
     const span = formatDuration(world.now - (state.deaths[0] ?? world.now));
     const said = lastWords === '' ? 'It wrote nothing to stderr.' : `Its last stderr: ${lastWords}`;
