@@ -40,5 +40,6 @@ export function inputsForEdit(before: AgentDefinition, after: AgentDefinition, {
   if (fixed.length > 0) inputs.push({ type: 'child-outdated', why: `its ${fixed.join(' and ')} changed` });
   // A conversation about one folder would mislead in another.
   if (differs('folder') && conversation.sessionId !== null) inputs.push({ type: 'action', action: 'clear' });
+  if (differs('activeHours')) inputs.push({ type: 'hours-changed', before: before.activeHours });
   return [...inputs, { type: differs('triggers') ? 'schedule-changed' : 'look-again' }];
 }

@@ -1,3 +1,4 @@
+import type { ActiveHours } from '../../../../shared/triggers/active-hours.ts';
 import type { Verdict } from '../../../../shared/ledger.ts';
 import type { Action, Hold } from '../../../../shared/status.ts';
 import type { TurnFault } from '../../interfaces/child-messages.ts';
@@ -17,6 +18,7 @@ export type Input =
   | { type: 'continue' }
   | { type: 'close' }
   | { type: 'schedule-changed' }
+  | { type: 'hours-changed'; before: ActiveHours | null }
   /** Something that is fixed at the spawn has changed. */
   | { type: 'child-outdated'; why: string }
   /** The clock moved by this much while no timer ran: sleep, or a change of clock. Zero for a change of time zone. */

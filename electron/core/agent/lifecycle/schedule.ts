@@ -1,5 +1,5 @@
 import type { TriggerKind, Verdict } from '../../../../shared/ledger.ts';
-import { isActiveAt, nextActiveAt } from '../../../../shared/triggers/active-hours.ts';
+import { type ActiveHours, isActiveAt, nextActiveAt } from '../../../../shared/triggers/active-hours.ts';
 import { type Draft, reached } from './draft.ts';
 import { isScheduled, type Policy } from './policy.ts';
 import { isInTick } from './state.ts';
@@ -86,6 +86,12 @@ export function reschedule(draft: Draft): void {
   else if (state.nextIntervalAt !== null) {
     state.nextIntervalAt = Math.min(Math.max(state.nextIntervalAt, world.now), world.now + waitMs);
   }
+}
+
+/** A tick that was waiting for the old hours to open waits for the new ones. */
+export function followHours({ state, world }: Draft, before: ActiveHours | null): void {
+  if (state.nextIntervalAt === nextActiveAt(before, world.now))
+    state.nextIntervalAt = nextActiveAt(world.policy.activeHours, world.now);
 }
 
 export function intervalMs({ intervals }: Policy, quietTicks: number): number | null {

@@ -6,7 +6,7 @@ import { adoptSession, beginAsFork } from './conversation.ts';
 import type { Draft } from './draft.ts';
 import type { Input } from './inputs.ts';
 import { ownFault } from './own-fault.ts';
-import { reschedule } from './schedule.ts';
+import { followHours, reschedule } from './schedule.ts';
 import { inspected, prepared } from './start-work.ts';
 import type { AgentState } from './state.ts';
 import { timeJumped } from './time-jump.ts';
@@ -55,6 +55,9 @@ function apply(draft: Draft, input: Input): void {
       break;
     case 'close':
       state.dormant = true;
+      break;
+    case 'hours-changed':
+      followHours(draft, input.before);
       break;
     case 'schedule-changed':
       reschedule(draft);
