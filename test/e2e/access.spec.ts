@@ -1,18 +1,25 @@
-import { AxeBuilder } from '@axe-core/playwright';
-import { expect, test } from '@playwright/test';
+import { expect, type Page, test } from '@playwright/test';
+import axe from 'axe-core';
 import { visitEveryScreen } from './every-screen.ts';
 
 test('axe finds nothing serious on any screen in either theme', async () => {
   test.slow();
   const findings = [];
   await visitEveryScreen(async (page, screen, theme) => {
-    // Electron cannot open the blank page that axe would otherwise work in.
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
     // The themes differ only in their colours.
-    const { violations } = await (theme === 'light' ? axe : axe.withRules('color-contrast')).analyze();
-    for (const { id, nodes } of violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))) {
-      findings.push(...nodes.map(({ html, any }) => `${screen}, ${theme}: ${id}: ${html} ${any[0]?.message ?? ''}`));
-    }
+    const found = await seriousFindings(page, theme === 'light' ? {} : { runOnly: ['color-contrast'] });
+    findings.push(...found.map((finding) => `${screen}, ${theme}: ${finding}`));
   });
   expect(findings).toEqual([]);
 });
+
+async function seriousFindings(page: Page, options) {
+  // Loading axe costs more than running it, so each page gets it once.
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+  return page.evaluate(async (given) => {
+    const { violations } = await window.axe.run({ ...given, resultTypes: ['violations'], selectors: false });
+    return violations
+      .filter(({ impact }) => ['serious', 'critical'].includes(impact))
+      .flatMap(({ id, nodes }) => nodes.map(({ html, any }) => `${id}: ${html} ${any[0]?.message ?? ''}`));
+  }, options);
+}
