@@ -12,9 +12,22 @@ test('with no graphics device the GPU process starts once, and does not fail und
   const env = { ...box.env, ELECTRON_ENABLE_LOGGING: '1', ELECTRON_LOG_FILE: log };
 
   const { app } = await launchWindow({ ...box, env });
+  const { isAccelerated, processes } = await app.evaluate(({ app }) => ({
+    isAccelerated: app.isHardwareAccelerationEnabled(),
+    processes: app.getAppMetrics(),
+  }));
+  const text = readFileSync(log, 'utf8');
   await app.close();
 
-  expect(readFileSync(log, 'utf8')).not.toContain('Exiting GPU process');
+  // Each line starts with its writer's id, so a process that failed shows whatever Chromium calls the failure.
+  const writers = (level) =>
+    [...text.matchAll(RegExp(`^\\[(\\d+):[\\d/.]+:${level}:`, 'gm'))].map(([, pid]) => Number(pid));
+  const running = processes.map(({ pid }) => pid);
+  expect(writers('\\w+')).not.toEqual([]);
+  expect(processes.map(({ type }) => type)).toContain('GPU');
+  expect(writers('ERROR').filter((pid) => !running.includes(pid))).toEqual([]);
+  expect(text).not.toContain('Exiting GPU process');
+  expect(isAccelerated).toBe(false);
 });
 
 test('an agent inherits none of the variables that Chromium sets for itself', async ({ box, open }) => {
@@ -27,6 +40,7 @@ test('an agent inherits none of the variables that Chromium sets for itself', as
   const chromiums = (await app.evaluate(() => Object.keys(process.env))).filter(
     (name) => !(name in appEnvironment(box)),
   );
+  expect(inherited).toContain(`HOME=${box.home}`);
   expect(chromiums).toContain('NO_AT_BRIDGE');
   expect(inherited.filter((entry) => chromiums.includes(entry.split('=')[0]))).toEqual([]);
 });

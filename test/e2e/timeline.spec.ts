@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { until } from '../support/until.ts';
 import { callsDuring, mutationsDuring, setHidden } from './page-spies.ts';
 import { test } from './window.ts';
 
@@ -145,28 +146,37 @@ test('a long timeline follows its end, holds still for a reader, and pages both 
   await expect(head(1)).toHaveCount(0);
   expect(await timeline.locator('[data-row]').count()).toBeLessThan(60);
 
-  const scrollUntil = (deltaY, target) =>
-    expect(async () => {
-      await wheel(deltaY);
-      await expect(target).toBeInViewport({ timeout: 300 });
-    }).toPass();
-  await scrollUntil(-20_000, head(1));
+  /** One turn of the wheel reaches the edge of what is loaded. Each must move the view, and bring the next page. */
+  async function scrollTo(goal, direction) {
+    let edge = await edgeOfView(timeline, direction);
+    while (edge.tick !== goal) {
+      const before = edge.tick;
+      await wheel(direction * 20_000);
+      edge = await until(async () => {
+        const now = await edgeOfView(timeline, direction);
+        const hasMoved = Math.sign(now.tick - before) === direction;
+        return hasMoved && (now.tick === goal || now.hasMoreBeyond) && now;
+      });
+    }
+    await expect(head(goal)).toBeInViewport();
+  }
+  await scrollTo(1, -1);
 
   await button(/^Tick 9: idle/).click();
   await expect(head(9)).toBeInViewport();
   await expect(head(7)).not.toBeInViewport();
-  await scrollUntil(20_000, head(last + 1));
+  await scrollTo(last + 1, 1);
   await expect(button('Jump to latest')).toHaveCount(0);
 
   await test.step('a hidden window asks for nothing and draws nothing, and has caught up once it is shown', async () => {
     await setHidden({ page }, true);
-    // An answer that was on its way as the window was hidden is still drawn, so the first try may see that.
-    await expect(async () => {
-      const calls = await callsDuring({ app }, async () => {
-        expect(await mutationsDuring({ page }, async () => runTicksUpTo((await ticks()) + 2))).toEqual([]);
-      });
-      expect(new Set(calls.map(({ method }) => method))).toEqual(new Set(['agents.act', 'ticks.list']));
-    }).toPass({ intervals: [0], timeout: 20_000 });
+    // An answer that was on its way as the window was hidden is still drawn. This one comes after it.
+    const before = await ticks();
+    await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+    const calls = await callsDuring({ app }, async () => {
+      expect(await mutationsDuring({ page }, () => runTicksUpTo(before + 2))).toEqual([]);
+    });
+    expect(new Set(calls.map(({ method }) => method))).toEqual(new Set(['agents.act', 'ticks.list']));
 
     const latest = await ticks();
     await setHidden({ page }, false);
@@ -176,3 +186,18 @@ test('a long timeline follows its end, holds still for a reader, and pages both 
     await expect(head(latest + 1)).toBeInViewport();
   });
 });
+
+/** The furthest tick in view, upward for -1 and downward for 1, and whether another is drawn beyond it. */
+function edgeOfView(timeline, direction) {
+  return timeline.evaluate((list, sign) => {
+    const view = list.getBoundingClientRect();
+    const heads = [...list.querySelectorAll('[data-row]')].flatMap((row) => {
+      const number = /Tick (\d+) ·/.exec(row.textContent)?.[1];
+      const { top, bottom } = row.getBoundingClientRect();
+      return number ? [{ tick: Number(number), isInView: top >= view.top - 1 && bottom <= view.bottom + 1 }] : [];
+    });
+    if (sign > 0) heads.reverse();
+    const index = heads.findIndex(({ isInView }) => isInView);
+    return { tick: heads[index]?.tick, hasMoreBeyond: index > 0 };
+  }, direction);
+}
