@@ -32,9 +32,9 @@ async function isAnswered(address, text) {
 test('of several that start at once, one owns a data folder with a long path and serves the others', async () => {
   const box = await sandbox();
   const dataFolder = openDataFolder({ TICKWORK_HOME: path.join(box.root, ' ação longa'.repeat(15)) }).value;
-  const knocked = Promise.withResolvers();
+  const windowOpened = Promise.withResolvers();
 
-  const all = await Promise.all([1, 2, 3].map(() => supervise(box, dataFolder, knocked.resolve)));
+  const all = await Promise.all([1, 2, 3].map(() => supervise(box, dataFolder, windowOpened.resolve)));
 
   expect(all.map(({ role }) => role).sort()).toEqual(['guest', 'guest', 'owner']);
   const { remote } = all.find(({ role }) => role === 'guest');
@@ -47,7 +47,7 @@ test('of several that start at once, one owns a data folder with a long path and
   if (hasFile) expect([dataFolder, path.dirname(socket), socket].map(modeOf)).toEqual([0o700, 0o700, 0o600]);
 
   remote.announceWindow();
-  await knocked.promise;
+  await windowOpened.promise;
   await all.find(({ role }) => role === 'owner').close();
   await remote.closed;
   expect((await remote.call('agents.list', {})).problem.code).toBe('supervisor-gone');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { recordDeath } from '../../electron/core/agent/lifecycle/restart-policy.ts';
 import { INITIAL_STATE } from '../../electron/core/agent/lifecycle/state.ts';
-import { Secrets } from '../../electron/core/journal/secrets.ts';
+import { Secrets } from '../../electron/core/journal/secrets/secrets.ts';
 import { MASK } from '../../shared/mcp/secrets.ts';
 
 test("a secret that the cut of a dead child's last words goes through can still be masked", () => {

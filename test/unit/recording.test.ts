@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { withoutStreamedText } from '../../electron/core/drivers/claude/streamed-text.ts';
 import { LiveBlock } from '../../electron/core/journal/live-block.ts';
 import { RawRing } from '../../electron/core/journal/raw-ring.ts';
-import { Secrets } from '../../electron/core/journal/secrets.ts';
+import { Secrets } from '../../electron/core/journal/secrets/secrets.ts';
 
 const SECRET = 'hunter2-hunter2';
 

@@ -28,8 +28,8 @@ interface Run {
 export async function runAgents(targets: Target[], ticks: number | null): Promise<void> {
   const run = { targets, ticks, stopped: untilStopped() };
   const { env } = process;
-  const { promise: knocked, resolve: announceWindow } = Promise.withResolvers<'knocked'>();
-  const onWindowOpened = (): void => announceWindow('knocked');
+  const { promise: windowOpened, resolve: announceWindow } = Promise.withResolvers<'window-opened'>();
+  const onWindowOpened = (): void => announceWindow('window-opened');
   const dataFolder = must(openDataFolder(env));
   const supervision = must(
     await superviseDataFolder({ dataFolder, env, kind: 'run', askLoginShell: false, onWindowOpened }),
@@ -37,23 +37,27 @@ export async function runAgents(targets: Target[], ticks: number | null): Promis
   if (supervision.role === 'owner') logFaults(dataFolder);
   const problem =
     supervision.role === 'owner'
-      ? await runAsOwner(supervision, run, knocked).finally(supervision.close)
+      ? await runAsOwner(supervision, run, windowOpened).finally(supervision.close)
       : await runAsGuest(supervision.remote, run).finally(supervision.remote.close);
   if (problem) throw new CommandFailure(problem);
 }
 
-async function runAsOwner({ core }: Supervisor, run: Run, knocked: Promise<'knocked'>): Promise<Problem | null> {
+async function runAsOwner(
+  { core }: Supervisor,
+  run: Run,
+  windowOpened: Promise<'window-opened'>,
+): Promise<Problem | null> {
   const letSleep = await stayAwake(core.connect(), process.env.PATH ?? '');
-  return superviseRun(core, run, knocked).finally(letSleep);
+  return superviseRun(core, run, windowOpened).finally(letSleep);
 }
 
-async function superviseRun(core: Core, run: Run, knocked: Promise<'knocked'>): Promise<Problem | null> {
+async function superviseRun(core: Core, run: Run, windowOpened: Promise<'window-opened'>): Promise<Problem | null> {
   const api = core.connect();
   const { own, ended } = await begin(api, run, () => true);
   if (run.targets.length === 0) core.continueAsLeft();
 
-  const end = await Promise.race([ended, knocked]);
-  if (end === 'knocked') {
+  const end = await Promise.race([ended, windowOpened]);
+  if (end === 'window-opened') {
     print('The Tickwork window has taken over. The agents carry on there.');
     return null;
   }

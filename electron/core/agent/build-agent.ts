@@ -24,8 +24,8 @@ import { Trust } from '../trust/trust.ts';
 import { AgentWorkplace } from '../workplace/workplace.ts';
 import { AgentAccount } from './child/agent-account.ts';
 import { Children } from './child/children.ts';
+import { GateCalls } from './child/gate-calls.ts';
 import { Launcher } from './child/launcher.ts';
-import { ChildLoans } from './child/loans.ts';
 import { ChildOutput } from './child/output.ts';
 import { SizeWatch } from './child/size-watch.ts';
 import { CurrentAgent, inputsForEdit } from './current-agent.ts';
@@ -218,12 +218,12 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     isStopped: () => runner.state.want === 'stopped',
     onChange,
   });
-  const loans = new ChildLoans({ runner, child, whyOff });
+  const gateCalls = new GateCalls({ runner, child, whyOff });
   const gate = new GateStage({
     store,
     gate: () => definition().gate,
     workplace,
-    callTool: loans.callTool,
+    callTool: gateCalls.callTool,
     onStart: () => triggers.gateStarted(),
   });
   const notes = new AgentNotes(store, journal);
@@ -350,7 +350,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       progress: recorder.progress(requests.asking() !== null),
       waitingEvent: triggers.waitingEvent(),
       stages: stages.facts(turns.own?.turn?.entry),
-      needsChild: serverHolds.length > 0 || loans.isInUse,
+      needsChild: serverHolds.length > 0 || gateCalls.isInUse,
       waitsFor: workplace.preparing ?? children.waitsFor,
       toolsSettling: servers.isSettling() || merger.isBusy,
     };
@@ -386,7 +386,8 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     status,
     refusal: () => refusalOf(runner.state, world()),
     warnings: () => [...warnings(), ...triggers.problems()],
-    testGate: async (draft) => ('tool' in draft ? loans.withChild(() => gate.test(draft)) : ok(await gate.test(draft))),
+    testGate: async (draft) =>
+      'tool' in draft ? gateCalls.withChild(() => gate.test(draft)) : ok(await gate.test(draft)),
     redefined: (next) => {
       const before = current.replace(next);
       // First, so that no tick starts before its servers follow the new rules.

@@ -3,7 +3,7 @@ import { fail, messageOf, ok, type Result } from '../../../shared/problem.ts';
 import type { OwnerLock } from '../store/owner-lock.ts';
 import type { Core } from './core.ts';
 import { createCore } from './create-core.ts';
-import { newOwnerRecord, type Owner, removeOwnerRecord, writeOwnerRecord } from './owner-record.ts';
+import { newOwnerRecord, type Owner, readOwnerRecord, removeOwnerRecord, writeOwnerRecord } from './owner-record.ts';
 import { claimDataFolder } from './ownership.ts';
 import type { Remote } from './socket-client.ts';
 import { serveSocket, type SocketServer } from './socket-server.ts';
@@ -75,7 +75,8 @@ async function supervise(options: SuperviseOptions, lock: OwnerLock): Promise<Re
       await core.close();
     } finally {
       await server.value.close();
-      removeOwnerRecord(dataFolder);
+      // The folder may have been deleted meanwhile, and made again by another supervisor.
+      if (readOwnerRecord(dataFolder)?.pid === process.pid) removeOwnerRecord(dataFolder);
       lock.release();
     }
   };

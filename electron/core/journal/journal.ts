@@ -3,11 +3,11 @@ import type { EventBody } from '../../../shared/events.ts';
 import type { Entry, NoteCode, Spend, Verdict } from '../../../shared/ledger.ts';
 import type { WriteQueue } from '../store/write-queue.ts';
 import { capEvent } from './cap-event.ts';
-import { hideInProse } from './hide-in-prose.ts';
 import type { Ledger, NewEntry } from './ledger.ts';
 import { LiveBlock } from './live-block.ts';
 import { RawRing } from './raw-ring.ts';
-import { Secrets } from './secrets.ts';
+import { hideInProse } from './secrets/hide-in-prose.ts';
+import { Secrets } from './secrets/secrets.ts';
 
 const NOTE_LENGTH = 4000;
 

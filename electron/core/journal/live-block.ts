@@ -2,7 +2,7 @@ import type { Push } from '../../../shared/api/push.ts';
 import type { LiveText } from '../../../shared/events.ts';
 import type { WriteQueue } from '../store/write-queue.ts';
 import type { Ledger } from './ledger.ts';
-import type { Secrets } from './secrets.ts';
+import type { Secrets } from './secrets/secrets.ts';
 
 interface Block extends LiveText {
   /** What has come since it was last shown, and the end that may yet turn out to start a secret. */

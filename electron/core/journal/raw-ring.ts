@@ -1,6 +1,6 @@
 import type { RawLine } from '../../../shared/api/timeline.ts';
 import { counted } from '../../../shared/format.ts';
-import type { Secrets } from './secrets.ts';
+import type { Secrets } from './secrets/secrets.ts';
 
 /** About twenty small ticks. */
 const RING_BYTES = 256 * 1024;

@@ -42,6 +42,8 @@ export function writeAgentValue<Key extends keyof AgentValues>(
 ): void {
   database.run(
     'INSERT OR REPLACE INTO waking_values (agent_id, key, value) SELECT id, ?, ? FROM agents WHERE id = ?',
-    ...[key, JSON.stringify(value), agentId],
+    key,
+    JSON.stringify(value),
+    agentId,
   );
 }

@@ -71,8 +71,8 @@ export function listPromptVersions(database: Database, agentId: number): PromptV
 
 /** What the supervisor keeps of an agent between launches. */
 export function readSavedState(database: Database, agentId: number): unknown {
-  const row = database.get<{ memory: string }>('SELECT memory FROM agent_memory WHERE agent_id = ?', agentId);
-  const memory = row === undefined ? {} : (JSON.parse(row.memory) as object);
+  const row = database.get<{ saved: string }>('SELECT memory AS saved FROM agent_memory WHERE agent_id = ?', agentId);
+  const memory = row === undefined ? {} : (JSON.parse(row.saved) as object);
   const want = unsavedWant(database, agentId);
   return want ? { ...memory, want } : memory;
 }

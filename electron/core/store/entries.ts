@@ -13,11 +13,24 @@ export function saveEntry(database: Database, entry: Entry): void {
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
      ON CONFLICT DO UPDATE SET (outcome, reason_code, reason, summary, ended_at, session_id, ${SPEND_COLUMNS})
        = (?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21)`,
-    ...[entry.id, entry.agentId, entry.kind, entry.number, entry.trigger, entry.count, entry.dueAt, entry.startedAt],
-    ...[entry.promptVersion, Number(quiet), entry.outcome, entry.reasonCode],
+    entry.id,
+    entry.agentId,
+    entry.kind,
+    entry.number,
+    entry.trigger,
+    entry.count,
+    entry.dueAt,
+    entry.startedAt,
+    entry.promptVersion,
+    Number(quiet),
+    entry.outcome,
+    entry.reasonCode,
     // There are over a thousand quiet ticks a day, and their code says it all.
     quiet ? null : entry.reason,
-    ...[entry.summary, entry.endedAt, entry.sessionId, ...spendValues(entry)],
+    entry.summary,
+    entry.endedAt,
+    entry.sessionId,
+    ...spendValues(entry),
   );
 }
 

@@ -17,7 +17,9 @@ export function addToSpendTotals(database: Database, entry: Entry, spend: Spend,
   );
   database.run(
     `UPDATE conversations SET ${ADD_SPEND} WHERE agent_id = ? AND session_id = ?`,
-    ...[...values, entry.agentId, entry.sessionId],
+    ...values,
+    entry.agentId,
+    entry.sessionId,
   );
 }
 
@@ -26,13 +28,19 @@ export function addToTickTotals(database: Database, tick: Entry, outcome: Outcom
   const period = openPeriod(database, tick.agentId, tick.endedAt ?? tick.startedAt);
   database.run(
     `UPDATE totals SET ${outcome} = ${outcome} + ?, gated = gated + ? WHERE period_start = ? AND agent_id = ?`,
-    ...[tick.count, Number(tick.reasonCode === 'gate-empty'), period, tick.agentId],
+    tick.count,
+    Number(tick.reasonCode === 'gate-empty'),
+    period,
+    tick.agentId,
   );
   if (tick.promptVersion === null) return;
   database.run(
     `UPDATE prompt_versions SET ticks = ticks + 1, failed = failed + ?, cost_usd = cost_usd + ?
      WHERE agent_id = ? AND version = ?`,
-    ...[Number(outcome === 'failed'), tick.costUsd, tick.agentId, tick.promptVersion],
+    Number(outcome === 'failed'),
+    tick.costUsd,
+    tick.agentId,
+    tick.promptVersion,
   );
   database.run(
     'UPDATE conversations SET ticks = ticks + 1 WHERE agent_id = ? AND session_id = ?',

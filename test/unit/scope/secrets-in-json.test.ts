@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { capEvent } from '../../../electron/core/journal/cap-event.ts';
-import { createRedactor } from '../../../electron/core/journal/redact.ts';
+import { createRedactor } from '../../../electron/core/journal/secrets/redact.ts';
 import { agentFileSchema } from '../../../shared/agent/definition.ts';
 import { exportDefinition } from '../../../shared/agent/export-file.ts';
 import { MASK } from '../../../shared/mcp/secrets.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createRedactor } from '../../../electron/core/journal/redact.ts';
+import { createRedactor } from '../../../electron/core/journal/secrets/redact.ts';
 import { agentEnvironment } from '../../../electron/core/workplace/environment.ts';
 import { describeServer, maskText } from '../../../shared/mcp/masking.ts';
 import { MASK, secretsIn, secretsOfServer } from '../../../shared/mcp/secrets.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readConfiguration } from '../../../electron/core/drivers/claude/configuration/read.ts';
 import { claudeConfiguration } from '../../../electron/core/drivers/claude/driver.ts';
-import { createRedactor } from '../../../electron/core/journal/redact.ts';
+import { createRedactor } from '../../../electron/core/journal/secrets/redact.ts';
 import { acceptFolder, acceptSave, assess, planOf, trustRecordSchema } from '../../../electron/core/trust/assess.ts';
 import { reviewOf } from '../../../electron/core/trust/review.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';

@@ -12,7 +12,7 @@ import { mcpFileProblem } from '../../files/mcp-file.ts';
 import { realPath } from '../../files/real-path.ts';
 import { resolveFolder } from '../../fleet/check-definition.ts';
 import type { Fleet } from '../../fleet/fleet.ts';
-import { createRedactor } from '../../journal/redact.ts';
+import { createRedactor } from '../../journal/secrets/redact.ts';
 import type { Store } from '../../store/agent-store.ts';
 import { listPromptVersions } from '../../store/agents.ts';
 import { saveWant } from '../../store/wants.ts';

@@ -25,7 +25,10 @@ export function recordForReport(
   if (mention === null) return;
   database.run(
     'INSERT INTO deeds (seq, agent_id, entry_id, at, kind, text) SELECT ?, agent_id, id, ?, ?, ? FROM entries WHERE id = ?',
-    ...[seq, at, ...mention, entryId],
+    seq,
+    at,
+    ...mention,
+    entryId,
   );
 }
 
@@ -36,7 +39,11 @@ export function listTallies(database: Database, { agentId, since, limit }: Span,
          SELECT seq, entry_id, at, text FROM deeds WHERE agent_id = ? AND kind = ? AND at >= ? ORDER BY at DESC LIMIT ?
        ) GROUP BY text ORDER BY seq DESC LIMIT ?
      ) AS tallies JOIN entries ON entries.id = entry_id ORDER BY seq DESC`,
-    ...[agentId, kind, since, MAX_ROWS_READ, limit + 1],
+    agentId,
+    kind,
+    since,
+    MAX_ROWS_READ,
+    limit + 1,
   );
   const { items, hasMore } = listed(tallies, limit);
   return { items, hasMore: hasMore || tallies.reduce((sum, { count }) => sum + count, 0) === MAX_ROWS_READ };

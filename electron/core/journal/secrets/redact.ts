@@ -1,5 +1,5 @@
-import { hideInNode } from '../../../shared/mcp/hide-in-json.ts';
-import { MIN_SECRET_LENGTH, secretMasker } from '../../../shared/mcp/secrets.ts';
+import { hideInNode } from '../../../../shared/mcp/hide-in-json.ts';
+import { MIN_SECRET_LENGTH, secretMasker } from '../../../../shared/mcp/secrets.ts';
 
 /** These say what kind of event a line is. A password that happens to be `result` must not change that. */
 const STRUCTURAL_KEYS = new Set(['type', 'subtype']);

@@ -1,4 +1,4 @@
-import { MASK } from '../../../shared/mcp/secrets.ts';
+import { MASK } from '../../../../shared/mcp/secrets.ts';
 import { createRedactor, spellingsOf } from './redact.ts';
 
 const CUT_MARK = '…';

@@ -4,18 +4,18 @@ import type { ToolCall } from '../../permissions/call.ts';
 import { type AgentState, isOn } from '../lifecycle/state.ts';
 import type { Runner } from '../runner.ts';
 
-export interface ChildLoansNeeds {
+export interface GateCallsNeeds {
   runner: Pick<Runner, 'state' | 'until' | 'lookAgain'>;
   child: () => Pick<Child, 'callTool'> | null;
   whyOff: (call: ToolCall) => string | null;
 }
 
 /** Uses the child outside a turn: a gate's tool is called through it. */
-export class ChildLoans {
-  readonly #needs: ChildLoansNeeds;
+export class GateCalls {
+  readonly #needs: GateCallsNeeds;
   #count = 0;
 
-  constructor(needs: ChildLoansNeeds) {
+  constructor(needs: GateCallsNeeds) {
     this.#needs = needs;
   }
 

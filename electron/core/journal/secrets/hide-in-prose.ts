@@ -1,5 +1,5 @@
-import { hideInNode } from '../../../shared/mcp/hide-in-json.ts';
-import { isRecord } from '../../../shared/mcp/json-tree.ts';
+import { hideInNode } from '../../../../shared/mcp/hide-in-json.ts';
+import { isRecord } from '../../../../shared/mcp/json-tree.ts';
 
 type Hide = (text: string) => string;
 
