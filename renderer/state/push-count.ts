@@ -5,13 +5,13 @@ import { onPushes } from './pushes.ts';
 const useCounts = create<Record<string, number>>(() => ({}));
 
 /** Grows with each such push for the agent: a version for `useQuery`. */
-export function usePushCount(type: 'scope' | 'triggers', agentId: number): number {
+export function usePushCount(type: 'scope' | 'triggers' | 'changes', agentId: number): number {
   return useCounts((counts) => counts[`${type} ${agentId}`] ?? 0);
 }
 
 onPushes((pushes) => {
   for (const push of pushes) {
-    if (push.type !== 'scope' && push.type !== 'triggers') continue;
+    if (push.type !== 'scope' && push.type !== 'triggers' && push.type !== 'changes') continue;
     const key = `${push.type} ${push.agentId}`;
     useCounts.setState((counts) => ({ [key]: (counts[key] ?? 0) + 1 }));
   }

@@ -196,6 +196,10 @@ function apply(timeline: Timeline, push: Push): Timeline {
     if (filter && !slice.items.some((item) => holdsEntry(item, push.entry.id))) return timeline;
     return { ...timeline, slice: withEntry(slice, push.entry, isFollowing) };
   }
+  if (push.type === 'changes' && push.agentId === agentId) {
+    const shown = push.entries.filter(({ id }) => slice.items.some((item) => holdsEntry(item, id)));
+    return { ...timeline, slice: shown.reduce((kept, entry) => withEntry(kept, entry, isFollowing), slice) };
+  }
   if (push.type === 'event' && push.agentId === agentId) {
     return { ...timeline, slice: withEvent(slice, push.event, isFollowing) };
   }

@@ -17,9 +17,9 @@ export function Menu({ items, children }: { items: MenuItem[]; children: ReactEl
       <DropdownMenu.Trigger asChild>{children}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content align="end" sideOffset={4} className="z-30 min-w-48 card p-1 shadow-float outline-none">
-          {items.map(({ label, icon: Icon, danger, disabled, onSelect }) => (
+          {items.map(({ label, icon: Icon, danger, disabled, onSelect }, at) => (
             <DropdownMenu.Item
-              key={label}
+              key={at}
               disabled={disabled}
               onSelect={onSelect}
               className={`flex cursor-default items-center gap-2 rounded-md px-2 py-1.5 outline-none data-disabled:opacity-45 data-highlighted:bg-hover ${danger ? 'text-bad' : ''}`}

@@ -32,6 +32,13 @@ export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
               className="-mb-px group outline-none border-b-2 border-transparent pt-1 pb-2 text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
             >
               <span className="rounded-xs outline-offset-3 outline-accent group-focus-visible:outline-2">{label}</span>
+              {id === 'changes' && status.unreviewedTurns > 0 && (
+                <span
+                  role="img"
+                  aria-label="to review"
+                  className="mb-px ml-1.5 inline-block size-1.5 rounded-full bg-accent"
+                />
+              )}
             </Tabs.Trigger>
           ))}
         </Tabs.List>

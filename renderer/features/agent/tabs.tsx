@@ -16,6 +16,7 @@ export const AGENT_TABS: [TabEntry, ...TabEntry[]] = [
     label: 'Timeline',
     Panel: lazily(async () => (await import('../timeline/timeline-tab.tsx')).TimelineTab, 'the agent'),
   },
+  tab('changes', 'Changes', async () => (await import('../changes/changes-tab.tsx')).ChangesTab),
   tab('tools', 'Tools', async () => (await import('../tools/tools-tab.tsx')).ToolsTab),
   tab('triggers', 'Triggers', async () => (await import('../triggers/triggers-tab.tsx')).TriggersTab),
   tab(

@@ -5,6 +5,7 @@ import { headlineOf, partsOf, type ReportPart } from '../../../shared/report-wor
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
 import { openAgent, openEntry } from '../../state/navigation.ts';
+import { UnreviewedLink } from '../changes/unreviewed-link.tsx';
 import { ESTIMATE_HINT, formatEstimate } from '../status/spend-meter.tsx';
 
 const COLOURS: Record<ReportPart['id'], string> = {
@@ -31,6 +32,7 @@ export function AgentNews({ report }: { report: AgentReport }): ReactElement {
         </div>
         {/* A line may break between two figures, and not inside one. */}
         <p className="text-sm text-muted">{headlineOf(report).replaceAll(/(?<!·) /g, '\u00a0')}</p>
+        <UnreviewedLink agentId={agentId} />
       </div>
       <div className="min-w-0 flex-1 space-y-0.5">
         {parts.length === 0 && <p className="text-muted">It looked, and found no work.</p>}

@@ -4,6 +4,7 @@ import { withoutMarks } from '../../../shared/timeline/cut-text.ts';
 import { act, ACTION_WORDS } from '../../state/actions.ts';
 import { openAgent, openEntry } from '../../state/navigation.ts';
 import { Button } from '../../ui/button.tsx';
+import { UnreviewedLink } from '../changes/unreviewed-link.tsx';
 import { ESTIMATE_HINT, formatCents, formatLimit } from '../status/spend-meter.tsx';
 import { StateMark } from '../status/state-mark.tsx';
 import { StatusLine } from '../status/status-line.tsx';
@@ -48,7 +49,8 @@ export const FleetRow = memo(function FleetRow({ status, lastWork }: FleetRowPro
         </span>
       </button>
       <div className="flex min-w-0 flex-1 gap-x-4 max-lg:flex-col lg:items-center">
-        <div className="flex min-w-0 flex-1">
+        <div className="flex min-w-0 flex-1 items-center gap-2">
+          <UnreviewedLink agentId={id} />
           <LastWork agentId={id} lastWork={lastWork} />
         </div>
         <div className="flex shrink-0 lg:max-w-[48%]">

@@ -5,6 +5,7 @@ import { useNavigation } from '../../state/navigation.ts';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { AgentScreen } from '../agent/agent-screen.tsx';
+import { ChangeDialogs } from '../changes/change-dialogs.tsx';
 import { Shortcuts } from '../commands/shortcuts.tsx';
 import { TrustDialog } from '../trust/trust-dialog.tsx';
 import { CannotOpen } from './cannot-open.tsx';
@@ -27,6 +28,7 @@ export function App(): ReactElement {
       </main>
       {isCreatingAgent && <NewAgentDialog />}
       <TrustDialog />
+      <ChangeDialogs />
       <Shortcuts />
     </div>
   );

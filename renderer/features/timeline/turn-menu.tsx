@@ -1,8 +1,9 @@
-import { Copy, Ellipsis, FileJson, FileText } from 'lucide-react';
+import { Copy, Ellipsis, FileJson, FileText, History } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { TimelineExport } from '../../../shared/api/browse.ts';
 import type { Entry } from '../../../shared/ledger.ts';
 import { turnName } from '../../../shared/timeline/turn-name.ts';
+import { askToUndo } from '../../state/changes.ts';
 import { copyEntry, saveTimeline } from '../../state/timeline-export.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { Menu } from '../../ui/menu.tsx';
@@ -11,12 +12,18 @@ export function TurnMenu({ entry }: { entry: Entry }): ReactElement {
   const { agentId, id: entryId } = entry;
   const name = turnName(entry).toLowerCase();
   const saveAs = (format: TimelineExport['format']) => () => saveTimeline({ agentId, span: { entryId }, format }, name);
+  const undoBack = {
+    label: 'Undo back to here…',
+    icon: History,
+    onSelect: () => askToUndo(agentId, { entryId, andLater: true }),
+  };
   return (
     <Menu
       items={[
         { label: 'Copy as Markdown', icon: Copy, onSelect: () => copyEntry(agentId, entryId) },
         { label: 'Export as Markdown…', icon: FileText, onSelect: saveAs('markdown') },
         { label: 'Export as JSON Lines…', icon: FileJson, onSelect: saveAs('jsonl') },
+        ...(entry.changes?.files ? [undoBack] : []),
       ]}
     >
       <IconButton small icon={Ellipsis} label={`Copy or export ${name}`} className="mr-2 -ml-1.5" />

@@ -12,6 +12,7 @@ import { useTimeline } from '../../state/timeline.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Output } from '../../ui/output.tsx';
 import { TONE_TEXT } from '../../ui/tone.ts';
+import { TurnChanges } from '../changes/turn-changes.tsx';
 import { OUTCOME_LOOKS } from '../status/outcome-looks.ts';
 import { formatEstimate } from '../status/spend-meter.tsx';
 import { Elapsed } from '../status/status-line.tsx';
@@ -55,6 +56,7 @@ export function HeadRow({ row }: { row: RowOf<'head'> }): ReactElement {
           {costUsd > 0 && ` · ${formatEstimate(costUsd)}`}
         </span>
       </RowToggle>
+      <TurnChanges entry={entry} />
       <TurnMenu entry={entry} />
     </div>
   );

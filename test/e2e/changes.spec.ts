@@ -1,0 +1,139 @@
+import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect } from '@playwright/test';
+import { SHOP_FILES, shopReply } from '../../electron/demo/shop.ts';
+import { inRoot } from '../../scripts/lib/paths.js';
+import { bash, calling } from '../support/scripts.ts';
+import { test } from './window.ts';
+
+function writeFiles(folder, files: Record<string, string>) {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    writeFileSync(path.join(folder, name), text);
+  }
+}
+
+async function expectAccessible(page) {
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('[role=dialog]').analyze();
+  const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact));
+  expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+}
+
+test("the demo's bad tick is read, commented on, undone, redone and reviewed", async ({ box, open }) => {
+  writeFiles(box.folder, { ...SHOP_FILES, 'private.txt': 'NOT-FOR-THE-MODEL' });
+  const read = (name) => readFileSync(path.join(box.folder, name), 'utf8');
+  const has = (name) => existsSync(path.join(box.folder, name));
+  box.model.script = ({ prompts, toolResults }) => {
+    // As a person would, while the tick runs.
+    if (toolResults.length === 2) writeFiles(box.folder, { 'todo.md': 'Ask @private.txt\n' });
+    return shopReply(prompts.length === 1, toolResults);
+  };
+  const { page, button, addAgent, act, tab, sidebar } = await open();
+  await addAgent({ name: 'shop', tools: { default: 'allow' } });
+  await act('Wake');
+  const diff = page.getByRole('dialog', { name: 'Tick 1', exact: true });
+  const preview = page.getByRole('dialog', { name: /^Undo/ });
+  const chosen = page.getByRole('option', { selected: true });
+
+  await test.step('the row opens the diff, with what the shell did too', async () => {
+    await button('4 files +3 −12').click();
+    await expect(diff.getByRole('option')).toHaveText([/prices.js/, /shipping.js/, /tax.test.js/, /todo.md/]);
+    await expect(diff.locator('.is-added .is-word')).toHaveText(['shipping', 'floor', '.DE']);
+    await expectAccessible(page);
+    await page.keyboard.press('s');
+    await expect(diff.getByRole('textbox', { name: 'Before' })).toContainText('Math.round');
+    await expect(diff.getByRole('textbox', { name: 'After' })).not.toContainText('Math.round');
+    await page.keyboard.press('n');
+    await expect(diff.locator('.is-picked')).toContainText('Tax is rounded');
+    await page.keyboard.press('n');
+    await expect(diff).toContainText('Renamed, with the same contents.');
+  });
+
+  await test.step('a comment reaches the agent with its line, which attaches no file', async () => {
+    await page.keyboard.type('jj');
+    await expect(chosen).toContainText('todo.md');
+    await diff.locator('.is-number').click();
+    await page.keyboard.type('junk');
+    await page.keyboard.press('Escape');
+    await page.keyboard.press('c');
+    await expect(diff.getByRole('textbox', { name: 'Comment on line 1' })).toHaveValue('junk');
+    await page.keyboard.press('Enter');
+    await expect.poll(() => box.model.requests.at(-1).prompt).toMatch(/^About todo.md, line 1:\s+> Ask .*\s+junk$/);
+    expect(box.model.requests.at(-1).text).not.toContain('NOT-FOR-THE-MODEL');
+  });
+
+  await test.step('one file is undone alone', async () => {
+    await page.keyboard.press('k');
+    await button('Undo file…').click();
+    await expect(button('Undo')).toBeFocused();
+    await page.keyboard.press('Enter');
+    await expect(chosen).toContainText('Undone');
+    expect([has('test/tax.test.js'), has('src/ship.js')]).toEqual([true, false]);
+    await page.keyboard.press('Escape');
+  });
+
+  await test.step('the preview marks what may be yours, and a conflict takes a second look', async () => {
+    const edited = read('src/prices.js').replace('floor', 'ceil');
+    writeFiles(box.folder, { 'src/prices.js': edited });
+    await button('Undo tick 1…').click();
+    await expect(preview.getByRole('alert')).toContainText('src/prices.js was changed later');
+    await expect(preview.getByRole('listitem').filter({ hasText: 'todo.md' })).toContainText('May be yours');
+    await expect(button('Overwrite and undo')).not.toBeFocused();
+    await expectAccessible(page);
+    await button('Overwrite and undo').click();
+    await expect(button('4 files undone')).toBeVisible();
+    expect(Object.keys(SHOP_FILES).map(read)).toEqual(Object.values(SHOP_FILES));
+    await button('Redo tick 1').click();
+    await expect(button('4 files +3 −12')).toBeVisible();
+    expect(read('src/prices.js')).toBe(edited);
+  });
+
+  await test.step('All agents leads to the Changes tab until it is reviewed', async () => {
+    await sidebar.getByRole('button', { name: 'All agents' }).click();
+    await page.getByRole('region', { name: 'Agents' }).getByRole('button', { name: '1 to review' }).click();
+    await button('Mark as reviewed').click();
+    await expect(page.getByText('Nothing to review')).toBeVisible();
+    await page.getByRole('radio', { name: '24 hours' }).click();
+    await expect(chosen).toContainText('prices.js');
+    await tab('Settings');
+    await page.getByLabel('Keep snapshots').uncheck();
+    await button('Save changes').click();
+    await tab('Changes');
+    await expect(page.getByText('Snapshots are off')).toBeVisible();
+  });
+});
+
+test('a diff of 10,000 lines and 2,000 files keeps the page small, and shows an image', async ({ box, open }) => {
+  const lines = (word) =>
+    Array.from({ length: 10_000 }, (_, at) => `const v${at} = ${at % 2 ? word : 'same'}(${at});\n`);
+  writeFiles(box.folder, { 'a.js': lines('before').join('') });
+  const script = calling([bash('true')]);
+  box.model.script = (request) => {
+    if (request.toolResults.length === 1) {
+      const many = Array.from({ length: 1998 }, (_, at) => [`many/${at}.txt`, `${at}\n`]);
+      writeFiles(box.folder, { 'a.js': lines('after').join(''), ...Object.fromEntries(many) });
+      copyFileSync(inRoot('resources/icon.png'), path.join(box.folder, 'z.png'));
+    }
+    return script(request);
+  };
+  const { page, button, addAgent, act } = await open();
+  await addAgent({ name: 'big', tools: { default: 'allow' } });
+  await act('Wake');
+  await button(/^2,000 files/).click();
+  const diff = page.getByRole('dialog');
+  await expect(diff.locator('.is-added .is-word').first()).toHaveText('after');
+  for (const key of ['s', 's']) {
+    await page.keyboard.press(key);
+    await expect(async () => {
+      await diff
+        .getByRole('group', { name: 'Lines' })
+        .evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
+      await expect(diff.getByText('const v9999 = after')).toBeInViewport({ timeout: 500 });
+    }).toPass();
+    expect(await diff.locator('*').count()).toBeLessThan(4000);
+  }
+  await diff.getByRole('listbox').press('End');
+  await expect(diff.getByRole('figure')).toContainText(/Added\d+ × \d+/);
+  expect(await diff.getByRole('option').count()).toBeLessThan(60);
+});
