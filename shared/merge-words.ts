@@ -1,5 +1,12 @@
 import type { MergeReport } from './api/merge.ts';
 import { counted } from './format.ts';
+import type { Problem } from './problem.ts';
+
+export const CUT_OFF: Problem = {
+  code: 'merge-cut-off',
+  cause: 'A merge was cut off, and your checkout may have only some of its files.',
+  remedy: 'Merge again to finish it.',
+};
 
 const SHORT_HASH_LENGTH = 7;
 

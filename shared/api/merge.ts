@@ -31,6 +31,8 @@ export interface MergeStatus extends MergeOutlook {
   uncommitted: number;
   /** `gh` is installed, and the repository has a remote. */
   canOpenPullRequest: boolean;
+  /** A merge was cut off while it wrote the user's files. Merging again finishes it. */
+  isCutOff: boolean;
   /** What runs, or waits for a turn to end. */
   task: MergeTask | null;
 }

@@ -22,7 +22,7 @@ test('a person has the agent resolve a conflict, squashes its work and updates i
 
   await tab('Triggers');
   const panel = page.getByRole('region', { name: 'Merge' });
-  await expect(panel).toContainText('0 commits ahead, 1 behind, 2 files not committed');
+  await expect(panel).toContainText('0 commits ahead, 1 behind, 2 uncommitted files');
   await expect(panel.getByRole('alert')).toContainText('notes.md');
   await expect(button('Merge')).toBeDisabled();
   await button('Ask the agent to resolve').click();

@@ -315,6 +315,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     worktree: () => workplace.worktree,
     untilIdle: () =>
       runner.until((state) => !state.turn && !state.finishing && !state.isPreparing && workplace.preparing === null),
+    unseen: (work) => changes.unseenAndAlone(work),
     refusal: () => refusalOf(runner.state, world()),
     say: (text) => dispatch({ type: 'say', message: { kind: 'message', text }, instead: false }),
     onChange,

@@ -156,6 +156,11 @@ export class Changes implements TickStage {
     });
   }
 
+  /** As `unseen`, and never at the same time as an undo or a snapshot. */
+  unseenAndAlone<Value>(work: () => Promise<Value>): Promise<Value> {
+    return this.unseen(() => this.#needs.snapshots.inLine(work));
+  }
+
   /** Once, and only by the owner of the data folder: finishes the turn's diff or the undo that a kill cut off. */
   recover(): Promise<void> {
     const { store, stretches, runner } = this.#needs;

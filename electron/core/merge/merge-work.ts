@@ -1,5 +1,6 @@
 import type { MergeReport } from '../../../shared/api/merge.ts';
-import { describeProblem, type Problem } from '../../../shared/problem.ts';
+import { CUT_OFF } from '../../../shared/merge-words.ts';
+import { describeProblem } from '../../../shared/problem.ts';
 import { makeCommit } from './commit.ts';
 import { listDifferences } from './differences.ts';
 import { moveCheckout, rehearseMove } from './move.ts';
@@ -19,12 +20,6 @@ export interface MergeOrder {
   /** Called around the only moments in which the user's checkout is neither as before nor merged. */
   setWriting: (isWriting: boolean) => void;
 }
-
-export const CUT_OFF: Problem = {
-  code: 'merge-cut-off',
-  cause: 'A merge was cut off, and your checkout may have only some of its files.',
-  remedy: 'Merge again to finish it.',
-};
 
 /** Adds one commit to the user's branch. The agent then carries on from that, so no work is ever merged twice. */
 export async function mergeWork(sides: Sides, order: MergeOrder): Promise<MergeReport> {
@@ -48,11 +43,11 @@ export async function mergeWork(sides: Sides, order: MergeOrder): Promise<MergeR
   }
   setWriting(false);
 
-  // With nothing to merge, commits that cancel each other out are still the agent's to keep.
-  const isFollowing = commit !== null || isResuming;
-  const followed = await attempt(async () =>
-    isFollowing ? follow(await keepWork(agent, work, sealed), commit ?? user.tip) : [],
-  );
+  const followed = await attempt(async () => {
+    const kept = await keepWork(agent, work, sealed);
+    // With nothing to merge, commits that cancel each other out are still the agent's to keep.
+    return commit !== null || isResuming ? follow(kept, commit ?? user.tip) : [];
+  });
   const left = followed.ok ? followed.value : [`The worktree was not updated. ${describeProblem(followed.problem)}`];
   return { ...outlook, isDone: true, commit, warnings: [...submoduleWarnings(user.checkout, changes), ...left] };
 }

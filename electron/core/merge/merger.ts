@@ -1,12 +1,12 @@
 import type { MergeReport, MergeStatus, MergeTask } from '../../../shared/api/merge.ts';
-import { describeMerge, describeUpdate } from '../../../shared/merge-words.ts';
-import type { Problem, Result } from '../../../shared/problem.ts';
+import { CUT_OFF, describeMerge, describeUpdate } from '../../../shared/merge-words.ts';
+import { fail, type Failure, type Problem, type Result } from '../../../shared/problem.ts';
 import type { GitSurroundings } from '../git/git.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Spawner } from '../process/spawner.ts';
 import { type AgentStore, commitNow } from '../store/agent-store.ts';
 import { readAgentValue, writeAgentValue } from '../store/agent-values.ts';
-import { CUT_OFF, mergeWork } from './merge-work.ts';
+import { mergeWork } from './merge-work.ts';
 import { countCommits, outlookOf, planMerge } from './plan.ts';
 import { canOpenPullRequest, openPullRequest } from './pull-request.ts';
 import { attempt, Refusal } from './refusal.ts';
@@ -25,6 +25,8 @@ export interface MergerNeeds {
   worktree: () => { path: string; branch: string } | null;
   /** Resolves once no turn, gate or set-up runs. None may begin while `isBusy`. */
   untilIdle: () => Promise<void>;
+  /** What is written in the worktree meanwhile counts as no turn's work. */
+  unseen: <Value>(work: () => Promise<Value>) => Promise<Value>;
   /** Why it cannot take a message. */
   refusal: () => Problem | null;
   say: (text: string) => void;
@@ -62,6 +64,7 @@ export class Merger {
         ...counts,
         uncommitted: plan.work.edits.length,
         canOpenPullRequest: canOpen,
+        isCutOff: this.warnings().length > 0,
         task: this.#tasks[0] ?? null,
       };
     });
@@ -116,8 +119,9 @@ export class Merger {
   ): Promise<Result<Value>> {
     const run = async (): Promise<Result<Value>> => {
       try {
-        if (this.#needs.worktree() !== null) await this.#needs.untilIdle();
-        return await this.#withSides(work);
+        if (this.#needs.worktree() === null) return this.#noWorktree();
+        await this.#needs.untilIdle();
+        return await this.#needs.unseen(() => this.#withSides(work));
       } finally {
         this.#tasks.shift();
         this.#announce();
@@ -130,18 +134,17 @@ export class Merger {
     return done;
   }
 
-  #withSides<Value>(work: (sides: Sides, around: GitSurroundings) => Promise<Value>): Promise<Result<Value>> {
+  async #withSides<Value>(work: (sides: Sides, around: GitSurroundings) => Promise<Value>): Promise<Result<Value>> {
     const { spawner, baseEnv, definition } = this.#needs;
-    return attempt(async () => {
-      const { name, folder } = definition();
-      const worktree = this.#needs.worktree();
-      if (worktree === null) {
-        const remedy = 'An agent with `"worktree": true` gets one when it starts.';
-        throw new Refusal('no-worktree', `${name} has no worktree, so there is nothing to merge.`, remedy);
-      }
-      const around = { spawner, env: await baseEnv() };
-      return work(await openSides(folder, worktree, around), around);
-    });
+    const worktree = this.#needs.worktree();
+    if (worktree === null) return this.#noWorktree();
+    const around = { spawner, env: await baseEnv() };
+    return attempt(async () => work(await openSides(definition().folder, worktree, around), around));
+  }
+
+  #noWorktree(): Failure {
+    const cause = `${this.#needs.definition().name} has no worktree, so there is nothing to merge.`;
+    return fail('no-worktree', cause, 'An agent with `"worktree": true` gets one when it starts.');
   }
 
   #noted(report: MergeReport, describe: (report: MergeReport) => string): MergeReport {

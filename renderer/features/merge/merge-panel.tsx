@@ -2,8 +2,8 @@ import { ArrowDownToLine, GitMerge, GitPullRequestArrow } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import type { MergeReport, MergeStatus, MergeTask } from '../../../shared/api/merge.ts';
 import { counted } from '../../../shared/format.ts';
-import { describeMerge, describeUpdate } from '../../../shared/merge-words.ts';
-import type { Result } from '../../../shared/problem.ts';
+import { CUT_OFF, describeMerge, describeUpdate } from '../../../shared/merge-words.ts';
+import { describeProblem, type Result } from '../../../shared/problem.ts';
 import { attempt, desktop } from '../../state/api.ts';
 import { useFleet, useLedgerChanges } from '../../state/fleet.ts';
 import { usePushCount } from '../../state/push-count.ts';
@@ -45,11 +45,11 @@ export function MergePanel({ agentId }: { agentId: number }): ReactElement {
 }
 
 function Choices({ agentId, status }: { agentId: number; status: MergeStatus }): ReactElement {
-  const { files, conflicts, overlaps, behind, task } = status;
+  const { files, conflicts, overlaps, behind, task, isCutOff } = status;
   const isInTurn = useFleet(({ agents }) => typeof agents.get(agentId)?.workingSince === 'number');
   const [warnings, setWarnings] = useState<string[]>([]);
   const isBusy = task !== null;
-  const canMerge = !isBusy && files.length > 0 && conflicts.length + overlaps.length === 0;
+  const canMerge = !isBusy && (files.length > 0 || isCutOff) && conflicts.length + overlaps.length === 0;
 
   function show(result: Result<MergeReport>, describe: (report: MergeReport) => string): void {
     if (!result.ok) return;
@@ -73,7 +73,7 @@ function Choices({ agentId, status }: { agentId: number; status: MergeStatus }):
   return (
     <>
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
-        <div role="status" className="min-w-56 flex-1 wrap-anywhere">
+        <div role="status" className="min-w-64 flex-1 wrap-anywhere">
           <p className="font-medium">
             {files.length > 0 ? counted(files.length, 'file') : conflicts.length > 0 ? 'Conflicts' : 'Nothing'} to merge
             into <code className="text-sm font-normal">{status.userBranch}</code>
@@ -99,6 +99,7 @@ function Choices({ agentId, status }: { agentId: number; status: MergeStatus }):
           </Button>
         </div>
       </div>
+      {isCutOff && <Notice>{describeProblem(CUT_OFF)}</Notice>}
       <Obstacles
         conflicts={conflicts}
         overlaps={overlaps}
@@ -118,5 +119,5 @@ function Choices({ agentId, status }: { agentId: number; status: MergeStatus }):
 
 function describeStanding({ ahead, behind, uncommitted }: MergeStatus): string {
   const commits = `${counted(ahead, 'commit')} ahead, ${String(behind)} behind`;
-  return uncommitted > 0 ? `${commits}, ${counted(uncommitted, 'file')} not committed` : commits;
+  return uncommitted > 0 ? `${commits}, ${counted(uncommitted, 'uncommitted file')}` : commits;
 }

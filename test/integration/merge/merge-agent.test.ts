@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { commandLine } from '../../support/command-line.ts';
 import { posixTest } from '../../support/posix-test.ts';
 import { sandbox } from '../../support/sandbox.ts';
-import { calling } from '../../support/scripts.ts';
+import { bash, calling } from '../../support/scripts.ts';
 import { supervisor } from '../../support/supervisor.ts';
 import { until } from '../../support/until.ts';
 import { checkoutAt } from './checkouts.ts';
@@ -21,7 +21,7 @@ async function agentInWorktree(files) {
   return { box, app, agent, user, worktree: checkoutAt(worktree.path) };
 }
 
-const running = (command) => calling([{ name: 'Bash', input: { command } }], 'Done.');
+const running = (command) => calling([bash(command)]);
 
 test('a merge waits for the running turn and goes before the next, and the agent resolves a conflict', async () => {
   const { box, app, agent, user, worktree } = await agentInWorktree({ a: '' });
@@ -53,7 +53,7 @@ test('a merge waits for the running turn and goes before the next, and the agent
 });
 
 posixTest('the command names conflicts, and finishes a merge that was killed among the files', async () => {
-  const { box, app, user, worktree } = await agentInWorktree({
+  const { box, app, agent, user, worktree } = await agentInWorktree({
     a: '',
     b: '',
     c: '',
@@ -75,6 +75,9 @@ posixTest('the command names conflicts, and finishes a merge that was killed amo
     stderr: expect.stringContaining('only some of its files'),
   });
   expect(user.git('status', '--short')).toBe('M a\n D b');
+  const reader = await supervisor(box, { supervise: false });
+  expect(await reader.call('merge.status', { agentId: agent.id })).toMatchObject({ isCutOff: true, overlaps: [] });
+  await reader.core.close();
   box.write(join(box.home, '.gitconfig'), '');
   expect(await tickwork.ok('merge', 'agent', '--squash')).toMatch(
     /^Merged tickwork\/agent into main as \w{7}: 3 files/,
@@ -84,4 +87,22 @@ posixTest('the command names conflicts, and finishes a merge that was killed amo
   user.commit({ d: 'user' });
   expect(await tickwork.ok('merge', 'agent', '--update')).toContain('Updated tickwork/agent from main: 1 file');
   expect(worktree.read('d')).toBe('user');
+});
+
+test("an update is no turn's work, even while a background command runs", async () => {
+  const { box, app, agent, user } = await agentInWorktree({ a: '' });
+  const agentId = agent.id;
+  const go = join(box.folder, '.git', 'go');
+  box.model.script = calling([
+    bash(`until [ -e '${go}' ]; do sleep 0.1; done; echo own > own`, { run_in_background: true }),
+  ]);
+  await agent.tick();
+  box.model.script = () => 'It has ended.';
+  user.commit({ users: 'user' });
+  expect(await app.call('merge.update', { agentId })).toMatchObject({ files: [{ path: 'users' }] });
+  writeFileSync(go, '');
+  await until(async () => (await agent.status()).unreviewedTurns > 0);
+  await agent.tick();
+  const { files, commits } = await app.call('changes.list', { agentId, scope: { kind: 'unreviewed' } });
+  expect([files.map(({ path }) => path), commits]).toEqual([['own'], []]);
 });
