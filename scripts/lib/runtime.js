@@ -68,7 +68,7 @@ function electronPackage() {
     throw new ScriptError(
       IS_CHECKOUT
         ? 'The dependencies are not installed. Run `npm run setup`.'
-        : 'The package `electron`, a peer dependency, is missing. Install Tickwork again without --omit=peer or --legacy-peer-deps.',
+        : 'The package `electron`, a peer dependency, is missing. Install Tickwork again without --legacy-peer-deps.',
     );
   }
 }
