@@ -1,11 +1,12 @@
 import { MINUTE_MS } from '../../../shared/duration.ts';
 import { fail, ok, type Result } from '../../../shared/problem.ts';
-import type { Spawner } from '../process/spawner.ts';
+import { runTrusted, type TrustedResult } from '../process/run-trusted.ts';
+import type { RunResult, Spawner } from '../process/spawner.ts';
 import { complaintOf } from './complaint.ts';
 import { disarmingSettings, LIST_SETTINGS } from './git-settings.ts';
 
 export interface GitSurroundings {
-  spawner: Pick<Spawner, 'run'>;
+  spawner: Pick<Spawner, 'id' | 'run'>;
   env: Record<string, string>;
   signal?: AbortSignal;
 }
@@ -30,6 +31,9 @@ const FIXED_SETTINGS = [
   // A submodule has settings of its own, so each gets commands of its own.
   'submodule.recurse=false',
 ];
+
+/** They are over in a moment and leave nothing behind, so the search for leftovers would take longer than they do. */
+const QUICK_COMMANDS = new Set(['config', 'rev-parse', 'var', 'merge-base', 'update-ref']);
 
 /** For what a partial clone fetches as it goes. Each of the others lets a setting name a program to run here. */
 const NETWORK_PROTOCOLS = 'https:http:ssh';
@@ -67,7 +71,7 @@ async function run(
   { cwd, args, settings = [], protocols = NETWORK_PROTOCOLS, input, alsoAccept = 0 }: GitCommand,
   { spawner, env, signal }: GitSurroundings,
 ): Promise<Result<string>> {
-  const result = await spawner.run({
+  const command = {
     file: 'git',
     args: [...[...FIXED_SETTINGS, ...settings].flatMap((setting) => ['-c', setting]), ...args],
     cwd,
@@ -78,12 +82,17 @@ async function run(
       NoDefaultCurrentDirectoryInExePath: '1',
     },
     input,
-    signal,
     timeoutMs: TIMEOUT_MS,
-  });
+  };
+  const isQuick = QUICK_COMMANDS.has(args[0] ?? '') && signal === undefined;
+  const result = isQuick ? asText(await runTrusted(command, spawner.id)) : await spawner.run({ ...command, signal });
   const name = `\`git ${args[0] ?? ''}\``;
   if (result.code !== 0 && result.code !== alsoAccept)
     return fail('worktree', `${name} failed: ${complaintOf(result)}`, REMEDY);
   // What was cut off could be a program's setting, or somebody's work.
   return result.truncated ? fail('worktree', `${name} printed too much to check.`, REMEDY) : ok(result.stdout);
+}
+
+function asText(result: TrustedResult): Omit<RunResult, 'stdoutHash' | 'aborted'> {
+  return { ...result, stdout: result.stdout.toString(), truncated: false, timedOut: false };
 }

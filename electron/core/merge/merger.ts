@@ -3,7 +3,6 @@ import { CUT_OFF, describeMerge, describeUpdate } from '../../../shared/merge-wo
 import { fail, type Failure, type Problem, type Result } from '../../../shared/problem.ts';
 import type { GitSurroundings } from '../git/git.ts';
 import type { Journal } from '../journal/journal.ts';
-import type { Spawner } from '../process/spawner.ts';
 import { type AgentStore, commitNow } from '../store/agent-store.ts';
 import { readAgentValue, writeAgentValue } from '../store/agent-values.ts';
 import { mergeWork } from './merge-work.ts';
@@ -18,7 +17,7 @@ export interface MergerNeeds {
   store: AgentStore;
   journal: Pick<Journal, 'note' | 'publish'>;
   dataFolder: string;
-  spawner: Pick<Spawner, 'run'>;
+  spawner: GitSurroundings['spawner'];
   /** The user's own variables. The agent's could name a program for git to run. */
   baseEnv: () => Promise<Record<string, string>>;
   definition: () => { name: string; folder: string };
