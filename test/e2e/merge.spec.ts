@@ -26,6 +26,7 @@ test('a person has the agent resolve a conflict, squashes its work and updates i
   await expect(panel.getByRole('alert')).toContainText('notes.md');
   await expect(button('Merge')).toBeDisabled();
   await button('Ask the agent to resolve').click();
+  await tab('Changes');
   await button('Squash and merge').click();
   await expect(panel).toContainText('Nothing to merge into main');
   expect(git(box.folder, 'show', 'main:notes.md')).toBe('both');

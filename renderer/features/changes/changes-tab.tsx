@@ -13,6 +13,7 @@ import { EmptyState } from '../../ui/empty-state.tsx';
 import { Menu } from '../../ui/menu.tsx';
 import { Segmented } from '../../ui/segmented.tsx';
 import type { TabProps } from '../agent/tab-props.ts';
+import { MergePanel } from '../merge/merge-panel.tsx';
 import { ChangeReview, ChangeTotals } from './change-review.tsx';
 
 const PERIODS = [
@@ -50,6 +51,11 @@ export function ChangesTab({ status: { id: agentId }, agent }: TabProps): ReactE
           )}
         </div>
       </div>
+      {agent.definition.worktree !== false && (
+        <div className="shrink-0 border-b px-6 py-2">
+          <MergePanel agentId={agentId} />
+        </div>
+      )}
       {changes.value && !first ? (
         <NoChanges agentId={agentId} period={period} hasSnapshots={agent.definition.snapshots} />
       ) : (

@@ -24,7 +24,11 @@ const DOING: Record<MergeTask, string> = {
 
 /** How an agent's worktree stands to the user's branch, and every way to bring them together. */
 export function MergePanel({ agentId }: { agentId: number }): ReactElement {
-  const version = [usePushCount('triggers', agentId), useLedgerChanges(agentId)].join();
+  const version = [
+    usePushCount('triggers', agentId),
+    usePushCount('changes', agentId),
+    useLedgerChanges(agentId),
+  ].join();
   const { value: status, problem, refresh } = useQuery('merge.status', { agentId }, version);
   // The user commits in another program.
   useEffect(() => {
