@@ -1,10 +1,10 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { SHOP_FILES, shopReply } from '../../electron/demo/shop.ts';
 import { inRoot } from '../../scripts/lib/paths.js';
 import { bash, calling } from '../support/scripts.ts';
+import { seriousFindings } from './axe.ts';
 import { test } from './window.ts';
 
 function writeFiles(folder, files: Record<string, string>) {
@@ -15,9 +15,7 @@ function writeFiles(folder, files: Record<string, string>) {
 }
 
 async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('[role=dialog]').analyze();
-  const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact));
-  expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+  expect(await seriousFindings(page, { within: '[role=dialog]' })).toEqual([]);
 }
 
 test("the demo's bad tick is read, commented on, undone, redone and reviewed", async ({ box, open }) => {
