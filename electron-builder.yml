@@ -19,10 +19,13 @@ files:
   - node_modules/node-pty/{package.json,lib/**/*.js,build/Release/*}
   - node_modules/node-pty/prebuilds/${platform}-${arch}/**
   - '!node_modules/node-pty/**/*.{test.js,pdb}'
+  # Of the sandbox's runtime, only the helper programs that it starts by their path.
+  - node_modules/@anthropic-ai/sandbox-runtime/{package.json,vendor/seccomp/${arch}/*,vendor/java-proxy-agent/*.jar}
 # The system loads these itself, and cannot read an asar.
 asarUnpack:
   - node_modules/node-pty/**
   - resources/**
+  - node_modules/@anthropic-ai/sandbox-runtime/vendor/**
 extraResources:
   - schema
   - { from: LICENSE, to: licenses/tickwork.txt }

@@ -26,6 +26,18 @@ export interface Approval {
   programs?: string[];
   /** For the agent's own questions: allow with `answers`. */
   questions?: Question[];
+  /** For a command that no sandbox would hold. */
+  unconfined?: true;
+  /** For a running command that wants a host. "Always allow" then saves `alwaysRules` under `sandbox.hosts`. */
+  host?: WantedHost;
+}
+
+export interface WantedHost {
+  name: string;
+  /** Null for one that runs in the background. */
+  command: string | null;
+  /** For a package manager's host: all such hosts, which an answer with `preset` saves. */
+  preset: string[] | null;
 }
 
 export interface Question {
@@ -36,6 +48,12 @@ export interface Question {
 }
 
 /** What a headline calls it: `send_dm`, or `Bash (sed, rm)`. */
-export function nameOfRequest({ tool, programs }: Approval, name = shortToolName(tool)): string {
+export function nameOfRequest({ tool, programs, host }: Approval, name = shortToolName(tool)): string {
+  if (host) return `a command that reaches ${revealHidden(host.name)}`;
   return programs ? `${name} (${revealHidden(programs.join(', '))})` : name;
+}
+
+/** For a host, the command that wants it. */
+export function shownInput({ input, host }: Approval): Record<string, unknown> {
+  return host?.command ? { command: host.command } : input;
 }

@@ -1,3 +1,5 @@
+import type { SandboxStop } from './sandbox/walls.ts';
+
 /** A hunk of a unified diff. Each line starts with ` `, `-` or `+`. */
 export interface Hunk {
   oldStart: number;
@@ -53,8 +55,8 @@ export type EventBody =
   /** Why the turn ended, in the CLI's word: `completed`, `aborted_tools`, `api_error`. */
   | { type: 'result'; exitReason: string; isError: boolean; error?: string }
   | { type: 'stderr'; text: string }
-  /** Tickwork's own remark, such as a line that was too long to read. */
-  | { type: 'notice'; text: string }
+  /** Tickwork's own remark, such as a line that was too long to read, or what the sandbox stopped in a call. */
+  | { type: 'notice'; text: string; stop?: SandboxStop & { callId: string | null } }
   | { type: 'unknown'; name: string; raw: string };
 
 export type EventOf<Type extends EventBody['type']> = Extract<EventBody, { type: Type }>;

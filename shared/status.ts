@@ -1,4 +1,5 @@
 import type { Problem } from './problem.ts';
+import type { Confinement } from './sandbox/walls.ts';
 
 export type AgentStateName =
   'taken-over' | 'stopped' | 'needs-you' | 'working' | 'paused' | 'held' | 'starting' | 'parked' | 'waiting';
@@ -7,7 +8,7 @@ export const ACTIONS = ['wake', 'interrupt', 'clear', 'restart', 'pause', 'stop'
 export type Action = (typeof ACTIONS)[number];
 
 /** Answers to a hold that `holds.answer` takes. */
-export const HOLD_ANSWERS = ['raise-today', 'ignore-until-reset', 'accept-payer'] as const;
+export const HOLD_ANSWERS = ['raise-today', 'ignore-until-reset', 'accept-payer', 'no-sandbox'] as const;
 export type HoldAnswer = (typeof HOLD_ANSWERS)[number];
 
 export interface Hold extends Problem {
@@ -47,6 +48,7 @@ export interface AgentStatus {
   /** One line on why it is in this state, or what it is doing: `Asks to run send_dm`, `Running npm test`. */
   reason: string | null;
   holds: Hold[];
+  sandbox?: Confinement;
   /** A change in its folder that waits for a yes, while it carries on with the approved version. */
   review: Problem | null;
   /** Requests that ran out, and can still be allowed or dismissed. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { agentForm } from '../form-fields.ts';
+import { sandboxSchema } from '../sandbox/rules.ts';
 import { DEFAULT_TOOL_RULES, toolRulesSchema } from '../scope/tool-rules.ts';
 import { activeHoursSchema } from '../triggers/active-hours.ts';
 import { triggerSchema } from '../triggers/trigger.ts';
@@ -138,6 +139,9 @@ export const definitionSchema = z.strictObject({
   tools: toolRulesSchema
     .default(DEFAULT_TOOL_RULES)
     .describe('What it may call. The most specific rule wins. This replaces the default as a whole.'),
+  sandbox: sandboxSchema
+    .default(true)
+    .describe('Confines its commands to its folder. false turns that off, and an object opens more.'),
   optionalServers: z.array(z.string()).default([]).describe('Servers of .mcp.json that it can tick without.'),
   limits: limitsSchema.prefault({}).describe('Limits on money and time. Each that is left out keeps its default.'),
   model: modelSchema.describe('Such as "sonnet". null leaves the choice to Claude Code.').register(agentForm, {

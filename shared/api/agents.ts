@@ -64,6 +64,8 @@ export const agentMethods = {
     z.strictObject({
       id: z.string(),
       allow: z.boolean(),
+      /** As `always`, for all of the request's `host.preset`. */
+      preset: z.boolean().optional(),
       /** Saves the request's `alwaysRules` too. */
       always: z.boolean().optional(),
       /** For a denial. The agent sees it. */

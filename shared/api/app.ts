@@ -9,6 +9,8 @@ export interface Diagnosis {
   /** Null where there is no `claude` to ask. */
   payer: Payer | null;
   dataFolder: string;
+  /** Why commands cannot be confined on this machine, or null where a trial has shown that they are. */
+  noSandbox: Problem | null;
   /** All that is wrong, with `claude`, the login, the database or an agent. */
   problems: Problem[];
 }

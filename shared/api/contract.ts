@@ -12,6 +12,7 @@ import { overviewMethods } from './overview.ts';
 import { promptFileMethods } from './prompt-file.ts';
 import type { Push } from './push.ts';
 import { reportMethods } from './report.ts';
+import { sandboxMethods } from './sandbox.ts';
 import { scopeMethods } from './scope.ts';
 import { searchMethods } from './search.ts';
 import { spendingMethods } from './spending.ts';
@@ -38,6 +39,7 @@ export const contract = {
   ...triggerMethods,
   ...scopeMethods,
   ...changeMethods,
+  ...sandboxMethods,
 };
 
 type Contract = typeof contract;

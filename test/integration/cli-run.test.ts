@@ -5,7 +5,7 @@ import { readOwnerRecord } from '../../electron/core/app/owner-record.ts';
 import { claimDataFolder } from '../../electron/core/app/ownership.ts';
 import { commandLine } from '../support/command-line.ts';
 import { posixTest } from '../support/posix-test.ts';
-import { alive } from '../support/processes.ts';
+import { alive, familyOf } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { until } from '../support/until.ts';
 
@@ -18,15 +18,15 @@ const bash =
 
 /** Starts an agent whose tick never ends, and gives the processes of its child, MCP server and command. */
 async function startStuckAgent() {
-  const box = await sandbox(bash('echo $$ > pid.txt; exec sleep 600'));
+  const box = await sandbox(bash('touch started; exec sleep 600'));
   const inbox = box.addInbox();
   const tickwork = commandLine(box);
   const running = tickwork.start('run', '.', '--prompt', 'Sleep.', '--every', '100ms', '--allow-all');
-  const pidFile = path.join(box.folder, 'pid.txt');
-  const commandPid = await until(() => existsSync(pidFile) && Number(readFileSync(pidFile, 'utf8')));
+  await until(() => existsSync(path.join(box.folder, 'started')));
   const [{ pid }] = await tickwork.ls();
-  const pids = [pid, commandPid, ...inbox.serverPids(), readOwnerRecord(box.dataFolder).pid];
-  expect(await alive(pids)).toHaveLength(4);
+  // A confined command has process numbers of its own, so it cannot tell its real one.
+  const pids = await familyOf(readOwnerRecord(box.dataFolder).pid);
+  expect(pids).toEqual(expect.arrayContaining([pid, ...inbox.serverPids()]));
   return { box, tickwork, running, pids };
 }
 

@@ -49,6 +49,8 @@ export function testClient(session: ApiClient, box: Pick<Sandbox, 'folder'>) {
       prompt: 'Tick.',
       triggers: [],
       tools: { default: 'allow' as const },
+      // It costs time, and most tests' commands report to files outside the folder. test/support/confined.ts has one.
+      sandbox: Boolean(process.env.TICKWORK_TEST_CONFINED),
     };
     return testAgent(call, (await call('agents.put', { ...defaults, ...fields })).agent.id);
   }

@@ -18,6 +18,7 @@ const ANSWERS: Record<HoldAnswer, string> = {
   'raise-today': 'raise a spent daily limit, for today',
   'ignore-until-reset': "use the subscription's window past its share, until it resets",
   'accept-payer': 'agree to bill the API key in place of the subscription',
+  'no-sandbox': 'run its commands unconfined from now on',
 };
 
 export function addActionCommands(program: Command): void {
@@ -28,10 +29,12 @@ export function addActionCommands(program: Command): void {
       option: new Option(`--${answer}`, ANSWERS[answer]),
     }));
     for (const { option } of options) command.addOption(option);
-    command.action((name: string, given: Record<string, true>) =>
+    command.action((name: string) =>
       withAgent(action === 'stop' ? 'edit' : 'act', name, async (api, { id: agentId }) => {
         for (const { answer, option } of options) {
-          if (option.attributeName() in given) must(await api.call('holds.answer', { agentId, answer }));
+          // An option that starts with `no-` has a value also when it is not given.
+          if (command.getOptionValueSource(option.attributeName()) === 'cli')
+            must(await api.call('holds.answer', { agentId, answer }));
         }
         const { state, reason, queued } = must(await api.call('agents.act', { agentId, action }));
         const next = queued.length > 0 ? `, then ${queued.join(', ')}` : '';

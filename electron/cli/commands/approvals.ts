@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type Approval, nameOfRequest } from '../../../shared/approval.ts';
+import { type Approval, nameOfRequest, shownInput } from '../../../shared/approval.ts';
 import { revealHidden } from '../../../shared/timeline/describe-call.ts';
 import { withAgent } from '../connection.ts';
 import { must, wrongUsage } from '../failure.ts';
@@ -8,6 +8,7 @@ import { print } from '../terminal.ts';
 interface Choice {
   allow: boolean;
   always?: boolean;
+  preset?: boolean;
   reason?: string;
   answer?: string[];
   /** The start of an id. */
@@ -22,6 +23,7 @@ export function addApprovalCommands(program: Command): void {
     .option('--show', 'print the whole request, and allow nothing')
     .option('--request <id>', 'allow this request and no other')
     .option('--always', 'also save a rule that allows it from now on')
+    .option('--preset', "for a package manager's host: also save all such hosts")
     .option('--answer <text...>', "answer the agent's questions, in order")
     .action((name: string, options: Omit<Choice, 'allow'>) => answerOldest(name, { ...options, allow: true }));
   program
@@ -62,7 +64,8 @@ function answerOldest(name: string, { answer = [], request, show, ...choice }: C
     const answers = Object.fromEntries(questions.map(({ question }, index) => [question, answer[index] ?? '']));
     must(await api.call('approvals.answer', { id, ...choice, answers }));
     print(`${choice.allow ? 'Allowed' : 'Denied'} ${wholeCall(oldest)}`);
-    if (choice.always) print(`Always allowed from now on: ${alwaysRules.join(', ')}`);
+    const saved = choice.preset ? oldest.host?.preset : choice.always && alwaysRules;
+    if (choice.allow && saved) print(`Always allowed from now on: ${saved.join(', ')}`);
     if (choice.allow && expired) print('It had gone unanswered, so the agent is asked to try again.');
   });
 }
@@ -72,10 +75,11 @@ function printRequest(approval: Approval): void {
   print(`Asks to run ${wholeCall(approval)}`);
   print(revealHidden(why));
   if (alwaysRules.length > 0) print(`With --always it saves ${revealHidden(alwaysRules.join(', '))}`);
+  if (approval.host?.preset) print(`With --preset it saves ${approval.host.preset.join(', ')}`);
   print(`To allow this one and no other, add --request ${id}`);
 }
 
 /** Never cut, since all of it would run. */
 function wholeCall(approval: Approval): string {
-  return `${nameOfRequest(approval, approval.tool)} ${revealHidden(JSON.stringify(approval.input))}`;
+  return `${nameOfRequest(approval, approval.tool)} ${revealHidden(JSON.stringify(shownInput(approval)))}`;
 }

@@ -12,9 +12,10 @@ export function addDoctorCommand(program: Command): void {
 
 function doctor(): Promise<void> {
   return withApi('read', async (api, remote) => {
-    const { claude, payer, dataFolder, problems } = must(await api.call('app.doctor', {}));
+    const { claude, payer, dataFolder, noSandbox, problems } = must(await api.call('app.doctor', {}));
     print(`claude       ${claude.ok ? `${claude.value.path} (${claude.value.version})` : 'none that can be used'}`);
     print(`Who pays     ${payer?.label ?? 'unknown'}${payer?.overridesLogin ? ', in place of your login' : ''}`);
+    print(`Sandbox      ${noSandbox ? `none. ${describeProblem(noSandbox)}` : 'works'}`);
     print(`Data folder  ${dataFolder}`);
     print(`Supervisor   ${remote ? describeOwner(remote.owner) : 'not running'}`);
     if (problems.length === 0) {

@@ -19,10 +19,11 @@ export function addRunCommand(program: Command): void {
     .option('--prompt <text>', 'the tick prompt (or TICK_PROMPT)')
     .option('--every <duration>', 'the wait between ticks, such as 90s or 5m (or INTERVAL; default: 60s)')
     .option('--allow-all', 'run every tool without asking')
+    .option('--no-sandbox', 'run its commands unconfined')
     .option('--name <name>', "the agent's name (default: the folder's)")
     .addOption(new Option('--clear <policy>', 'when to start afresh (default: every-tick)').choices(CLEAR_POLICIES))
     .addHelpText('after', HELP_FOOTER)
-    .action((paths: string[], { ticks, ...options }: FolderOptions & { ticks?: number }) =>
-      runAgents(readTargets(paths, options, process.env), ticks ?? null),
+    .action((paths: string[], { ticks, sandbox, ...options }: FolderOptions & { ticks?: number; sandbox: boolean }) =>
+      runAgents(readTargets(paths, sandbox ? options : { ...options, noSandbox: true }, process.env), ticks ?? null),
     );
 }

@@ -1,5 +1,5 @@
 import type { ApiClient } from '../../../shared/api/contract.ts';
-import { type Approval, nameOfRequest } from '../../../shared/approval.ts';
+import { type Approval, nameOfRequest, shownInput } from '../../../shared/approval.ts';
 import { type AgentStatus, HOLD_ANSWERS, type HoldAnswer } from '../../../shared/status.ts';
 import { must } from '../failure.ts';
 import { shellWord } from '../terminal.ts';
@@ -69,6 +69,7 @@ function approvalLine(approval: Approval, name: string): Line {
   // With the id, a late answer cannot land on the next request.
   const approve = `tickwork approve ${shellWord(name)} --request ${approval.id.slice(0, SHOWN_ID_LENGTH)}`;
   const always = approval.alwaysRules.length > 0 ? ` With --always it saves ${approval.alwaysRules.join(', ')}.` : '';
+  const preset = approval.host?.preset ? " With --preset it saves the common package managers' hosts." : '';
   const answers = `\`${approve}\` or \`tickwork deny ${shellWord(name)}\``;
   const questions = approval.questions?.map(({ question }) => question).join(' ');
   if (questions !== undefined) {
@@ -80,7 +81,7 @@ function approvalLine(approval: Approval, name: string): Line {
   const asks = approval.expired ? 'Asked earlier, with no answer, to run' : 'Asks to run';
   // All of the input, since all of it would run.
   return {
-    text: `${asks} ${nameOfRequest(approval, approval.tool)} ${JSON.stringify(approval.input)} ${approval.why}\nAnswer with ${answers}.${always}`,
+    text: `${asks} ${nameOfRequest(approval, approval.tool)} ${JSON.stringify(shownInput(approval))} ${approval.why}\nAnswer with ${answers}.${always}${preset}`,
     tone: 'warning',
   };
 }

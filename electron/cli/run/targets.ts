@@ -14,6 +14,7 @@ export interface FolderOptions {
   prompt?: string;
   every?: string;
   allowAll?: true;
+  noSandbox?: true;
   name?: string;
   clear?: AgentDefinition['clear'];
 }
@@ -34,7 +35,7 @@ export function readTargets(paths: string[], options: FolderOptions, env: NodeJS
     if (missing !== undefined)
       throw wrongUsage(`The folder ${path.resolve(missing)} does not exist.`, 'Check the path, or create it.');
     throw wrongUsage(
-      '--prompt, --every, --allow-all, --name and --clear apply to a folder, and none was given.',
+      '--prompt, --every, --allow-all, --no-sandbox, --name and --clear apply to a folder, and none was given.',
       'Name one, as in `tickwork run . --prompt "…"`, or put these settings in the agent file.',
     );
   }
@@ -93,6 +94,8 @@ function folderTarget(given: string, options: FolderOptions, env: NodeJS.Process
       name,
       folder,
       clear,
+      // Without --no-sandbox, an earlier one is taken back too.
+      sandbox: options.noSandbox ? false : (kept?.sandbox ?? true) || true,
       tools: { ...tools, default: allowAll ? 'allow' : otherwise },
       ...(prompt !== undefined && { prompt, promptFile: null }),
       ...(every !== undefined && { triggers: [{ every }, ...(kept?.triggers.filter((t) => !('every' in t)) ?? [])] }),
@@ -102,7 +105,9 @@ function folderTarget(given: string, options: FolderOptions, env: NodeJS.Process
 }
 
 /** The person may have meant the stored agent, which by default has its folder's name. */
-function tellOfResets({ name, tools, clear }: AgentDefinition, options: FolderOptions): void {
+function tellOfResets({ name, tools, clear, sandbox }: AgentDefinition, options: FolderOptions): void {
+  if (sandbox === false && !options.noSandbox)
+    print(`${name} ran without a sandbox, and now has one. To go on without, run it with --no-sandbox.`);
   if (tools.default === 'allow' && !options.allowAll)
     print(`${name} ran every tool without asking, and now asks. To keep that, run it with --allow-all.`);
   if (clear !== 'every-tick' && !options.clear)

@@ -14,6 +14,7 @@ import { ownToolHandlers } from '../own-tools/handlers.ts';
 import { answerOwnTools } from '../own-tools/server.ts';
 import { CallVetter } from '../permissions/call-vetter.ts';
 import type { ToolCall } from '../permissions/call.ts';
+import { HostVetter } from '../permissions/host-vetter.ts';
 import { Requests } from '../permissions/requests.ts';
 import { PromptFile } from '../prompt/prompt-file.ts';
 import { TakeOver } from '../take-over/take-over.ts';
@@ -21,6 +22,8 @@ import { Triggers } from '../triggers/triggers.ts';
 import { approvedServers } from '../trust/approved-servers.ts';
 import { SettingsGuard } from '../trust/settings-guard.ts';
 import { Trust } from '../trust/trust.ts';
+import { AgentSandbox } from '../workplace/sandbox/agent-sandbox.ts';
+import { probeFor } from '../workplace/sandbox/probe.ts';
 import { AgentWorkplace } from '../workplace/workplace.ts';
 import { AgentAccount } from './child/agent-account.ts';
 import { Children } from './child/children.ts';
@@ -37,6 +40,7 @@ import { perform, type PerformNeeds } from './perform.ts';
 import { callRecords } from './recording/call-records.ts';
 import { recordUnseen } from './recording/record-unseen.ts';
 import { Recorder } from './recording/recorder.ts';
+import { withStopNotices } from './recording/stop-notices.ts';
 import { Turns } from './recording/turns.ts';
 import { UnseenSpending } from './recording/unseen-spending.ts';
 import { Runner } from './runner.ts';
@@ -84,7 +88,18 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
 
   // Where it works, and what may run there.
   const controlFiles = new ControlFiles();
+  const sandbox = new AgentSandbox({
+    agentId,
+    dataFolder,
+    spawner,
+    probe: probeFor(spawner, needs.baseEnv),
+    redefine,
+    definition,
+    driverSecrets: driver.secrets,
+    log: (message) => journal.log(message),
+  });
   const workplace = new AgentWorkplace({
+    sandbox,
     store,
     journal,
     dataFolder,
@@ -185,7 +200,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     store,
     journal,
     definition,
-    setRules: (tools) => redefine({ tools }),
+    redefine,
     say: (message) => dispatch({ type: 'say', message: { kind: 'message', ...message }, instead: false }),
     wasInterrupted: () => wasInterruptedByPerson(runner.state),
     checkClock,
@@ -199,12 +214,21 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     turns: callRecords(turns, recorder),
     journal,
     workplace,
+    sandbox,
     definition,
     readOnlyMcpTools: () => servers.readOnlyTools(),
     mayLoadPromptFiles: () => guard.mayLoadPromptFiles(),
     isStopping: () => isStopping(runner.state),
     onCwd: (cwd) => controlFiles.alsoIn(cwd),
     onAllowed: (tool) => servers.tools.count(tool),
+  });
+  const hosts = new HostVetter({
+    requests,
+    definition,
+    runningCommand: () => recorder.activity.latestCommand(),
+    entryIdOf: (callId) => turns.ofCall(callId).entry.id,
+    record: (event) => recorder.receive({ type: 'event', event }),
+    onAllowedOnce: (host) => sandbox.allowedOnce(host),
   });
 
   // What wakes it, and what happens around each turn.
@@ -246,6 +270,9 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     dispatch,
     onTick: () => money.addTick(Date.now()),
     onTurnEnd: () => {
+      if (turns.backgroundTasks === 0) for (const piece of [sandbox, hosts]) piece.commandsEnded();
+      const why = sandbox.whyOutdated();
+      if (why !== null) dispatch({ type: 'child-outdated', why });
       void sizeWatch.afterTurn();
       promptFile.pickUp();
     },
@@ -284,10 +311,18 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     callbacks: {
       vetCall: (call, withdrawn) => vetter.vet(call, withdrawn).then((answer) => changes.onceReady(call.tool, answer)),
       confirmCall: (call, withdrawn) => vetter.confirm(call, withdrawn),
+      vetHost: (request, withdrawn) => hosts.vet(request, withdrawn),
       mayReloadSettings,
       serveOwnTools: (message) => answerOwnTools(message, ownTools),
     },
-    newOutput: () => new ChildOutput({ agentId, journal, recorder, isRawWatched: needs.isRawWatched, onChange }),
+    newOutput: () =>
+      new ChildOutput({
+        agentId,
+        journal,
+        recorder: withStopNotices(recorder, turns, sandbox),
+        isRawWatched: needs.isRawWatched,
+        onChange,
+      }),
     definition,
     dispatch,
     onAccount: (found) => account.found(found),
@@ -330,7 +365,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     turns,
     unseen,
     controlFiles,
-    inspect: () => inspectSurroundings({ workplace, controlFiles, promptFile, children, guard, servers }),
+    inspect: () => inspectSurroundings({ workplace, controlFiles, promptFile, children, guard, sandbox, servers }),
     recheck: () => {
       void servers.retryNow();
       for (const piece of [triggers, workplace, account]) piece.recheck();
@@ -358,7 +393,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
   }
 
   function status(): AgentStatus {
-    return agentStatus(runner.state, world(), {
+    const shown = agentStatus(runner.state, world(), {
       current,
       requests,
       recorder,
@@ -370,6 +405,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       money,
       review: changes.review,
     });
+    return { ...shown, sandbox: sandbox.confinement };
   }
 
   /** It was started, paused, stopped or redefined. */
@@ -394,6 +430,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       // First, so that no tick starts before its servers follow the new rules.
       servers.update();
       vetter.rulesChanged();
+      hosts.rulesChanged();
       for (const input of inputsForEdit(before, next.definition, runner.state)) dispatch(input);
       update(before);
       onChange();
@@ -404,6 +441,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       await takeOver.end();
       await runner.until((state) => !isOn() && isAtRest(state));
       await runner.close([merger, changes, servers, trust, triggers]);
+      sandbox.close();
     },
     runner,
     journal,

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Agent, AgentDefinition } from '../../../shared/agent/definition.ts';
+import { onlyAddsHosts } from '../../../shared/sandbox/rules.ts';
 import type { TriggerSource } from '../interfaces/trigger-source.ts';
 import { FIXED_AT_START } from './child/launcher.ts';
 import type { Input } from './lifecycle/inputs.ts';
@@ -36,7 +37,9 @@ export class CurrentAgent {
 export function inputsForEdit(before: AgentDefinition, after: AgentDefinition, { conversation }: AgentState): Input[] {
   const differs = (key: keyof AgentDefinition): boolean => !isDeepStrictEqual(before[key], after[key]);
   const inputs: Input[] = [];
-  const fixed = FIXED_AT_START.filter(differs);
+  const fixed = FIXED_AT_START.filter(differs).filter(
+    (key) => key !== 'sandbox' || !onlyAddsHosts(before.sandbox, after.sandbox),
+  );
   if (fixed.length > 0) inputs.push({ type: 'child-outdated', why: `its ${fixed.join(' and ')} changed` });
   // A conversation about one folder would mislead in another.
   if (differs('folder') && conversation.sessionId !== null) inputs.push({ type: 'action', action: 'clear' });

@@ -13,6 +13,7 @@ import { type Database, openDatabase } from '../store/database.ts';
 import { damageProblem, storageProblem } from '../store/storage-problem.ts';
 import { saveLeftWants } from '../store/wants.ts';
 import { WriteQueue } from '../store/write-queue.ts';
+import { probeFor } from '../workplace/sandbox/probe.ts';
 import type { Core, CoreOptions } from './core.ts';
 import { createHandlers } from './handlers.ts';
 import { startHousekeeping } from './housekeeping.ts';
@@ -102,6 +103,7 @@ async function assemble(
   if (isOwner) {
     log(`Supervising as process ${String(process.pid)}`);
     saveLeftWants(database, writes);
+    for (const { workplace } of fleet.agents) workplace.recover();
     await fleet.supervise();
   }
   const housekeeping = isOwner ? startHousekeeping({ ...store, settings, log }) : null;
@@ -109,6 +111,7 @@ async function assemble(
     fleet,
     store,
     driver,
+    probe: probeFor(spawner, baseEnv),
     settings: storedSettings,
     dataFolder,
     isOwner,

@@ -4,6 +4,7 @@ import type { RunningAgent } from '../agent/running-agent.ts';
 import { identifyFolder } from '../files/identify-folder.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { AgentDriver } from '../interfaces/driver.ts';
+import type { SandboxProbe } from '../workplace/sandbox/probe.ts';
 
 const SIGNED_OUT: Problem = {
   code: 'signed-out',
@@ -14,8 +15,9 @@ const SIGNED_OUT: Problem = {
 export async function diagnose(
   fleet: Pick<Fleet, 'agents' | 'status'>,
   driver: Pick<AgentDriver, 'locate' | 'askPayer'>,
+  probe: Pick<SandboxProbe, 'look'>,
 ): Promise<Omit<Diagnosis, 'dataFolder'>> {
-  const claude = await driver.locate();
+  const [claude, sandbox] = await Promise.all([driver.locate(), probe.look()]);
   const payer = claude.ok ? await driver.askPayer(claude.value.path) : null;
   const general = [
     claude.ok ? null : claude.problem,
@@ -30,7 +32,7 @@ export async function diagnose(
         .map(({ code, cause, remedy }) => ({ code, cause: `${agent.definition().name}: ${cause}`, remedy })),
     ),
   );
-  return { claude, payer, problems: [...general, ...ofAgents.flat()] };
+  return { claude, payer, noSandbox: sandbox.ok ? null : sandbox.problem, problems: [...general, ...ofAgents.flat()] };
 }
 
 /** What holds it or waits for a yes, or else what would keep it from starting. */
@@ -39,5 +41,6 @@ async function problemsOf(agent: RunningAgent): Promise<Problem[]> {
   if (holds.length > 0) return holds;
   if (review) return [review];
   const folder = identifyFolder(agent.definition().folder);
-  return folder.ok ? agent.serverFile.problems() : [folder.problem];
+  const refusal = folder.ok ? await agent.workplace.refusal() : folder;
+  return refusal ? [refusal.problem] : agent.serverFile.problems();
 }

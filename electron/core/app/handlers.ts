@@ -3,6 +3,7 @@ import type { Settings } from '../../../shared/settings.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { AgentDriver } from '../interfaces/driver.ts';
 import type { Store } from '../store/agent-store.ts';
+import type { SandboxProbe } from '../workplace/sandbox/probe.ts';
 import { actionHandlers } from './handlers/actions.ts';
 import { agentHandlers } from './handlers/agents.ts';
 import { appHandlers } from './handlers/app.ts';
@@ -14,6 +15,7 @@ import { historyHandlers } from './handlers/history.ts';
 import { memoryHandlers } from './handlers/memory.ts';
 import { mergeHandlers } from './handlers/merge.ts';
 import { reportHandlers } from './handlers/report.ts';
+import { sandboxHandlers } from './handlers/sandbox.ts';
 import { scopeHandlers } from './handlers/scope.ts';
 import { terminalHandlers } from './handlers/terminal.ts';
 import { triggerHandlers } from './handlers/triggers.ts';
@@ -26,6 +28,7 @@ export interface HandlerNeeds {
   fleet: Fleet;
   store: Store;
   driver: AgentDriver;
+  probe: SandboxProbe;
   settings: StoredSettings;
   dataFolder: string;
   isOwner: boolean;
@@ -36,7 +39,7 @@ export interface HandlerNeeds {
 export function createHandlers(needs: HandlerNeeds): ApiHandlers {
   const { fleet, store, driver, settings, dataFolder, isOwner, baseEnv, onSettingsChange } = needs;
   return {
-    ...appHandlers({ fleet, driver, settings, dataFolder, onSettingsChange }),
+    ...appHandlers({ fleet, driver, probe: needs.probe, settings, dataFolder, onSettingsChange }),
     ...agentHandlers(fleet, store, baseEnv),
     ...actionHandlers(fleet, store, isOwner),
     ...conversationHandlers(fleet, store.database, driver.transcripts, isOwner),
@@ -45,6 +48,7 @@ export function createHandlers(needs: HandlerNeeds): ApiHandlers {
     ...mergeHandlers(fleet, isOwner),
     ...terminalHandlers(fleet, isOwner),
     ...scopeHandlers(fleet),
+    ...sandboxHandlers(fleet),
     ...folderHandlers(fleet, { database: store.database, transcripts: driver.transcripts, baseEnv }),
     ...reportHandlers(fleet, store),
     ...historyHandlers(fleet, store.database),

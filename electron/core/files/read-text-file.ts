@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { fail, messageOf, ok, type Result } from '../../../shared/problem.ts';
+import { isPlaceholder } from './placeholder.ts';
 
 /** Configuration is small. The limit keeps a stray large file from stalling every agent. */
 const MAX_CONFIG_BYTES = 1024 * 1024;
@@ -8,7 +9,7 @@ const MAX_CONFIG_BYTES = 1024 * 1024;
 export function readTextFile(path: string): Result<string | null> {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
-    if (stats === undefined) return ok(null);
+    if (stats === undefined || (stats.size === 0 && isPlaceholder(path))) return ok(null);
     if (!stats.isFile()) return fail('not-a-file', `${path} is not a file.`, 'Put a file in its place, or remove it.');
     if (stats.size > MAX_CONFIG_BYTES) {
       return fail('file-too-large', `${path} is larger than the limit of 1 MB.`, 'Check that it is the right file.');

@@ -3,6 +3,7 @@ import type { Gate } from '../../../shared/agent/gate.ts';
 import { durationMs, formatDuration } from '../../../shared/duration.ts';
 import { oneLine } from '../../../shared/format.ts';
 import { describeProblem, type Result } from '../../../shared/problem.ts';
+import { describeStop } from '../../../shared/sandbox/walls.ts';
 import { DEFAULT_GATE_TIMEOUT } from '../../../shared/triggers/limits.ts';
 import type { Place } from '../interfaces/workplace.ts';
 import { type GateResult, judgeGate, type Observation } from './verdict.ts';
@@ -25,7 +26,10 @@ const UNKNOWN_TO_CMD = /' is not recognized as an internal or external command| 
 export async function runGate(gate: Gate, baseline: string | null, around: GateSurroundings): Promise<GateResult> {
   const timeoutMs = durationMs(gate.timeout ?? DEFAULT_GATE_TIMEOUT);
   const seen = await ('tool' in gate ? observeTool(gate, timeoutMs, around) : observeCommand(gate, timeoutMs, around));
-  return 'verdict' in seen ? seen : judgeGate(gate, seen, baseline);
+  if ('verdict' in seen) return seen;
+  const result = judgeGate(gate, seen, baseline);
+  // It has not seen what it was meant to look at, so it cannot say that there is no work.
+  return seen.stopped && result.verdict === 'quiet' ? failedGate(seen.stopped, seen.output) : result;
 }
 
 /** Whether a tool's result means no work, when the gate says nothing else. */
@@ -54,6 +58,8 @@ async function observeCommand(
   const run = await place.runCommand(command, { timeoutMs, signal });
   const output = [run.stdout.trimEnd(), run.stderr.trimEnd()].filter(Boolean).join('\n');
   if (run.error !== null) return failedGate(`The gate's command could not start: ${run.error}`, output);
+  const stopped = run.stops.map(describeStop).join(' ');
+  if (stopped !== '' && run.code !== 0) return failedGate(stopped, output);
   if (run.timedOut) return failedGate(`The gate's command did not finish in ${formatDuration(timeoutMs)}`, output);
   if (run.aborted) return failedGate("The gate's command was cut short", output);
 
@@ -64,7 +70,14 @@ async function observeCommand(
   }
   // Without stderr, where progress meters make every run differ.
   const fingerprint = fingerprintOf(`${String(run.code)} ${run.stdoutHash}`);
-  return { output, isCut: run.truncated, hasWork: run.code === (when === 'fails' ? 1 : 0), reason, fingerprint };
+  return {
+    output,
+    isCut: run.truncated,
+    hasWork: run.code === (when === 'fails' ? 1 : 0),
+    reason,
+    fingerprint,
+    stopped,
+  };
 }
 
 function fingerprintOf(text: string): string {

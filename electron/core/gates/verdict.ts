@@ -10,6 +10,8 @@ export interface Observation {
   /** By the plain rule: a result that is not empty, or the right exit code. */
   hasWork: boolean;
   reason: string;
+  /** What the sandbox kept a command from doing although it succeeded, in words. */
+  stopped?: string;
 }
 
 export interface GateResult {

@@ -18,6 +18,11 @@ export interface FinalCall extends PendingCall {
   prompt: OwnQuestion | null;
 }
 
+/** A confined command wants a host that its walls do not list. */
+export interface HostRequest extends Pick<PendingCall, 'id' | 'contested'> {
+  host: string;
+}
+
 export type CallAnswer = { allow: true; updatedInput?: Record<string, unknown> } | { allow: false; reason: string };
 
 /** What the child asks of its host. */
@@ -26,6 +31,8 @@ export interface Callbacks {
   vetCall: (call: PendingCall, withdrawn: AbortSignal) => Promise<CallAnswer>;
   /** After `vetCall` allowed a call that the child itself asks about. It too may stay open. */
   confirmCall: (call: FinalCall, withdrawn: AbortSignal) => Promise<CallAnswer>;
+  /** It may come between turns, and stay open. The child remembers a yes for as long as it lives. */
+  vetHost: (request: HostRequest, withdrawn: AbortSignal) => Promise<CallAnswer>;
   /** Before the child takes in a settings file or a skill that has changed on disk. */
   mayReloadSettings: () => boolean;
   /** One JSON-RPC message for Tickwork's own MCP server. */

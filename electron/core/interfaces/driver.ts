@@ -7,7 +7,7 @@ import type { Spawned } from '../process/spawned.ts';
 import type { Callbacks } from './calls.ts';
 import type { ChildMessage } from './child-messages.ts';
 import type { FolderConfiguration } from './folder-configuration.ts';
-import type { Place } from './workplace.ts';
+import type { DriverSecrets, Place } from './workplace.ts';
 
 /** All of the program that an agent runs on. The rest of the core speaks of turns, calls and events. */
 export interface AgentDriver {
@@ -24,6 +24,7 @@ export interface AgentDriver {
   removeLeftovers: () => void;
   /** A line of a child's output, less any fragment of a reply that is still being written. */
   withoutStreamedText: (line: string) => string;
+  secrets: (env: Record<string, string>) => DriverSecrets;
   transcripts: Transcripts;
   configuration: FolderConfiguration;
 }
@@ -76,6 +77,8 @@ export interface Child extends ChildServers {
   readonly finished: Promise<void>;
   /** It would not start, and would with `hasManagedServers`. */
   readonly foundManagedServers: boolean;
+  /** Its settings have changed in a way that needs a new child. */
+  isOutdated: () => boolean;
   /** Until this has succeeded, no scope is enforced and no prompt may be sent. */
   initialize: () => Promise<Result<{ findAccount: () => Promise<ChildAccount> }>>;
   send: (prompt: Prompt) => void;

@@ -1,20 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentDefinition } from '../../../shared/agent/definition.ts';
 import type { EventOf, Refuser } from '../../../shared/events.ts';
+import type { Walls } from '../../../shared/sandbox/walls.ts';
 import { canonicalToolName, findBuiltIn } from '../../../shared/scope/built-in-catalogue.ts';
 import { NO_OWN_FOLDERS } from '../../../shared/scope/own-folders.ts';
 import { realPath } from '../files/real-path.ts';
 import type { CallAnswer, FinalCall, OwnQuestion, PendingCall } from '../interfaces/calls.ts';
 import type { Workplace } from '../interfaces/workplace.ts';
 import type { Journal } from '../journal/journal.ts';
-import type { Decision, ToolCall } from './call.ts';
+import { type Decision, textField, type ToolCall } from './call.ts';
 import { decideCall } from './decide-call.ts';
 import { QUESTION_TOOL } from './describe-request.ts';
+import { runsOutside } from './outside.ts';
 import type { Requests } from './requests.ts';
 
 const STOPPING: Refusal = { allow: false, reason: 'The turn is being interrupted.' };
 const MAX_REVIEWED_CHARACTERS = 1024 * 1024;
 const LOADS_PROMPT_FILES = ['Skill', 'Agent', 'Workflow'];
+const NO_SANDBOX = 'There is no sandbox for it, so each command needs approval.';
 const UNANSWERED =
   'Nobody answered in time. The user can still answer later, so do not try another way; go on with other work.';
 
@@ -44,7 +47,9 @@ export interface CallVetterNeeds {
   turns: CallRecords;
   journal: Pick<Journal, 'shown'>;
   workplace: Pick<Workplace, 'cwd'>;
-  definition: () => Pick<AgentDefinition, 'tools' | 'envFile' | 'promptFile'>;
+  /** `walls` hold for the file tools, and `childWalls` for the running child's commands. */
+  sandbox: { walls: Walls | null; childWalls: Walls | null; beforeCommand: () => void };
+  definition: () => Pick<AgentDefinition, 'tools' | 'envFile' | 'promptFile' | 'sandbox'>;
   readOnlyMcpTools: () => ReadonlySet<string>;
   mayLoadPromptFiles: () => boolean;
   /** The turn is being interrupted, or the child ended. */
@@ -67,13 +72,17 @@ export class CallVetter {
   decide({ tool, input, cwd, ownFolders = NO_OWN_FOLDERS, isFromServer }: Omit<PendingCall, 'id'>): Decision {
     if (isFromServer)
       return { verdict: 'ask', why: 'A server has a question for you.', readOnly: true, alwaysRules: [] };
-    const { tools: rules, envFile, promptFile } = this.#needs.definition();
+    const { tools: rules, envFile, promptFile, sandbox } = this.#needs.definition();
+    const walls = this.#needs.sandbox.walls ?? undefined;
     const folder = this.#needs.workplace.cwd;
     const readOnlyMcpTools = this.#needs.readOnlyMcpTools();
     const decision = decideCall(
       { tool, input },
-      { rules, folder, cwd: cwd ?? folder, envFile, promptFile, ownFolders, readOnlyMcpTools },
+      { rules, folder, cwd: cwd ?? folder, envFile, promptFile, ownFolders, walls, readOnlyMcpTools },
     );
+    // Its rules or its sandbox have changed since it started, or this machine has none.
+    if (isCommand(tool) && sandbox !== false && this.#needs.sandbox.childWalls === null && decision.verdict !== 'off')
+      return { ...decision, verdict: 'ask', why: NO_SANDBOX, alwaysRules: [] };
     if (tool !== QUESTION_TOOL || decision.verdict === 'off') return decision;
     return { ...decision, verdict: 'ask', why: 'The agent has a question for you.', alwaysRules: [] };
   }
@@ -123,6 +132,7 @@ export class CallVetter {
       );
     }
     const { updatedInput, seenWhy } = outcome;
+    if (isCommand(tool)) this.#needs.sandbox.beforeCommand();
     const record = this.#recordOf(call);
     record.readOnly = decision.readOnly;
     if (!this.#passes.has(record)) this.#needs.onAllowed(tool);
@@ -137,8 +147,13 @@ export class CallVetter {
   }
 
   #elsewhere({ tool, cwd }: PendingCall): string | null {
-    if (cwd === null || findBuiltIn(tool)?.effect !== 'runs-commands') return null;
+    if (cwd === null || !isCommand(tool)) return null;
     return realPath(cwd) === realPath(this.#needs.workplace.cwd) ? null : cwd;
+  }
+
+  #isUnconfined({ tool, input }: PendingCall): boolean {
+    const { childWalls } = this.#needs.sandbox;
+    return isCommand(tool) && (childWalls === null || runsOutside(textField(input, 'command'), childWalls.outside));
   }
 
   #recordOf({ id, tool }: PendingCall): { readOnly: boolean | null } {
@@ -161,7 +176,14 @@ export class CallVetter {
     const { turns } = this.#needs;
     const { updatedInput } = decision;
     const answer = await this.#needs.requests.ask(
-      { call, decision, prompt, elsewhere: this.#elsewhere(call), entryId: turns.entryIdOf(call.id) },
+      {
+        call,
+        decision,
+        prompt,
+        elsewhere: this.#elsewhere(call),
+        isUnconfined: this.#isUnconfined(call),
+        entryId: turns.entryIdOf(call.id),
+      },
       withdrawn,
     );
     switch (answer.type) {
@@ -189,4 +211,8 @@ export class CallVetter {
     this.#needs.turns.record({ type: 'denied', id, tool, by, reason });
     return { allow: false, reason };
   }
+}
+
+function isCommand(tool: string): boolean {
+  return findBuiltIn(tool)?.effect === 'runs-commands';
 }

@@ -1,3 +1,4 @@
+import type { Walls } from '../../../shared/sandbox/walls.ts';
 import type { OwnFolders } from '../../../shared/scope/own-folders.ts';
 import type { ToolRules, Verdict } from '../../../shared/scope/tool-rules.ts';
 
@@ -16,6 +17,8 @@ export interface CallContext {
   /** Likewise. */
   promptFile: string | null;
   ownFolders: OwnFolders;
+  /** Absent for an agent with no sandbox. */
+  walls?: Walls;
   readOnlyMcpTools: ReadonlySet<string>;
 }
 

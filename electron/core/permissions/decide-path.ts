@@ -11,17 +11,16 @@ import {
 } from '../../../shared/scope/rule-precedence.ts';
 import { absolutePath, foldPath, isControlFile, isInside, realPath } from '../files/real-path.ts';
 import { type CallContext, type Decision, explain, textField, type ToolCall } from './call.ts';
+import { STEERING_FILES, wallBefore } from './file-walls.ts';
 import { globRoot, matchesPath, patternFor, readPathPattern, widenPathPattern } from './path-pattern.ts';
 import { isWindowsAlias } from './windows-paths.ts';
-
-/** Writing these decides what runs later, so it would widen the scope. */
-const STEERING_FILES =
-  /(^|[/\\])\.(mcp\.json|claude|claude\.json|git|gitconfig|husky|vscode|idea|(ba|z)shrc|(bash_|z)?profile)($|[/\\])/i;
 
 /** No system takes a longer path, and following one step by step would hold up every agent. */
 const MAX_PATH_LENGTH = 4096;
 const PLAIN_PATHS_ONLY =
   'Give the plain path, such as C:\\folder\\file: no /c/, no device prefix, no stream, and no dot or space at the end of a name.';
+
+const WALLED = { verdict: 'ask', rule: null } as const;
 
 interface Target {
   tool: string;
@@ -52,10 +51,13 @@ export function decidePath({ tool, input }: ToolCall, path: string, context: Cal
   // Claude Code itself sends the model to these files, so only a rule of the tool's own makes them ask.
   const byName = rulingByName(isOwn && rules.default === 'ask' ? { ...rules, default: 'allow' } : rules, tool);
   const fallsToDefault = byPattern === null && guard !== null && byName.verdict === 'allow';
-  const ruling = byPattern ?? (fallsToDefault ? { verdict: rules.default, rule: null } : byName);
+  const wall = isOwn ? null : wallBefore(tool, target.real, context.walls);
+  const unnamed = fallsToDefault ? { verdict: rules.default, rule: null } : byName;
+  const ruling = byPattern ?? (wall !== null && unnamed.verdict === 'allow' ? WALLED : unnamed);
+  const which = wall ?? guard;
   const decision: Decision = {
     verdict: ruling.verdict,
-    why: explain(guard === null ? tool : `${tool} of ${target.real}, which ${guard},`, ruling),
+    why: explain(which === null ? tool : `${tool} of ${target.real}, which ${which},`, ruling),
     readOnly: isOwn || withPatterns(rules.readOnly, 'allow').some((rule) => applies(rule, target)),
     alwaysRules: [`${tool}(${patternFor(target.real, target.realFolder)})`],
   };

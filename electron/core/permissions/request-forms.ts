@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Approval } from '../../../shared/approval.ts';
+import type { Approval, WantedHost } from '../../../shared/approval.ts';
 import { findBuiltIn } from '../../../shared/scope/built-in-catalogue.ts';
 import { shortToolName } from '../../../shared/short-tool-name.ts';
 import { digestOf } from '../files/digest.ts';
@@ -17,6 +17,10 @@ export interface Request {
   /** Where a command would run, once a `cd` has left the agent's folder. */
   elsewhere: string | null;
   entryId: number;
+  /** For a command that no sandbox would hold. */
+  isUnconfined?: boolean;
+  /** Where a running command wants a host. */
+  host?: WantedHost;
 }
 
 /** The request as a person sees it. Its input is never cut, since all of it would run. */
@@ -42,14 +46,16 @@ export function toApproval(
     programs: programsIn({ tool, input }),
     questions: questionsOf({ tool, input }),
     why,
+    unconfined: request.isUnconfined ? true : undefined,
+    host: journal.shown(request.host),
     alwaysRules: offersAlways ? decision.alwaysRules : [],
     expiresAt: waitMs === Infinity ? null : askedAt + waitMs,
   };
 }
 
-function whyOf({ decision, prompt, elsewhere }: Request): string {
-  const why = prompt?.why ?? decision.why;
-  return elsewhere === null ? why : `It would run in ${elsewhere}. ${why}`;
+function whyOf({ decision, prompt, elsewhere, isUnconfined }: Request): string {
+  const where = elsewhere === null ? '' : `It would run in ${elsewhere}. `;
+  return `${isUnconfined ? 'This command is unconfined. ' : ''}${where}${prompt?.why ?? decision.why}`;
 }
 
 /** The same for a call that is made again. A model words the description of a command anew each time. */
@@ -73,9 +79,15 @@ export function answersFor(
 
 /** The agent's own words go as context. In the message itself, an `@file` among them would be read in. */
 export function retryMessage(
-  { tool, input, questions }: Approval,
+  { tool, input, questions, host }: Approval,
   answers: Record<string, string>,
 ): { text: string; context: string } {
+  if (host) {
+    return {
+      text: 'I now allow the host that one of your commands could not reach. If it is still needed, run that command again, and finish that work.',
+      context: `The host, and the command that wanted it:\n${JSON.stringify({ host: host.name, command: host.command })}`,
+    };
+  }
   if (questions) {
     const context = `Your earlier questions, and the user's answers:\n${JSON.stringify(answers, null, 2)}`;
     return {

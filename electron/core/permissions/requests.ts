@@ -3,8 +3,8 @@ import type { CheckedParams } from '../../../shared/api/contract.ts';
 import { type Approval, nameOfRequest } from '../../../shared/approval.ts';
 import { durationMs, HOUR_MS } from '../../../shared/duration.ts';
 import { fail, ok, type Result } from '../../../shared/problem.ts';
+import { withOpening } from '../../../shared/sandbox/rules.ts';
 import { withRule } from '../../../shared/scope/edit-rules.ts';
-import type { ToolRules } from '../../../shared/scope/tool-rules.ts';
 import type { PendingCall } from '../interfaces/calls.ts';
 import type { Journal } from '../journal/journal.ts';
 import { Alarm } from '../process/alarm.ts';
@@ -36,8 +36,8 @@ const RETRY_VALID_MS = HOUR_MS;
 export interface RequestsNeeds {
   store: AgentStore;
   journal: Pick<Journal, 'shown'>;
-  definition: () => Pick<AgentDefinition, 'tools' | 'limits'>;
-  setRules: (tools: ToolRules) => Result<unknown>;
+  definition: () => Pick<AgentDefinition, 'tools' | 'limits' | 'sandbox'>;
+  redefine: (changes: Partial<Pick<AgentDefinition, 'tools' | 'sandbox'>>) => Result<unknown>;
   say: (message: { text: string; context: string }) => void;
   /** A person has cut the turn short. A request that is lost with the child or the app is kept, and that one is not. */
   wasInterrupted: () => boolean;
@@ -103,7 +103,12 @@ export class Requests {
   }
 
   /** For a request on this agent's list. */
-  answer(approval: Approval, { allow, always = false, reason, answers = {} }: Answer): Result<null> {
+  answer(
+    approval: Approval,
+    { allow, preset = false, always: isAlways = false, reason, answers = {} }: Answer,
+  ): Result<null> {
+    const always = isAlways || preset;
+    const saving = (preset ? approval.host?.preset : approval.alwaysRules) ?? [];
     const waiting = this.#waiting.get(approval.id);
     if (!allow) {
       waiting?.settle({ type: 'deny', reason: reason?.trim() ? reason : null });
@@ -116,7 +121,7 @@ export class Requests {
         `"${unanswered.question}" has no answer.`,
         'Answer each question, or deny the request.',
       );
-    if (always && approval.alwaysRules.length === 0) {
+    if (always && saving.length === 0) {
       return fail(
         'bad-answer',
         `No rule that could be saved would settle this call. ${approval.why}`,
@@ -133,14 +138,21 @@ export class Requests {
       });
     else this.#retry(approval, answers);
     this.#dismiss(approval);
-    return always ? this.#saveRules(approval.alwaysRules) : ok(null);
+    return always ? this.#saveRules(saving, approval) : ok(null);
   }
 
   settleBy(decide: (call: PendingCall) => Decision): void {
     for (const { request, settle } of [...this.#waiting.values()]) {
+      if (request.host) continue;
       const decision = decide(request.call);
       const isSettled = decision.verdict === 'off' || (decision.verdict === 'allow' && request.prompt === null);
       if (isSettled) settle({ type: 'ruled', decision });
+    }
+  }
+
+  settleHosts(isListed: (host: string) => boolean): void {
+    for (const { request, settle } of [...this.#waiting.values()]) {
+      if (request.host && isListed(request.host.name)) settle({ type: 'ruled', decision: request.decision });
     }
   }
 
@@ -176,9 +188,13 @@ export class Requests {
     this.#needs.say(retryMessage(approval, answers));
   }
 
-  #saveRules(rules: string[]): Result<null> {
-    const { definition, setRules } = this.#needs;
-    const saved = setRules(rules.reduce((tools, rule) => withRule(tools, rule, 'allow'), definition().tools));
+  #saveRules(rules: string[], { host }: Approval): Result<null> {
+    const { tools, sandbox } = this.#needs.definition();
+    const saved = this.#needs.redefine(
+      host
+        ? { sandbox: withOpening(sandbox, { list: 'hosts', values: rules }) }
+        : { tools: rules.reduce((others, rule) => withRule(others, rule, 'allow'), tools) },
+    );
     return saved.ok ? ok(null) : saved;
   }
 

@@ -9,6 +9,8 @@ export interface RunCommand extends Command {
   timeoutMs: number;
   signal?: AbortSignal;
   input?: string;
+  /** Both streams as they come, with no limit. */
+  onOutput?: (text: string) => void;
 }
 
 export interface RunResult extends Exit {
@@ -26,11 +28,18 @@ export interface RunResult extends Exit {
 export const MAX_OUTPUT_BYTES = 1024 * 1024;
 
 /** Waits for a short-lived process, and then ends whatever it left running. */
-export async function runToEnd(spawned: Spawned, { timeoutMs, signal, input }: RunCommand): Promise<RunResult> {
+export async function runToEnd(
+  spawned: Spawned,
+  { timeoutMs, signal, input, onOutput }: Omit<RunCommand, keyof Command>,
+): Promise<RunResult> {
   const stdout = collect(spawned.stdout);
   const stderr = collect(spawned.stderr);
   const hash = createHash('sha256');
   spawned.stdout.on('data', (chunk: Buffer) => hash.update(chunk));
+  for (const stream of onOutput ? [spawned.stdout, spawned.stderr] : []) {
+    const decoder = new TextDecoder();
+    stream.on('data', (chunk: Buffer) => onOutput?.(decoder.decode(chunk, { stream: true })));
+  }
   spawned.stdin.end(input);
 
   const cutShort = { timedOut: false, aborted: false };

@@ -1,17 +1,23 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { AgentDefinition } from '../../../shared/agent/definition.ts';
 import { fail, type Failure, ok, type Result } from '../../../shared/problem.ts';
 import type { GitSurroundings } from '../git/git.ts';
+import type { Place } from '../interfaces/workplace.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Spawner } from '../process/spawner.ts';
 import { type AgentStore, commitNow } from '../store/agent-store.ts';
 import { type AgentValues, readAgentValue, writeAgentValue } from '../store/agent-values.ts';
 import { isCheckedOut } from './checkout.ts';
-import { placeAt } from './place.ts';
 import * as git from './worktree.ts';
 
 type KeptWorktree = AgentValues['worktree'] & git.Worktree;
+
+interface Visit extends Omit<GitSurroundings, 'spawner'> {
+  /** Where the set-up runs. */
+  placeAt: (cwd: string) => Promise<Result<Place>>;
+}
 
 export interface AgentWorktreeNeeds {
   store: AgentStore;
@@ -29,7 +35,7 @@ export class AgentWorktree {
   readonly #needs: AgentWorktreeNeeds;
   #preparing: Promise<unknown> = Promise.resolve();
   /** A set-up may take minutes and download much, so one that failed is not repeated unasked. */
-  #failedSetup: { command: string; failure: Failure } | null = null;
+  #failedSetup: { command: string; sandbox: AgentDefinition['sandbox']; failure: Failure } | null = null;
 
   constructor(needs: AgentWorktreeNeeds) {
     this.#needs = needs;
@@ -37,10 +43,10 @@ export class AgentWorktree {
   }
 
   /** The folder to work in. Quick when all is in place. */
-  prepare(definition: AgentDefinition, env: Record<string, string>, signal?: AbortSignal): Promise<Result<string>> {
+  prepare(definition: AgentDefinition, { placeAt, ...around }: Visit): Promise<Result<string>> {
     if (definition.worktree === false) return Promise.resolve(ok(definition.folder));
     const work = (): Promise<Result<string>> =>
-      this.#prepare(definition, { spawner: this.#needs.spawner, env, signal });
+      this.#prepare(definition, { ...around, spawner: this.#needs.spawner }, placeAt);
     const prepared = this.#preparing.then(work, work);
     this.#preparing = prepared;
     this.isPreparing = true;
@@ -61,7 +67,11 @@ export class AgentWorktree {
     return this.worktree && git.removeWorktree(this.worktree, { spawner: this.#needs.spawner, env });
   }
 
-  async #prepare(definition: AgentDefinition, around: GitSurroundings): Promise<Result<string>> {
+  async #prepare(
+    definition: AgentDefinition,
+    around: GitSurroundings,
+    placeAt: Visit['placeAt'],
+  ): Promise<Result<string>> {
     const made = await this.#make(definition, around);
     if (!made.ok) return made;
     const { cwd } = made.value;
@@ -71,12 +81,15 @@ export class AgentWorktree {
     }
     const command = typeof definition.worktree === 'object' ? definition.worktree.setup : undefined;
     if (command === undefined || command === made.value.setUpWith) return ok(cwd);
-    if (command === this.#failedSetup?.command) return this.#failedSetup.failure;
+    const { sandbox } = definition;
+    if (command === this.#failedSetup?.command && isDeepStrictEqual(sandbox, this.#failedSetup.sandbox))
+      return this.#failedSetup.failure;
 
     this.#needs.journal.note('info', `Setting up the worktree: ${command}`);
-    const place = placeAt(cwd, around.env, this.#needs.spawner);
-    const setUp = await git.setUpWorktree(made.value, command, place, around);
-    if (!setUp.ok && !around.signal?.aborted) this.#failedSetup = { command, failure: setUp };
+    const place = await placeAt(cwd);
+    if (!place.ok) return place;
+    const setUp = await git.setUpWorktree(made.value, command, place.value, around);
+    if (!setUp.ok && !around.signal?.aborted) this.#failedSetup = { command, sandbox, failure: setUp };
     const kept = setUp.ok ? this.#keep({ ...made.value, setUpWith: command, setUpLeft: setUp.value }) : setUp;
     return kept.ok ? ok(cwd) : kept;
   }

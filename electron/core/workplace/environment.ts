@@ -6,6 +6,8 @@ import { absolutePath } from '../files/real-path.ts';
 export interface AgentEnvironment {
   env: Record<string, string>;
   secrets: string[];
+  /** The names of the secrets that it only inherits, and that nobody gave to it. */
+  inheritedSecrets: string[];
 }
 
 /** An inherited environment is full of harmless values, so there only the name marks a secret. */
@@ -29,6 +31,9 @@ export function agentEnvironment(
     env[nameIn(env, name)] = value;
   return ok({
     env,
+    inheritedSecrets: Object.keys(base).filter(
+      (name) => INHERITED_SECRET.test(name) && !(name in fromFile.value) && !(name in agent.env),
+    ),
     secrets: [...new Set(named.flatMap(([name, value]) => secretsIn(name, value)))],
   });
 }

@@ -1,19 +1,21 @@
 import type { AgentDefinition } from '../../../shared/agent/definition.ts';
-import { ok, type Result } from '../../../shared/problem.ts';
+import { type Failure, ok, type Result } from '../../../shared/problem.ts';
+import type { SandboxView } from '../../../shared/sandbox/walls.ts';
 import { identifyFolder } from '../files/identify-folder.ts';
 import type { Place, Workplace } from '../interfaces/workplace.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Spawner } from '../process/spawner.ts';
 import type { AgentStore } from '../store/agent-store.ts';
 import { AgentWorktree } from './agent-worktree.ts';
-import { agentEnvironment } from './environment.ts';
-import { placeAt } from './place.ts';
+import { type AgentEnvironment, agentEnvironment } from './environment.ts';
+import type { AgentSandbox } from './sandbox/agent-sandbox.ts';
 
 export interface AgentWorkplaceNeeds {
   store: AgentStore;
   journal: Pick<Journal, 'note' | 'publish' | 'addSecrets'>;
   dataFolder: string;
   spawner: Spawner;
+  sandbox: AgentSandbox;
   baseEnv: () => Promise<Record<string, string>>;
   definition: () => AgentDefinition;
   /** `preparing` has changed. */
@@ -50,24 +52,44 @@ export class AgentWorkplace implements Workplace {
   }
 
   async environment(): Promise<Result<Record<string, string>>> {
-    const { baseEnv, definition, journal } = this.#needs;
-    const environment = agentEnvironment(await baseEnv(), definition());
-    if (!environment.ok) return environment;
-    journal.addSecrets(environment.value.secrets);
-    return ok(environment.value.env);
+    const environment = await this.#readEnvironment();
+    return environment.ok ? ok(environment.value.env) : environment;
+  }
+
+  /** Why nothing may be started for it on this machine. */
+  refusal(): Promise<Failure | null> {
+    return this.#needs.sandbox.refusal();
+  }
+
+  turnSandboxOff(): void {
+    this.#needs.sandbox.turnOff();
+  }
+
+  async viewSandbox(): Promise<Result<SandboxView>> {
+    const environment = await this.#readEnvironment();
+    return environment.ok ? ok(await this.#needs.sandbox.view(this.#lastCwd, environment.value)) : environment;
+  }
+
+  /** After a supervisor that was killed. */
+  recover(): void {
+    this.#needs.sandbox.recover(this.#lastCwd);
   }
 
   async enter(signal: AbortSignal): Promise<Result<Place>> {
-    const env = await this.environment();
+    const { sandbox } = this.#needs;
+    const env = await this.#readEnvironment();
     const definition = this.#needs.definition();
     const folder = identifyFolder(definition.folder);
     if (!folder.ok) return folder;
     if (!env.ok) return env;
-    const cwd = await this.#worktree.prepare(definition, env.value, signal);
+    const refusal = await sandbox.refusal();
+    if (refusal) return refusal;
+    const placeAt = (cwd: string): Promise<Result<Place>> => sandbox.placeAt(cwd, env.value);
+    const cwd = await this.#worktree.prepare(definition, { env: env.value.env, placeAt, signal });
     if (!cwd.ok) return cwd;
     if (cwd.value !== this.#cwd) this.#needs.onMove(cwd.value);
     this.#cwd = cwd.value;
-    return ok(placeAt(cwd.value, env.value, this.#needs.spawner));
+    return placeAt(cwd.value);
   }
 
   /** Resume or Restart. */
@@ -77,6 +99,19 @@ export class AgentWorkplace implements Workplace {
 
   /** When the agent is being deleted. Gives a word on anything left in place. */
   async remove(): Promise<string | null> {
+    await this.#needs.sandbox.remove();
     return this.#worktree.remove(await this.#needs.baseEnv());
+  }
+
+  /** Also before it has been entered in this launch. */
+  get #lastCwd(): string {
+    return (this.worktree && this.#worktree.worktree?.cwd) ?? this.#needs.definition().folder;
+  }
+
+  async #readEnvironment(): Promise<Result<AgentEnvironment>> {
+    const { baseEnv, definition, journal } = this.#needs;
+    const environment = agentEnvironment(await baseEnv(), definition());
+    if (environment.ok) journal.addSecrets(environment.value.secrets);
+    return environment;
   }
 }

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import { MINUTE_MS } from '../../../shared/duration.ts';
 import { fail, messageOf, ok, type Result } from '../../../shared/problem.ts';
+import { describeStop } from '../../../shared/sandbox/walls.ts';
 import { complaintOf } from '../git/complaint.ts';
 import { git, type GitSurroundings } from '../git/git.ts';
 import type { Place } from '../interfaces/workplace.ts';
@@ -103,7 +104,8 @@ export async function setUpWorktree(
   const run = await place.runCommand(setup, { signal: around.signal, timeoutMs: SETUP_TIMEOUT_MS });
   if (run.code !== 0) {
     const cause = `The worktree's set-up, \`${setup}\`, failed in ${cwd}: ${complaintOf(run)}`;
-    return fail('worktree', cause, 'Correct "worktree.setup", then resume the agent.');
+    const remedy = run.stops.map(describeStop).join(' ') || 'Correct "worktree.setup", then resume the agent.';
+    return fail('worktree', cause, remedy);
   }
   const after = await listIgnored(path, around);
   return after.ok ? ok([...setUpLeft, ...after.value.filter((file) => !before.value.includes(file))]) : after;

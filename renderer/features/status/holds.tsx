@@ -14,6 +14,7 @@ const OFFER_LABELS: Record<NonNullable<Hold['offer']>, string> = {
   'raise-today': 'Raise for today',
   'ignore-until-reset': 'Ignore until the reset',
   'accept-payer': 'Use the API key',
+  'no-sandbox': 'Run without a sandbox',
   'open-tools': 'Open tools',
   'review-trust': 'Review',
 };

@@ -78,7 +78,7 @@ test('a tick that a kill cut off still has its diff, and an undo that a kill cut
   const tickwork = commandLine(box);
   const pidOfSupervisor = async () => JSON.parse(textOf(box.dataFolder, 'owner.json')).pid;
 
-  const first = tickwork.start('run', '.', '--prompt', 'rm f*; touch ../ran; sleep 100', '--allow-all');
+  const first = tickwork.start('run', '.', '--prompt', 'rm f*; touch ../ran; sleep 100', '--allow-all', '--no-sandbox');
   await until(() => existsSync(join(box.root, 'ran')));
   process.kill(await pidOfSupervisor(), 'SIGKILL');
   await first.ended;

@@ -73,6 +73,7 @@ export class Children {
     const prepared = this.#life?.prepared;
     if (!prepared) return null;
     if (prepared.folderId !== folderId) return 'its folder was replaced';
+    if (this.current?.isOutdated()) return 'your Claude settings changed';
     const builtIns = builtInsToOffer(this.#needs.definition().tools);
     return isDeepStrictEqual(builtIns, prepared.launch.builtIns) ? null : 'its built-in tools changed';
   }

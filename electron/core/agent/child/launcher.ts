@@ -11,7 +11,7 @@ import type { Conversation } from '../lifecycle/state.ts';
 import type { UnseenSpending } from '../recording/unseen-spending.ts';
 
 /** A change to one of these needs a new child. */
-export const FIXED_AT_START = ['folder', 'worktree', 'model', 'fallbackModel', 'envFile', 'env'] as const;
+export const FIXED_AT_START = ['folder', 'worktree', 'model', 'fallbackModel', 'envFile', 'env', 'sandbox'] as const;
 
 export interface LauncherNeeds {
   agentId: number;

@@ -33,6 +33,10 @@ export class Activity {
     return call;
   }
 
+  latestCommand(): EventOf<'tool-call'> | undefined {
+    return [...this.#running.values()].findLast(({ tool }) => tool === 'Bash');
+  }
+
   clear(): void {
     this.#running.clear();
   }

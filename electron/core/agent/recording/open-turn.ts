@@ -61,6 +61,11 @@ export class OpenTurn {
     return call?.readOnly === null && !call.isDenied;
   }
 
+  wasLetRun(id: string): boolean {
+    const call = this.#calls.get(id);
+    return call !== undefined && call.readOnly !== null && !call.isDenied;
+  }
+
   returned({ id, isError, text }: EventOf<'tool-result'>): void {
     const call = this.#calls.get(id);
     if (call === undefined || call.isDenied) return;

@@ -3,6 +3,7 @@ import type { Workplace } from '../../interfaces/workplace.ts';
 import type { Servers } from '../../mcp/servers.ts';
 import type { PromptFile } from '../../prompt/prompt-file.ts';
 import type { SettingsGuard } from '../../trust/settings-guard.ts';
+import type { AgentSandbox } from '../../workplace/sandbox/agent-sandbox.ts';
 import type { Children } from '../child/children.ts';
 import type { Inspection } from '../lifecycle/inputs.ts';
 import type { ControlFiles } from './control-files.ts';
@@ -13,6 +14,7 @@ export interface InspectNeeds {
   promptFile: Pick<PromptFile, 'pickUp'>;
   children: Pick<Children, 'whyOutdated'>;
   guard: Pick<SettingsGuard, 'whyOutdated'>;
+  sandbox: Pick<AgentSandbox, 'whyOutdated'>;
   servers: Pick<Servers, 'beforeTick'>;
 }
 
@@ -23,6 +25,7 @@ export function inspectSurroundings({
   promptFile,
   children,
   guard,
+  sandbox,
   servers,
 }: InspectNeeds): Inspection {
   const folder = identifyFolder(workplace.cwd);
@@ -31,7 +34,7 @@ export function inspectSurroundings({
   promptFile.pickUp();
   // Left by something other than the coming tick.
   controlFiles.takeDidWork();
-  const outdated = children.whyOutdated(folder.value) ?? guard.whyOutdated();
+  const outdated = children.whyOutdated(folder.value) ?? guard.whyOutdated() ?? sandbox.whyOutdated();
   if (outdated === null) servers.beforeTick();
   return { asked: controlFiles.requests(), outdated, hold: null };
 }

@@ -2,6 +2,7 @@ import { ok } from '../../../../shared/problem.ts';
 import type { Settings } from '../../../../shared/settings.ts';
 import type { Fleet } from '../../fleet/fleet.ts';
 import type { AgentDriver } from '../../interfaces/driver.ts';
+import type { SandboxProbe } from '../../workplace/sandbox/probe.ts';
 import { diagnose } from '../doctor.ts';
 import type { StoredSettings } from '../stored-settings.ts';
 import type { Handlers } from './handler.ts';
@@ -9,6 +10,7 @@ import type { Handlers } from './handler.ts';
 export interface AppHandlerNeeds {
   fleet: Fleet;
   driver: Pick<AgentDriver, 'locate' | 'askPayer' | 'refusePath'>;
+  probe: SandboxProbe;
   settings: StoredSettings;
   dataFolder: string;
   onSettingsChange: (settings: Settings) => void;
@@ -20,7 +22,7 @@ export function appHandlers(
   const { fleet, driver, settings, dataFolder, onSettingsChange } = needs;
   return {
     'app.status': () => ok(fleet.status()),
-    'app.doctor': async () => ok({ ...(await diagnose(fleet, driver)), dataFolder }),
+    'app.doctor': async () => ok({ ...(await diagnose(fleet, driver, needs.probe)), dataFolder }),
     'settings.get': () => ok(settings.current),
     'settings.set': async ({ changes }) => {
       const { claudePath } = settings.current;

@@ -1,11 +1,6 @@
 import { POWERSHELL } from '../../../../shared/scope/built-in-catalogue.ts';
 import type { Launch } from '../../interfaces/driver.ts';
-
-/** A settings file to use in place of all in the folder's `.claude/`. */
-interface ApprovedSettings {
-  path: string;
-  folder: string;
-}
+import type { ChildSettings } from './child-settings.ts';
 
 const PINNED_VARIABLES = {
   // In its simple mode Claude Code skips every hook, and with them the callback that enforces the scope.
@@ -18,7 +13,11 @@ const PINNED_VARIABLES = {
 const NO_MODS = { pluginConfigs: { 'cc-plugin-sec-default@builtin': { options: { allowManagedModsOnly: true } } } };
 
 /** Nothing secret and no prompt goes here: arguments are visible to every process on the machine. */
-export function childArguments(launch: Launch, approvedSettings: ApprovedSettings | null): string[] {
+export function childArguments(
+  launch: Launch,
+  { json, sources, addedFolders }: ChildSettings,
+  settingsFile: string,
+): string[] {
   const { resume, fork, model, fallbackModel, hasManagedServers, builtIns } = launch;
   return [
     ...['--print', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'],
@@ -30,7 +29,9 @@ export function childArguments(launch: Launch, approvedSettings: ApprovedSetting
     ...['--permission-mode', 'manual', '--permission-prompt-tool', 'stdio'],
     ...['--managed-settings', JSON.stringify(NO_MODS)],
     ...['--tools', builtIns.join(',')],
-    ...(approvedSettings === null ? ['--settings', pinSettings('{}')] : settingsArguments(approvedSettings)),
+    ...(sources === null ? [] : ['--setting-sources', sources.join(',')]),
+    ...['--settings', json === null ? pinSettings('{}') : settingsFile],
+    ...addedFolders.flatMap((folder) => ['--add-dir', folder]),
     ...(model === null ? [] : ['--model', model]),
     ...(fallbackModel === null || fallbackModel === model ? [] : ['--fallback-model', fallbackModel]),
     // With its snapshot, a resumed conversation is still shown built-ins that have been switched off. A new one keeps
@@ -47,20 +48,16 @@ export function pinSettings(json: string): string {
   return JSON.stringify({ ...settings, crossSessionInbound: 'refuse', env: { ...settings.env, ...PINNED_VARIABLES } });
 }
 
-function settingsArguments({ path, folder }: ApprovedSettings): string[] {
-  return ['--setting-sources', 'user', '--settings', path, '--add-dir', folder];
-}
-
 export function childVariables({
-  frozenSettings,
+  addsFolders,
   builtIns,
-}: Pick<Launch, 'frozenSettings' | 'builtIns'>): Record<string, string> {
+}: Pick<Launch, 'builtIns'> & { addsFolders: boolean }): Record<string, string> {
   return {
     ...PINNED_VARIABLES,
     // Tickwork owns the schedule. Without this, cron jobs in a resumed conversation would come back to life.
     CLAUDE_CODE_DISABLE_CRON: '1',
     // Leaving out the folder's settings also drops its CLAUDE.md, which this and `--add-dir` bring back.
-    ...(frozenSettings !== null && { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' }),
+    ...(addsFolders && { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' }),
     // Without this, Claude Code may leave the tool out although it is asked for.
     ...(builtIns.includes(POWERSHELL) && { CLAUDE_CODE_USE_POWERSHELL_TOOL: '1' }),
   };

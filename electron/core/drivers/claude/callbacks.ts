@@ -15,6 +15,8 @@ export interface Watches {
 
 const SCOPE_CALLBACK = 'scope';
 const SETTINGS_CALLBACK = 'settings';
+/** The sandbox asks under this name, as if it were a tool. */
+const HOST_QUESTION = 'SandboxNetworkAccess';
 /** The CLI gives up on a callback after 600 s by default. This is the longest that its timers can hold. */
 const CALLBACK_TIMEOUT_S = 2_000_000;
 
@@ -104,10 +106,10 @@ async function canUseTool(
 ): Promise<object> {
   const answer = await denyOnError(async () => {
     const { tool_use_id: id, tool_name: tool, input } = canUseToolSchema.parse(request);
-    const confirmed = await callbacks.confirmCall(
-      { id, tool, input, cwd: null, prompt: promptIn(request), contested: hooks.rivalFor(tool) },
-      withdrawn,
-    );
+    const contested = hooks.rivalFor(tool);
+    const confirmed = await (tool === HOST_QUESTION
+      ? callbacks.vetHost({ id, host: z.string().parse(input.host), contested }, withdrawn)
+      : callbacks.confirmCall({ id, tool, input, cwd: null, prompt: promptIn(request), contested }, withdrawn));
     return confirmed.allow ? { allow: true, updatedInput: confirmed.updatedInput ?? input } : confirmed;
   });
   return answer.allow

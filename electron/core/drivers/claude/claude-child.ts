@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Spend } from '../../../../shared/ledger.ts';
 import { parseJson } from '../../../../shared/parse-json.ts';
-import { ok, type Result } from '../../../../shared/problem.ts';
+import { fail, ok, type Result } from '../../../../shared/problem.ts';
 import type { Child, ChildHost, Prompt, ServerStatus } from '../../interfaces/driver.ts';
 import type { Spawned } from '../../process/spawner.ts';
 import { tellsOfManagedServers } from './arguments.ts';
@@ -31,6 +31,7 @@ export class ClaudeChild implements Child {
   foundManagedServers = false;
   readonly process: Spawned;
   readonly finished: Promise<void>;
+  readonly isOutdated: () => boolean;
   readonly #control: ControlChannel;
   readonly #claude: ClaudeAt;
   readonly #host: ChildHost;
@@ -39,7 +40,8 @@ export class ClaudeChild implements Child {
   #usageAsksEndpoint = false;
   readonly #watches = { hooks: new HookWatch(), ownFolders: new OwnFolderWatch() };
 
-  constructor(process: Spawned, host: ChildHost, claude: ClaudeAt) {
+  constructor(process: Spawned, host: ChildHost, claude: ClaudeAt, isOutdated = (): boolean => false) {
+    this.isOutdated = isOutdated;
     this.#claude = claude;
     this.process = process;
     this.#host = host;
@@ -141,6 +143,10 @@ export class ClaudeChild implements Child {
   }
 
   hideTools(tools: string[]): Promise<Result<unknown>> {
+    if (this.isOutdated())
+      return Promise.resolve(
+        fail('outdated', 'It would also take in settings that loosen its sandbox.', 'Restart it.'),
+      );
     return hideTools(this.#control, tools);
   }
 

@@ -8,6 +8,7 @@ import { isPromptFile, readConfiguration } from './configuration/read.ts';
 import { foldersToWatch, watchConfiguration } from './configuration/watch.ts';
 import { locateClaude } from './locate.ts';
 import { askPayer } from './payer.ts';
+import { claudeSecrets } from './sandbox-settings.ts';
 import { removeAbandonedSessionFiles } from './session-files.ts';
 import { startChild, type StartNeeds } from './start.ts';
 import { withoutStreamedText } from './streamed-text.ts';
@@ -51,6 +52,7 @@ export function claudeDriver({ dataFolder, spawner, log, baseEnv, manualPath }: 
     removeLeftovers: () => removeAbandonedSessionFiles(dataFolder),
     withoutStreamedText,
     transcripts: claudeTranscripts,
+    secrets: claudeSecrets,
     configuration: claudeConfiguration,
   };
 }

@@ -5,6 +5,7 @@ import type { Child, ChildHost, Launch } from '../../interfaces/driver.ts';
 import type { Place } from '../../interfaces/workplace.ts';
 import type { Spawner } from '../../process/spawner.ts';
 import { childArguments, childVariables, pinSettings } from './arguments.ts';
+import { type ChildSettings, prepareSettings, sandboxVariables } from './child-settings.ts';
 import { ClaudeChild } from './claude-child.ts';
 
 export interface StartNeeds {
@@ -17,16 +18,29 @@ export function startChild(place: Place, launch: Launch, host: ChildHost, needs:
   const { program: file, frozenSettings } = launch;
   // A file, not an argument: settings may hold secrets.
   const path = join(needs.dataFolder, `approved-settings-${String(launch.agentId)}.json`);
+  let settings: ChildSettings;
   try {
-    if (frozenSettings !== null) writeFileSync(path, pinSettings(frozenSettings), { mode: 0o600 });
+    settings = prepareSettings(place, frozenSettings);
+    if (settings.json !== null) writeFileSync(path, pinSettings(settings.json), { mode: 0o600 });
   } catch (error) {
     return fail('settings-unwritable', `${path} cannot be written: ${messageOf(error)}.`, 'Free some disk space.');
   }
-  const args = childArguments(launch, frozenSettings === null ? null : { path, folder: place.cwd });
-  const variables = childVariables(launch);
+  const args = childArguments(launch, settings, path);
+  const variables = {
+    ...childVariables({ builtIns: launch.builtIns, addsFolders: settings.addedFolders.length > 0 }),
+    ...(place.sandbox && sandboxVariables(place.sandbox)),
+  };
   const command = { file, cwd: place.cwd, env: { ...place.env, ...variables } };
-  const child = new ClaudeChild(place.spawn({ file, args, variables }), host, { spawner: needs.spawner, command });
-  if (frozenSettings !== null) {
+  const { isOutdated } = settings;
+  const mayReloadSettings = (): boolean => host.mayReloadSettings() && !isOutdated();
+  const spawned = place.spawn({ file, args, variables });
+  const child = new ClaudeChild(
+    spawned,
+    { ...host, mayReloadSettings },
+    { spawner: needs.spawner, command },
+    isOutdated,
+  );
+  if (settings.json !== null) {
     child.finished
       .then(() => rmSync(path, { force: true }))
       .catch((error: unknown) => needs.log(`${path} cannot be removed: ${messageOf(error)}`));

@@ -26,7 +26,7 @@ export async function openTerminal(
   const pty = await place.spawnOnPty({
     file: program,
     args,
-    variables: { ...childVariables({ frozenSettings, builtIns: [] }), ...variables },
+    variables: { ...childVariables({ addsFolders: frozenSettings !== null, builtIns: [] }), ...variables },
     columns,
     rows,
     onOutput,

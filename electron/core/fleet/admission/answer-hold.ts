@@ -5,7 +5,7 @@ import type { AdmissionNeeds } from './facts.ts';
 
 /** Does what a person chose beside a hold. */
 export function answerHold(
-  agent: Pick<RunningAgent, 'id' | 'definition' | 'account'>,
+  agent: Pick<RunningAgent, 'id' | 'definition' | 'account' | 'workplace'>,
   answer: HoldAnswer,
   { spending, accounts, settings }: Pick<AdmissionNeeds, 'spending' | 'accounts' | 'settings'>,
 ): void {
@@ -20,6 +20,8 @@ export function answerHold(
       if (limitUsd !== null && isSpent(spending.budget(spender, limitUsd, now)))
         spending.raiseForToday(spender, limitUsd, now);
     }
+  } else if (answer === 'no-sandbox') {
+    agent.workplace.turnSandboxOff();
   } else if (key !== undefined && answer === 'accept-payer') {
     accounts.change(key, { payerAccepted: true });
   } else if (key !== undefined) {

@@ -3,6 +3,7 @@ import { dirname, sep } from 'node:path';
 import { watch } from 'chokidar';
 import { messageOf } from '../../../../shared/problem.ts';
 import { keepWatching } from '../../files/keep-watching.ts';
+import { isPlaceholder } from '../../files/placeholder.ts';
 import { compileGlobs } from './globs.ts';
 
 export interface FileChange {
@@ -75,7 +76,9 @@ export function watchFiles({ folder, globs, since, onBurst, onError }: FileWatch
     const files = [...touched].sort().flatMap((path) => {
       const stats = statOrNull(path);
       const stamp = stampOf(stats);
-      return stats && known.get(path) !== stamp ? { path, stamp, changedAt: stats.ctimeMs } : [];
+      return stats && known.get(path) !== stamp && !isPlaceholder(path)
+        ? { path, stamp, changedAt: stats.ctimeMs }
+        : [];
     });
     if (files.length > 0 && !onBurst(files.map(({ path, changedAt }) => ({ path: matcher.name(path), changedAt })))) {
       flushLater();

@@ -37,7 +37,7 @@ function mayBeRunBy(commands: string, file: string, wasThere: boolean): boolean 
 }
 
 /** As Claude Code merges settings: objects by key, and lists end to end. */
-function layOver(lower: unknown, upper: unknown): unknown {
+export function layOver(lower: unknown, upper: unknown): unknown {
   if (Array.isArray(lower) && Array.isArray(upper)) return [lower, upper].flat();
   if (!isRecord(lower) || !isRecord(upper)) return upper;
   return {

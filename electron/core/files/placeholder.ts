@@ -1,0 +1,18 @@
+import { lstatSync } from 'node:fs';
+
+/**
+ * On Linux a sandbox can only forbid the making of a file by putting something in its place. So while a command runs,
+ * each of these that the agent's folder lacks is there as an empty file.
+ */
+export const PLACEHOLDER_NAMES = `.bash_profile .bashrc .claude .gitconfig .gitmodules .idea .mcp.json .profile
+  .ripgreprc .vscode .zprofile .zshrc`.split(/\s+/);
+
+/** Bubblewrap makes them read-only, which tells them from an empty file of the user's. */
+export function isPlaceholder(path: string): boolean {
+  try {
+    const stats = lstatSync(path);
+    return stats.isFile() && stats.size === 0 && (stats.mode & 0o222) === 0;
+  } catch {
+    return false;
+  }
+}
