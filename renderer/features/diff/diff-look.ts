@@ -11,6 +11,7 @@ export const DIFF_LOOK = [
   highlightSpecialChars(),
   EditorView.theme({
     '&': { fontSize: '12px' },
+    '&.cm-merge-b': { borderLeft: '1px solid var(--color-line)' },
     '&.cm-focused': { outline: 'none' },
     '.cm-scroller': { fontFamily: 'var(--font-mono)', fontVariantLigatures: 'none', lineHeight: '20px' },
     '.cm-content': { padding: '0' },

@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type KeyboardEvent, type ReactElement, useId, useLayoutEffect, useRef } from 'react';
+import { type KeyboardEvent, memo, type ReactElement, useId, useLayoutEffect, useRef } from 'react';
 import type { ChangedFile } from '../../../shared/api/changes.ts';
 import { LineCounts } from '../changes/line-counts.tsx';
 import { FilePath, StatusMark } from './file-name.tsx';
@@ -17,7 +17,7 @@ interface FileListProps {
 export function FileList({ files, chosenAt, onChoose }: FileListProps): ReactElement {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  // oxlint-disable-next-line react/incompatible-library -- It warns of the React Compiler, which is not in use.
+  // eslint-disable-next-line react/incompatible-library -- It warns of the React Compiler, which is not in use.
   const list = useVirtualizer({
     count: files.length,
     getScrollElement: () => scroller.current,
@@ -48,7 +48,7 @@ export function FileList({ files, chosenAt, onChoose }: FileListProps): ReactEle
       aria-label="Changed files"
       aria-activedescendant={items.some(({ index }) => index === chosenAt) ? `${id}-${chosenAt}` : undefined}
       tabIndex={0}
-      className="group min-h-0 flex-1 overflow-y-auto outline-none"
+      className="group min-h-0 flex-1 overflow-y-auto bg-page contain-strict outline-none"
       onKeyDown={move}
     >
       <div className="relative" style={{ height: list.getTotalSize() }}>
@@ -67,9 +67,7 @@ export function FileList({ files, chosenAt, onChoose }: FileListProps): ReactEle
                 style={{ top: start, height: ROW_PX }}
                 onClick={() => onChoose(index)}
               >
-                <StatusMark status={file.status} />
-                <FilePath path={file.path} />
-                {file.isUndone ? <span className="text-sm text-muted">Undone</span> : <LineCounts {...file} />}
+                <FileLine file={file} />
               </div>
             )
           );
@@ -78,3 +76,13 @@ export function FileList({ files, chosenAt, onChoose }: FileListProps): ReactEle
     </div>
   );
 }
+
+const FileLine = memo(function FileLine({ file }: { file: ChangedFile }) {
+  return (
+    <>
+      <StatusMark status={file.status} />
+      <FilePath path={file.path} />
+      {file.isUndone ? <span className="text-sm text-muted">Undone</span> : <LineCounts {...file} />}
+    </>
+  );
+});

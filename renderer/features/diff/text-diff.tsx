@@ -100,7 +100,7 @@ export function TextDiff({ agentId, path, oldText, newText, hunks, onLeave }: Te
         role="group"
         aria-label="Lines"
         tabIndex={0}
-        className="min-h-0 flex-1 overflow-y-auto -outline-offset-2 [&_.cm-mergeView]:overflow-visible! [&_.cm-mergeViewEditor+*]:border-l"
+        className="min-h-0 flex-1 overflow-y-auto bg-card contain-strict -outline-offset-2 [&_.cm-mergeView]:overflow-visible!"
         onKeyDown={moveByLine}
       />
       {commented && (
