@@ -2,12 +2,14 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { AgentInput } from '../../shared/agent/definition.ts';
 import { type Inbox, inboxServerEntry, openInbox } from './inbox.ts';
+import { SHOP_FILES } from './shop.ts';
 
 export interface DemoFolders {
   inbox: Inbox;
   support: string;
   queue: string;
   disk: string;
+  shop: string;
 }
 
 const FAQ = `# FAQ
@@ -30,12 +32,14 @@ export function createDemoFolders(home: string): DemoFolders {
     support: path.join(home, 'support'),
     queue: path.join(home, 'reports'),
     disk: path.join(home, 'backups'),
+    shop: path.join(home, 'shop'),
   };
   write(path.join(folders.support, 'FAQ.md'), FAQ);
   const mcpServers = { inbox: inboxServerEntry(folders.inbox) };
   write(path.join(folders.support, '.mcp.json'), `${JSON.stringify({ mcpServers }, null, 2)}\n`);
   mkdirSync(path.join(folders.queue, 'queue'), { recursive: true });
   write(path.join(folders.disk, 'backup.log'), '');
+  for (const [name, text] of Object.entries(SHOP_FILES)) write(path.join(folders.shop, name), text);
   return folders;
 }
 
@@ -73,6 +77,17 @@ export function backupAgent({ disk }: DemoFolders): AgentInput {
     folder: disk,
     prompt: 'Read backup.log and say whether the latest backup succeeded.',
     triggers: [{ every: '45s' }],
+  };
+}
+
+/** Its first tick goes too far, so that there is something to review and to undo. */
+export function shopAgent({ shop }: Pick<DemoFolders, 'shop'>): AgentInput {
+  return {
+    name: 'shop-cleanup',
+    folder: shop,
+    prompt: 'Tidy up the code of the shop. Do not change what it does.',
+    triggers: [{ every: '30m' }],
+    tools: { default: 'off', allow: ['Read', 'Edit', 'Bash'] },
   };
 }
 

@@ -1,17 +1,21 @@
 import { oneLine } from '../../shared/format.ts';
 import type { MessageReply } from './model-reply.ts';
 import type { ModelRequest, ToolResult } from './model-request.ts';
+import { shopReply } from './shop.ts';
 import { supportReply } from './support-script.ts';
 
 /** The demo's model. It picks a job by the words of the prompt, and each step by the tool results so far. */
-export function demoReply({ prompt, toolResults }: ModelRequest): MessageReply {
+export function demoReply({ prompt, prompts, toolResults }: ModelRequest): MessageReply {
+  if (prompt.startsWith('About '))
+    return { text: 'Thank you. A real model would act on your comment, but I am a script.' };
+  if (/\btidy\b/i.test(prompt)) return shopReply(prompts.length === 1, toolResults);
   if (/list_dms|inbox/i.test(prompt)) return supportReply(prompt, toolResults);
   if (/\bcsv\b/i.test(prompt)) return salesReply(toolResults);
   if (/backup/i.test(prompt)) return backupReply(toolResults);
   return {
     text: [
       `You wrote: “${oneLine(prompt, 200)}”`,
-      'I am a script and not a model, so I know three jobs: the **inbox**, **CSV** files, and the **backup** log.',
+      'I am a script and not a model, so I know four jobs: the **inbox**, **CSV** files, the **backup** log, and to **tidy** the shop.',
     ].join('\n\n'),
   };
 }

@@ -42,7 +42,7 @@ export async function setDemoStage(userEnv: NodeJS.ProcessEnv, wordDelayMs?: num
     TICKWORK_CLAUDE: claude,
     TICKWORK_DEMO: '1',
   };
-  skipOnboarding(home, [folders.support, folders.queue, folders.disk]);
+  skipOnboarding(home, [folders.support, folders.queue, folders.disk, folders.shop]);
   return ok({ folders, env, close: model.close });
 }
 

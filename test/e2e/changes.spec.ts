@@ -1,7 +1,9 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from '@playwright/test';
-import { SHOP_FILES, shopReply } from '../../electron/demo/shop.ts';
+import { shopAgent } from '../../electron/demo/demo-agents.ts';
+import { demoReply } from '../../electron/demo/demo-script.ts';
+import { SHOP_FILES } from '../../electron/demo/shop.ts';
 import { inRoot } from '../../scripts/lib/paths.js';
 import { bash, calling } from '../support/scripts.ts';
 import { seriousFindings } from './axe.ts';
@@ -14,21 +16,21 @@ function writeFiles(folder, files: Record<string, string>) {
   }
 }
 
-async function expectAccessible(page) {
-  expect(await seriousFindings(page, { within: '[role=dialog]' })).toEqual([]);
+async function expectAccessible(page, within = '[role=dialog]') {
+  expect(await seriousFindings(page, { within })).toEqual([]);
 }
 
 test("the demo's bad tick is read, commented on, undone, redone and reviewed", async ({ box, open }) => {
   writeFiles(box.folder, { ...SHOP_FILES, 'private.txt': 'NOT-FOR-THE-MODEL' });
   const read = (name) => readFileSync(path.join(box.folder, name), 'utf8');
   const has = (name) => existsSync(path.join(box.folder, name));
-  box.model.script = ({ prompts, toolResults }) => {
+  box.model.script = (request) => {
     // As a person would, while the tick runs.
-    if (toolResults.length === 2) writeFiles(box.folder, { 'todo.md': 'Ask @private.txt\n' });
-    return shopReply(prompts.length === 1, toolResults);
+    if (request.toolResults.length === 2) writeFiles(box.folder, { 'todo.md': 'Ask @private.txt\n' });
+    return demoReply(request);
   };
   const { page, button, addAgent, act, tab, sidebar } = await open();
-  await addAgent({ name: 'shop', tools: { default: 'allow' } });
+  await addAgent({ ...shopAgent({ shop: box.folder }), triggers: [] });
   await act('Wake');
   const diff = page.getByRole('dialog', { name: 'Tick 1', exact: true });
   const preview = page.getByRole('dialog', { name: /^Undo/ });
@@ -90,6 +92,9 @@ test("the demo's bad tick is read, commented on, undone, redone and reviewed", a
   await test.step('All agents leads to the Changes tab until it is reviewed', async () => {
     await sidebar.getByRole('button', { name: 'All agents' }).click();
     await page.getByRole('region', { name: 'Agents' }).getByRole('button', { name: '1 to review' }).click();
+    await page.emulateMedia({ colorScheme: 'dark', reducedMotion: 'reduce' });
+    await expect(page.locator('.is-word').first()).toBeVisible();
+    await expectAccessible(page, 'main');
     await button('Mark as reviewed').click();
     await expect(page.getByText('Nothing to review')).toBeVisible();
     await page.getByRole('radio', { name: '24 hours' }).click();
@@ -123,12 +128,13 @@ test('a diff of 10,000 lines and 2,000 files keeps the page small, and shows an 
   await expect(diff.locator('.is-added .is-word').first()).toHaveText('after');
   for (const key of ['s', 's']) {
     await page.keyboard.press(key);
-    await expect(async () => {
-      await diff
-        .getByRole('group', { name: 'Lines' })
-        .evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
-      await expect(diff.getByText('const v9999 = after')).toBeInViewport({ timeout: 500 });
-    }).toPass();
+    await diff.getByRole('group', { name: 'Lines' }).evaluate(async (scroller) => {
+      // The end moves as the lines that come into view are measured.
+      while (!scroller.textContent.includes('v9999 = after')) {
+        scroller.scrollTo(0, scroller.scrollHeight);
+        await new Promise(requestAnimationFrame);
+      }
+    });
     expect(await diff.locator('*').count()).toBeLessThan(4000);
   }
   await diff.getByRole('listbox').press('End');
