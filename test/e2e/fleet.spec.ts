@@ -73,7 +73,7 @@ test('the keyboard reaches every action, panels keep their size, and fifty long 
     await expect(page.getByRole('heading', { level: 1 })).toHaveText('Spending');
     await runCommand('supp');
     await expect(prompt).toBeVisible();
-    await press('2');
+    await press('3');
     await expect(page.getByRole('tab', { selected: true })).toHaveText('Tools');
     await runCommand('edit the tick');
     await expect(prompt).toBeFocused();
