@@ -1,28 +1,20 @@
+import { readdirSync } from 'node:fs';
+import { inRoot } from './paths.js';
+
 const inCore = (...folders) => folders.map((folder) => `electron/core/${folder}`);
+
+const ABOVE_SUBJECTS = [['machines'], ['app'], ['fleet'], ['agent']];
+const BELOW_SUBJECTS = [['interfaces'], ['journal', 'briefing', 'git'], ['files', 'process', 'store']];
+
+/** Every other folder of the core, so that a new one is held to the rules from its first file. */
+const SUBJECTS = readdirSync(inRoot('electron/core')).filter(
+  (folder) => ![...ABOVE_SUBJECTS, ...BELOW_SUBJECTS].flat().includes(folder),
+);
 
 /** A folder may import the layers below its own. Folders of one layer never import each other. */
 const LAYERS = [
   ['electron/main', 'electron/cli'],
-  inCore('app'),
-  inCore('fleet'),
-  inCore('agent'),
-  inCore(
-    'drivers',
-    'workplace',
-    'triggers',
-    'gates',
-    'permissions',
-    'mcp',
-    'trust',
-    'merge',
-    'notes',
-    'prompt',
-    'own-tools',
-    'take-over',
-  ),
-  inCore('interfaces'),
-  inCore('journal', 'briefing', 'git'),
-  inCore('files', 'process', 'store'),
+  ...[...ABOVE_SUBJECTS, SUBJECTS, ...BELOW_SUBJECTS].map((folders) => inCore(...folders)),
   ['shared'],
 ];
 
