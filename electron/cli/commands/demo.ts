@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { backupAgent, queueAgent, supportAgent } from '../../demo/demo-agents.ts';
+import { backupAgent, queueAgent, shopAgent, supportAgent } from '../../demo/demo-agents.ts';
 import { receiveNextMessage, startArrivals } from '../../demo/demo-arrivals.ts';
 import { setDemoStage } from '../../demo/demo-stage.ts';
 import { tourInTerminal } from '../demo-tour/terminal-tour.ts';
@@ -35,7 +35,12 @@ async function demoInWindow(): Promise<void> {
   const { folders, env, close } = must(await setDemoStage(process.env, READING_PACE_MS));
   const stopArrivals = startArrivals(folders);
   try {
-    await tourInWindow(env, [supportAgent(folders, '5s'), queueAgent(folders), backupAgent(folders)]);
+    await tourInWindow(env, [
+      supportAgent(folders, '5s'),
+      queueAgent(folders),
+      backupAgent(folders),
+      shopAgent(folders),
+    ]);
   } finally {
     stopArrivals();
     await close();
