@@ -1,6 +1,7 @@
 import { disk } from './core/disk.ts';
 import { ingest } from './core/ingest.ts';
 import { restart } from './core/restart.ts';
+import { sandbox } from './core/sandbox.ts';
 import { snapshots } from './core/snapshots.ts';
 import { toolCalls } from './core/tool-calls.ts';
 import { wakeLatency } from './core/wake-latency.ts';
@@ -16,6 +17,7 @@ export const ROWS: Record<string, Row> = {
   webhook: wakeLatency,
   calls: toolCalls,
   restart,
+  sandbox,
   ingest,
   disk,
   snapshots,

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, mkdtempSync, rmSync } from 'node:fs';
+import { chownSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { HOOKS } from '../../../electron/core/drivers/claude/callbacks.ts';
@@ -10,6 +10,7 @@ import type { Sandbox } from '../../support/create-sandbox.ts';
 import { EVERYTHING, filesystemServer } from '../../support/reference-servers.ts';
 
 const STREAM = '--print --verbose --input-format stream-json --output-format stream-json --include-partial-messages';
+const CONFINED = ['--settings', JSON.stringify({ sandbox: { enabled: true, failIfUnavailable: true } })];
 const NOBODY = 65534;
 
 export const twoServers = (folder) => ({ everything: EVERYTHING, files: filesystemServer(folder) });
@@ -24,7 +25,9 @@ export function bareClaude(box: Sandbox) {
   const home = mkdtempSync(join(tmpdir(), 'tickwork-bare-'));
   // The CLI does not skip permissions for root, so the baseline runs as an ordinary user there.
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
-  if (user.uid) chownSync(home, NOBODY, NOBODY);
+  const folder = join(home, 'work');
+  mkdirSync(folder);
+  if (user.uid) for (const each of [home, folder]) chownSync(each, NOBODY, NOBODY);
   const options = { cwd: home, env: isolatedEnvironment({ home, modelUrl: box.model.url }), ...user };
   const flags = [
     '--dangerously-skip-permissions',
@@ -40,9 +43,11 @@ export function bareClaude(box: Sandbox) {
   }
 
   /** Resolves once its servers are connected. With `asks` it asks before each call, and is allowed at once. */
-  async function warm({ asks = false } = {}) {
-    const child = spawn(box.claude, [...STREAM.split(' '), ...flags], {
+  async function warm({ asks = false, confined = false } = {}) {
+    const child = spawn(box.claude, [...STREAM.split(' '), ...flags, ...(confined ? CONFINED : [])], {
       ...options,
+      // In its home folder, all of Claude Code's own files would need guarding too.
+      ...(confined && { cwd: folder }),
       stdio: ['pipe', 'pipe', 'inherit'],
     });
     const exited = once(child, 'exit');

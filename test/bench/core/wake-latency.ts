@@ -22,7 +22,7 @@ export const wakeLatency: Row = ({ quick }) =>
       return reachedAt - startedAt;
     };
 
-    const agent = await app.start({ triggers: [{ webhook: true }], ...NO_LIMITS });
+    const agent = await app.start({ triggers: [{ webhook: true }], sandbox: true, ...NO_LIMITS });
     await agent.child();
     const { url, token } = await app.call('webhook.get', { agentId: agent.id });
     const post = async () => {
