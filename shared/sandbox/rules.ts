@@ -50,6 +50,11 @@ export function withOpening(setting: SandboxSetting, { list, values }: Opening):
   return rules === null ? false : { ...rules, [list]: [...new Set([...rules[list], ...values])] };
 }
 
+export function withoutOpening(setting: SandboxSetting, { list, values }: Opening): SandboxSetting {
+  const rules = rulesOf(setting);
+  return rules === null ? false : { ...rules, [list]: rules[list].filter((value) => !values.includes(value)) };
+}
+
 /** A running process asks for each host that it does not know, so it needs no restart to reach more of them. */
 export function onlyAddsHosts(before: SandboxSetting, after: SandboxSetting): boolean {
   const [old, next] = [rulesOf(before), rulesOf(after)];

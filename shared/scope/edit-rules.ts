@@ -13,11 +13,7 @@ export const PRESETS = [
     description: 'It may read its folder and use read-only tools. The rest is off.',
   },
   { id: 'ask-first', label: 'Ask first', description: 'It may read its folder, and asks for the rest.' },
-  {
-    id: 'everything',
-    label: 'Everything',
-    description: 'It can run any command without asking, and so can do whatever you can on this computer.',
-  },
+  { id: 'everything', label: 'Everything', description: 'Every tool is allowed.' },
 ] as const;
 
 export type PresetId = (typeof PRESETS)[number]['id'];

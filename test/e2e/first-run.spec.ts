@@ -36,7 +36,7 @@ test('the first run names what is missing, and leads from a template and an earl
     await expect(checks.getByRole('alert')).toContainText('sign in with /login');
     install(`exec '${box.claude}' "$@"`);
     await button('Check again').click();
-    await expect(checks.getByRole('img', { name: 'Passed' })).toHaveCount(3);
+    await expect(checks.getByRole('img', { name: 'Passed' })).toHaveCount(4);
   });
 
   await test.step('a chosen folder shows what it holds, and what a template lacks there', async () => {

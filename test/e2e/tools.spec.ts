@@ -148,7 +148,7 @@ test('while the agent runs, a person adds a server, switches a tool off and appr
 
   await test.step('Everything comes with a warning, and Keep only what it used narrows it again', async () => {
     await choose('Presets', 'Everything');
-    await expect(dialog.getByRole('alert')).toContainText('whatever you can');
+    await expect(dialog.getByRole('alert')).toContainText('any command inside its sandbox');
     await button('Allow everything').click();
     await expect(page.getByRole('status', { name: 'Scope' })).toContainText('0 ask first, 0 off');
     box.model.script = calling([{ name: 'Glob', input: { pattern: '*' } }]);

@@ -11,7 +11,7 @@ const SCOPES = {
   },
   all: {
     label: 'Allow everything',
-    hint: 'It runs any command with your permissions, and does not ask.',
+    hint: 'It runs any command inside its sandbox, and uses any other tool, without asking.',
     tools: { ...DEFAULT_TOOL_RULES, default: 'allow', allow: [] },
   },
 } satisfies Record<string, { label: string; hint: string; tools: ToolRules }>;

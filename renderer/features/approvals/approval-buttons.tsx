@@ -4,7 +4,8 @@ import { revealHidden } from '../../../shared/timeline/describe-call.ts';
 import { attempt } from '../../state/api.ts';
 import { Button } from '../../ui/button.tsx';
 
-export function ApprovalButtons({ approval: { id, alwaysRules, expired } }: { approval: Approval }): ReactElement {
+export function ApprovalButtons({ approval }: { approval: Approval }): ReactElement {
+  const { id, alwaysRules, expired, host } = approval;
   const [isDenying, setDenying] = useState(false);
   const rules = revealHidden(alwaysRules.join(', '));
 
@@ -29,6 +30,16 @@ export function ApprovalButtons({ approval: { id, alwaysRules, expired } }: { ap
           onClick={() => attempt('approvals.answer', { id, allow: true, always: true }, `Always allowed: ${rules}`)}
         >
           Always allow
+        </Button>
+      )}
+      {host?.preset && (
+        <Button
+          title={`Saves these hosts: ${host.preset.join(', ')}`}
+          onClick={() =>
+            attempt('approvals.answer', { id, allow: true, preset: true }, 'Always allowed: package managers')
+          }
+        >
+          Allow all package managers
         </Button>
       )}
       {expired ? (

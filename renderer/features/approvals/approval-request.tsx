@@ -1,9 +1,10 @@
 import { Fragment, type ReactElement } from 'react';
-import { type Approval, nameOfRequest } from '../../../shared/approval.ts';
+import { type Approval, nameOfRequest, shownInput } from '../../../shared/approval.ts';
 import { asText, describeCall, revealHidden } from '../../../shared/timeline/describe-call.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
 import { shortPath } from '../../state/launch.ts';
+import { Badge } from '../../ui/badge.tsx';
 import { Countdown } from '../status/status-line.tsx';
 import { FileDiff } from '../trust/file-diff.tsx';
 import { ApprovalButtons } from './approval-buttons.tsx';
@@ -11,13 +12,16 @@ import { Questions } from './questions.tsx';
 
 /** The input is shown whole, never cut: it is what the person answers for. */
 export function ApprovalRequest({ approval }: { approval: Approval }): ReactElement {
-  const { tool, why, alwaysRules, questions } = approval;
-  const title = questions ? 'A question for you' : `Run ${nameOfRequest(approval, describeCall(approval, '').name)}?`;
+  const { tool, why, alwaysRules, questions, host, unconfined } = approval;
+  const title = titleOf(approval);
   return (
     <div role="group" aria-label={title} className="min-w-0 space-y-2 px-3.5 py-2.5">
       <div className="flex flex-wrap items-baseline gap-x-2 wrap-anywhere">
         <span className="font-semibold">{title}</span>
-        {!questions && <span className="text-muted">{revealHidden(why.replaceAll(/`([^`]+)`/g, '“$1”'))}</span>}
+        {unconfined && <Badge tone="warn">No sandbox</Badge>}
+        {!questions && !host && (
+          <span className="text-muted">{revealHidden(why.replaceAll(/`([^`]+)`/g, '“$1”'))}</span>
+        )}
       </div>
       {questions ? (
         <Questions key={approval.id} approval={approval} questions={questions} deadline={<Deadline {...approval} />} />
@@ -30,6 +34,7 @@ export function ApprovalRequest({ approval }: { approval: Approval }): ReactElem
           </div>
           {alwaysRules.length > 0 && (
             <p className="text-sm wrap-anywhere text-muted">
+              {host && 'Allow once lasts for this tick. '}
               Always allow saves <code>{revealHidden(alwaysRules.join(', '))}</code>
               {alwaysRules.includes(tool) && ', which covers every call of this tool'}
             </p>
@@ -40,10 +45,17 @@ export function ApprovalRequest({ approval }: { approval: Approval }): ReactElem
   );
 }
 
-function CallInput({ approval: { input, edit } }: { approval: Approval }): ReactElement {
+function titleOf(approval: Approval): string {
+  if (approval.questions) return 'A question for you';
+  if (approval.host) return revealHidden(approval.why);
+  return `Run ${nameOfRequest(approval, describeCall(approval, '').name)}?`;
+}
+
+function CallInput({ approval }: { approval: Approval }): ReactElement {
+  const { edit } = approval;
   const fields = (
     <dl className="grid grid-cols-[auto_1fr] gap-x-2 font-mono text-sm">
-      {Object.entries(input).map(([key, value]) => (
+      {Object.entries(shownInput(approval)).map(([key, value]) => (
         <Fragment key={key}>
           <dt className="max-w-48 wrap-anywhere text-muted">{revealHidden(key)}:</dt>
           <dd className="wrap-anywhere whitespace-pre-wrap">{revealHidden(asText(value, 2))}</dd>

@@ -5,6 +5,7 @@ import { type ReactElement, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useNavigation } from '../../state/navigation.ts';
 import { Badge } from '../../ui/badge.tsx';
+import { SandboxMark } from '../sandbox/sandbox-mark.tsx';
 import { StateMark } from '../status/state-mark.tsx';
 import { StatusLine } from '../status/status-line.tsx';
 import { type Command, commandGroups } from './commands.ts';
@@ -90,7 +91,10 @@ function Item({ group, command, close }: { group: string; command: Command; clos
       }}
     >
       {agent && <StateMark state={agent.state} />}
-      <span className="min-w-0 flex-1 truncate">{label}</span>
+      <span className="flex min-w-0 flex-1 items-center gap-1.5">
+        <span className="truncate">{label}</span>
+        {agent && <SandboxMark status={agent} />}
+      </span>
       <span className="max-w-1/2 truncate text-sm text-muted">
         {agent ? <StatusLine status={agent} /> : keys && <Badge>{formatKeys(keys)}</Badge>}
       </span>

@@ -56,7 +56,7 @@ export function Checks({ doctor: { value, problem, refresh } }: { doctor: Query<
 }
 
 function findingsOf(diagnosis: Diagnosis | undefined): [string, Finding][] {
-  const { claude, payer, problems } = diagnosis ?? {};
+  const { claude, payer, problems, noSandbox } = diagnosis ?? {};
   const found = claude?.ok ? claude.value : null;
   const fault = claude?.ok === false ? claude.problem : null;
   const isTooOld = fault?.code === 'claude-too-old';
@@ -65,7 +65,13 @@ function findingsOf(diagnosis: Diagnosis | undefined): [string, Finding][] {
     ['Claude Code', isTooOld ? 'Found' : (fault ?? (found && shortPath(found.path)))],
     ['Version', isTooOld ? fault : (found?.version ?? null)],
     ['Login', problems?.find(({ code }) => code === 'signed-out') ?? (paying ? `Billed to: ${paying}` : null)],
+    ['Sandbox', noSandbox === undefined ? null : sandboxFinding(noSandbox)],
   ];
+}
+
+function sandboxFinding(lack: Problem | null): Finding {
+  if (lack === null) return 'Works: an agent’s commands can change only its own folder';
+  return { ...lack, cause: `${lack.cause} Agents that could run a command unasked will be held.` };
 }
 
 function Check({ label, finding, waiting }: { label: string; finding: Finding; waiting: string }): ReactElement {

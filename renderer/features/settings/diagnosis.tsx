@@ -19,6 +19,8 @@ export function Diagnosis({ version }: { version: string }): ReactElement {
         <dd>{value ? claude : 'Looking…'}</dd>
         <dt>Who pays</dt>
         <dd>{value && (value.payer?.label ?? 'Unknown')}</dd>
+        <dt>Sandbox</dt>
+        <dd>{value && (value.noSandbox ? 'None on this machine' : 'Works')}</dd>
         <dt>Data folder</dt>
         <dd>
           <button
@@ -30,7 +32,7 @@ export function Diagnosis({ version }: { version: string }): ReactElement {
           </button>
         </dd>
       </dl>
-      {value?.problems.map((found) => (
+      {[value?.noSandbox ?? [], value?.problems ?? []].flat().map((found) => (
         <ProblemNotice key={found.cause} problem={found} actions={<Button onClick={refresh}>Check again</Button>} />
       ))}
     </>

@@ -3,6 +3,7 @@ import type { Totals } from '../../../shared/api/spending.ts';
 import { formatCount } from '../../../shared/format.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { openAgent } from '../../state/navigation.ts';
+import { SandboxMark } from '../sandbox/sandbox-mark.tsx';
 import { formatCents, SpendMeter } from '../status/spend-meter.tsx';
 import { formatCompact, sumOf, tokensOf, usdOf } from './sums.ts';
 
@@ -42,10 +43,11 @@ export function AgentTable({ rows, agents }: { rows: Totals[]; agents: AgentStat
               <th scope="row" className="max-w-0 text-left font-semibold normal-nums">
                 {agent ? (
                   <button
-                    className="block max-w-full truncate rounded-sm hover:underline"
+                    className="flex max-w-full items-center gap-1.5 rounded-sm hover:underline"
                     onClick={() => openAgent(agent.id)}
                   >
-                    {agent.name}
+                    <span className="truncate">{agent.name}</span>
+                    <SandboxMark status={agent} />
                   </button>
                 ) : (
                   <span className="font-normal text-muted">Deleted agents</span>

@@ -6,6 +6,7 @@ import { loadEarlierEvents } from '../../state/timeline-feed.ts';
 import { useTimeline } from '../../state/timeline.ts';
 import { Button } from '../../ui/button.tsx';
 import { ApprovalRequest } from '../approvals/approval-request.tsx';
+import { RemediesFor, StopRow } from '../sandbox/stops.tsx';
 import { CallRow } from './call-row.tsx';
 import { EventRow, LiveRow } from './event-row.tsx';
 import { LineRow, QuietRow } from './line-rows.tsx';
@@ -77,12 +78,17 @@ function cardContent(row: CardRow, folder: string): ReactNode {
     case 'call':
       return <CallRow row={row} folder={folder} />;
     case 'event':
-      return <EventRow row={row} />;
+      return row.event.type === 'notice' && row.event.stop ? <StopRow stop={row.event.stop} /> : <EventRow row={row} />;
     case 'live':
       return <LiveRow />;
     case 'approval':
       return <ApprovalRequest approval={row.approval} />;
     case 'ending':
-      return <EndingRow entry={row.entry} />;
+      return (
+        <>
+          <EndingRow entry={row.entry} />
+          <RemediesFor agentId={row.entry.agentId} reason={row.entry.reason ?? ''} className="px-3.5 pb-2" />
+        </>
+      );
   }
 }

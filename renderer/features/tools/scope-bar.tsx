@@ -13,7 +13,13 @@ import { type Proposal, ProposalDialog } from './proposal-dialog.tsx';
 import type { Scope } from './scope.ts';
 import { ServerDialog } from './server-dialog.tsx';
 
-export function ScopeBar({ scope, mcp }: { scope: Scope; mcp: McpDocument }): ReactElement {
+const EVERYTHING_WARNINGS = {
+  confined: 'It can run any command inside its sandbox, fetch any web page and call any server’s tool, without asking.',
+  unconfined: 'With no sandbox, it can run any command without asking, and so can do whatever you can.',
+};
+
+export function ScopeBar(props: { scope: Scope; mcp: McpDocument; isConfined: boolean }): ReactElement {
+  const { scope, mcp, isConfined } = props;
   const { agentId, rules, tools } = scope;
   const [open, setOpen] = useState<Proposal | 'new-server' | null>(null);
   const close = (): void => {
@@ -29,8 +35,8 @@ export function ScopeBar({ scope, mcp }: { scope: Scope; mcp: McpDocument }): Re
     onSelect() {
       setOpen({
         title: `Use the preset “${label}”?`,
-        description: id === 'everything' ? 'Every tool is allowed, inside its folder and outside.' : description,
-        warning: id === 'everything' ? description : undefined,
+        description,
+        warning: id === 'everything' ? EVERYTHING_WARNINGS[isConfined ? 'confined' : 'unconfined'] : undefined,
         action: id === 'everything' ? 'Allow everything' : 'Use this preset',
         change: (current) => applyPreset(current, id, tools),
       });

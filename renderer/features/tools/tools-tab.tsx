@@ -1,5 +1,6 @@
 import { type ReactElement, useState } from 'react';
 import type { Agent } from '../../../shared/agent/definition.ts';
+import type { Confinement } from '../../../shared/sandbox/walls.ts';
 import type { ScopeOverview } from '../../../shared/scope/overview.ts';
 import { useMinute } from '../../state/clock.ts';
 import { useLedgerChanges } from '../../state/fleet.ts';
@@ -10,6 +11,7 @@ import { reviewTrust } from '../../state/trust.ts';
 import { Button } from '../../ui/button.tsx';
 import { Notice, ProblemNotice } from '../../ui/notice.tsx';
 import type { TabProps } from '../agent/tab-props.ts';
+import { SandboxCard } from '../sandbox/sandbox-card.tsx';
 import { BuiltInCard } from './built-in-card.tsx';
 import { FilePanel } from './file-panel.tsx';
 import { useMcpCheck } from './mcp-check.ts';
@@ -44,6 +46,7 @@ export function ToolsTab({ status, agent }: TabProps): ReactElement | null {
   return (
     <Tools
       agent={agent}
+      confinement={status.sandbox ?? 'full'}
       overview={answer?.replaces === value ? answer.overview : value}
       isReviewShownAbove={status.holds.some(({ offer }) => offer === 'review-trust')}
       onAnswer={(overview) => {
@@ -56,15 +59,17 @@ export function ToolsTab({ status, agent }: TabProps): ReactElement | null {
 
 interface ToolsProps {
   agent: Agent;
+  confinement: Confinement;
   overview: ScopeOverview;
   isReviewShownAbove: boolean;
   onAnswer: (overview: ScopeOverview | null) => void;
 }
 
-function Tools({ agent, overview, isReviewShownAbove, onAnswer }: ToolsProps): ReactElement {
+function Tools({ agent, confinement, overview, isReviewShownAbove, onAnswer }: ToolsProps): ReactElement {
   const { id, definition } = agent;
   const mcp = useMcpDocument(id, overview.file, onAnswer);
   const check = useMcpCheck(agent, mcp.file);
+  const isConfined = confinement === 'full' || confinement === 'partial';
   const scope: Scope = {
     agentId: id,
     rules: definition.tools,
@@ -81,9 +86,10 @@ function Tools({ agent, overview, isReviewShownAbove, onAnswer }: ToolsProps): R
         {overview.trustSummary !== null && !isReviewShownAbove && (
           <Notice actions={<Button onClick={() => reviewTrust(id)}>Review</Button>}>{overview.trustSummary}</Notice>
         )}
-        <ScopeBar scope={scope} mcp={mcp} />
+        <ScopeBar scope={scope} mcp={mcp} isConfined={isConfined} />
         <ServerCards scope={scope} mcp={mcp} views={overview.servers} diagnostics={check.diagnostics} />
-        <BuiltInCard scope={scope} tools={overview.builtIns} />
+        <SandboxCard agent={agent} confinement={confinement} />
+        <BuiltInCard scope={scope} tools={overview.builtIns} isConfined={isConfined} />
         <OtherRulesCard scope={scope} />
       </div>
       <FilePanel mcp={mcp} check={check} />
