@@ -3,6 +3,7 @@ import { builtinModules } from 'node:module';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, type UserConfig } from 'vite';
+import { apiShapes } from './scripts/lib/api-shapes.js';
 
 const PROVIDED_BY_ELECTRON = ['electron', /^node:/, ...builtinModules];
 
@@ -16,6 +17,14 @@ const styleLicenses: Plugin = {
       (name) => `## ${name}\n\n${readFileSync(`${import.meta.dirname}/node_modules/${name}/LICENSE`, 'utf8')}`,
     );
     this.emitFile({ type: 'asset', fileName: 'licenses/styles.md', source: sections.join('\n') });
+  },
+};
+
+/** What another machine sends is checked against the API's own types. */
+const apiTypes: Plugin = {
+  name: 'api-types',
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'api-shapes.json', source: JSON.stringify(apiShapes()) });
   },
 };
 
@@ -41,12 +50,14 @@ const renderer: UserConfig = {
 
 /** Everything that runs on Node, Electron's or the system's. Dependencies are bundled, but for the native node-pty. */
 const electron: UserConfig = {
+  plugins: [apiTypes],
   // jsonc-parser's CommonJS build requires its parts in a way that no bundler can follow.
   ssr: { noExternal: true, resolve: { mainFields: ['module', 'main'] } },
   // write-file-atomic reads it, and a module has none.
   define: { __filename: 'import.meta.filename' },
   build: {
     ssr: true,
+    ssrEmitAssets: true,
     outDir: 'dist/electron',
     target: 'node22',
     license: { fileName: 'licenses/core.md' },

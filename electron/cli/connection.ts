@@ -1,11 +1,15 @@
 import type { ApiClient } from '../../shared/api/contract.ts';
+import { describeProblem, type Problem } from '../../shared/problem.ts';
 import type { AgentStatus } from '../../shared/status.ts';
 import { createCore } from '../core/app/create-core.ts';
 import { openDataFolder } from '../core/app/data-folder.ts';
 import { claimDataFolder } from '../core/app/ownership.ts';
-import type { Remote } from '../core/app/socket-client.ts';
 import { REAPER_SCRIPT } from '../core/app/supervise-data-folder.ts';
+import type { Dialer } from '../core/machines/greeting.ts';
+import { type Visited, visitMachine } from '../core/machines/visit-machine.ts';
 import { CommandFailure, must, mustAccept } from './failure.ts';
+import { chosenMachine } from './machines/on-machine.ts';
+import { printError } from './terminal.ts';
 
 /** With no supervisor up, `read` and `edit` open the database themselves, and `act` fails. */
 export type Access = 'read' | 'edit' | 'act';
@@ -18,9 +22,15 @@ const NO_SUPERVISOR = {
 
 export async function withApi<Value>(
   access: Access,
-  use: (api: ApiClient, remote: Remote | null) => Promise<Value>,
+  use: (api: ApiClient, remote: Visited | null) => Promise<Value>,
   env = process.env,
 ): Promise<Value> {
+  const machine = chosenMachine();
+  if (machine) {
+    const remote = await visit(machine);
+    return use(remote, remote).finally(remote.close);
+  }
+
   const dataFolder = must(openDataFolder(env));
   const claim = must(await claimDataFolder(dataFolder));
   if (claim.role === 'guest') return use(claim.remote, claim.remote).finally(claim.remote.close);
@@ -35,6 +45,11 @@ export async function withApi<Value>(
   } finally {
     claim.lock.release();
   }
+}
+
+async function visit(machine: Dialer): Promise<Visited> {
+  const tell = (lost: Problem | null): void => printError(lost ? describeProblem(lost) : `${machine.name} is back.`);
+  return must(await visitMachine(machine, tell));
 }
 
 export function withAgent(

@@ -4,6 +4,7 @@ import { nearest } from '../../shared/explain-issues.ts';
 import { describeProblem } from '../../shared/problem.ts';
 import { addActionCommands } from './commands/actions.ts';
 import { addApprovalCommands } from './commands/approvals.ts';
+import { addAttachCommand } from './commands/attach.ts';
 import { addConfigCommand } from './commands/config.ts';
 import { addDefinitionCommands } from './commands/definitions.ts';
 import { addDemoCommand } from './commands/demo.ts';
@@ -12,15 +13,18 @@ import { addDoctorCommand } from './commands/doctor.ts';
 import { addLogCommand } from './commands/log.ts';
 import { addLsCommand } from './commands/ls.ts';
 import { addMergeCommand } from './commands/merge.ts';
+import { addMachineCommands } from './commands/machine.ts';
 import { addPromptCommands } from './commands/prompt.ts';
 import { addQueueCommand } from './commands/queue.ts';
 import { addReportCommand } from './commands/report.ts';
 import { addRunCommand } from './commands/run.ts';
+import { addServiceCommands } from './commands/service.ts';
 import { addTicksCommand } from './commands/ticks.ts';
 import { addTrustCommand } from './commands/trust.ts';
 import { addUndoCommands } from './commands/undo.ts';
 import { addWebhookCommand } from './commands/webhook.ts';
 import { CommandFailure, EXIT, wrongUsage } from './failure.ts';
+import { chooseMachine, RanThere } from './machines/on-machine.ts';
 import { openWindow } from './open-window.ts';
 import { printError } from './terminal.ts';
 
@@ -42,6 +46,9 @@ const COMMANDS = [
   addMergeCommand,
   addWebhookCommand,
   addQueueCommand,
+  addMachineCommands,
+  addAttachCommand,
+  addServiceCommands,
   addConfigCommand,
   addDoctorCommand,
 ];
@@ -59,6 +66,7 @@ export async function runProgram(args: string[]): Promise<number> {
     await createProgram().parseAsync(args, { from: 'user' });
     return EXIT.done;
   } catch (error) {
+    if (error instanceof RanThere) return error.exitCode;
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
     if (error instanceof Error && 'syscall' in error) {
       printError(`${error.message}. Check that this folder and the paths that you gave exist and are yours.`);
@@ -74,6 +82,11 @@ function createProgram(): Command {
   const program = new Command('tickwork')
     .description('Supervises persistent Claude Code agents. With no command, opens the window.')
     .version(manifest.version)
+    .option('--on <machine>', 'do it on another machine')
+    .hook('preAction', async (root) => {
+      const { on } = root.opts<{ on?: string }>();
+      if (on !== undefined) await chooseMachine(on, root.args);
+    })
     .helpCommand(true)
     .addHelpText('after', HELP_FOOTER)
     .showHelpAfterError('Add --help to see how it is used.')

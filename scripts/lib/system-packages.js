@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { announce, runStep, ScriptError } from './run.js';
 
 const LIBRARY_PACKAGES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libxss1', 'libxtst6', 'libnotify4'];
+const SSHD = '/usr/sbin/sshd';
 
 /** Electron needs its desktop libraries even when it runs as plain Node. */
 export function installLibraries(executable) {
@@ -22,6 +24,24 @@ export function withDisplay(command, args) {
 export function installSandbox() {
   if (process.platform !== 'linux' || (onPath('bwrap') && onPath('socat'))) return;
   install(['bubblewrap', 'socat'], 'The tests run commands in a sandbox');
+}
+
+/** The tests start an sshd of their own, on loopback. */
+export function findSshd() {
+  const isRoot = process.getuid?.() === 0;
+  if (process.platform === 'linux' && !existsSync(SSHD)) {
+    // Debian would otherwise start its own, on port 22 of every address.
+    if (isRoot) writeKeepOff();
+    install(['openssh-server'], 'The tests reach another machine through a real sshd');
+  }
+  // Only its service makes this, and as root it does not start without it.
+  if (process.platform === 'linux' && isRoot) mkdirSync('/run/sshd', { recursive: true, mode: 0o755 });
+  return SSHD;
+}
+
+function writeKeepOff() {
+  mkdirSync('/etc/ssh', { recursive: true });
+  writeFileSync('/etc/ssh/sshd_not_to_be_run', '');
 }
 
 export function findSevenZip() {

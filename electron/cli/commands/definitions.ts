@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { readAgentFile } from '../../core/app/read-agent-file.ts';
 import { withAgent, withApi } from '../connection.ts';
 import { must, mustAccept } from '../failure.ts';
+import { chosenMachine } from '../machines/on-machine.ts';
 import { print, printError, printJson, shellWord } from '../terminal.ts';
 
 export function addDefinitionCommands(program: Command): void {
@@ -11,14 +12,16 @@ export function addDefinitionCommands(program: Command): void {
 }
 
 async function add(file: string): Promise<void> {
-  const definition = mustAccept(readAgentFile(file));
+  const definition = mustAccept(readAgentFile(file, { isForElsewhere: chosenMachine() !== null }));
   const { created } = mustAccept(await withApi('edit', (api) => api.call('agents.put', definition)));
   const { name, folder } = definition;
   if (!created) {
     print(`Updated ${name}.`);
     return;
   }
-  print(`Added ${name}, in ${folder}. Start it in the window, or with \`tickwork run ${shellWord(file)}\`.`);
+  const machine = chosenMachine();
+  const start = machine ? `--on ${machine.name} resume ${shellWord(name)}` : `run ${shellWord(file)}`;
+  print(`Added ${name}, in ${folder}. Start it in the window, or with \`tickwork ${start}\`.`);
 }
 
 function exportAgent(name: string): Promise<void> {

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { ApiClient } from '../../../shared/api/contract.ts';
 import type { Push } from '../../../shared/api/push.ts';
-import type { Remote } from '../../core/app/socket-client.ts';
+import type { Visited } from '../../core/machines/visit-machine.ts';
 import { findAgent, withApi } from '../connection.ts';
 import { CommandFailure, must } from '../failure.ts';
 import { jsonPrinter } from '../timeline/json-printer.ts';
@@ -29,7 +29,7 @@ export function addLogCommand(program: Command): void {
 async function followAcrossSupervisors(name: string, reader: TimelineReader): Promise<never> {
   // By id from the first look on, so that a renamed agent is still followed.
   let agentId: number | undefined;
-  const follow = async (api: ApiClient, remote: Remote | null): Promise<void> => {
+  const follow = async (api: ApiClient, remote: Visited | null): Promise<void> => {
     agentId ??= (await findAgent(api, name)).id;
     await (remote ? followRemote(remote, agentId, reader) : reader.catchUp(api, agentId));
   };
@@ -41,7 +41,7 @@ async function followAcrossSupervisors(name: string, reader: TimelineReader): Pr
   }
 }
 
-async function followRemote(remote: Remote, agentId: number, reader: TimelineReader): Promise<void> {
+async function followRemote(remote: Visited, agentId: number, reader: TimelineReader): Promise<void> {
   const early: Push[][] = [];
   const stopKeeping = remote.onPushes((pushes) => early.push(pushes));
   must(await remote.call('watch', { timelines: [agentId] }));

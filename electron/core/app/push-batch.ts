@@ -3,9 +3,11 @@ import type { Push } from '../../../shared/api/push.ts';
 /** About one frame: quick enough to look live, and one message however many agents stream. */
 const BATCH_MS = 16;
 
+export type Watched = Record<'timelines' | 'raw', Set<number>>;
+
 /** Gathers one client's pushes. */
 export class PushBatch {
-  watched = { timelines: new Set<number>(), raw: new Set<number>() };
+  watched: Watched = { timelines: new Set(), raw: new Set() };
   readonly #deliver: (pushes: Push[]) => void;
   #pushes: Push[] = [];
   #timer: NodeJS.Timeout | null = null;
@@ -15,8 +17,7 @@ export class PushBatch {
   }
 
   add(push: Push): void {
-    if ((push.type === 'raw' || push.type === 'terminal') && !this.watched.raw.has(push.agentId)) return;
-    if ((push.type === 'event' || push.type === 'live') && !this.watched.timelines.has(push.agentId)) return;
+    if (!isWanted(push, this.watched)) return;
     const joined = joinLive(this.#pushes.at(-1), push);
     if (joined) this.#pushes.pop();
     this.#pushes.push(joined ?? push);
@@ -32,6 +33,11 @@ export class PushBatch {
     this.#pushes = [];
     if (pushes.length > 0) this.#deliver(pushes);
   }
+}
+
+export function isWanted(push: Push, { timelines, raw }: Watched): boolean {
+  if (push.type === 'raw' || push.type === 'terminal') return raw.has(push.agentId);
+  return (push.type !== 'event' && push.type !== 'live') || timelines.has(push.agentId);
 }
 
 function joinLive(last: Push | undefined, next: Push): Push | null {

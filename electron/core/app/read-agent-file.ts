@@ -9,8 +9,8 @@ import { readTextFile } from '../files/read-text-file.ts';
 import { absolutePath } from '../files/real-path.ts';
 import { readPromptFile } from '../prompt/read-and-write.ts';
 
-/** The definition in an agent file, with its folder made absolute and its name filled in. */
-export function readAgentFile(file: string): Result<AgentDefinition> {
+/** The definition in an agent file, with its folder made absolute and its name filled in. Elsewhere, `~` stays. */
+export function readAgentFile(file: string, { isForElsewhere = false } = {}): Result<AgentDefinition> {
   const text = readTextFile(file);
   if (!text.ok && text.problem.code === 'not-a-file')
     return fail('bad-input', `${path.resolve(file)} is not a file.`, 'Name an agent file, such as agent.json.');
@@ -20,7 +20,8 @@ export function readAgentFile(file: string): Result<AgentDefinition> {
   if (!parsed.ok) return parsed;
 
   const { $schema, name, ...fields } = parsed.value;
-  const folder = absolutePath(fields.folder, path.dirname(file));
+  const isLeftAsIs = isForElsewhere && /^[~/]/.test(fields.folder);
+  const folder = isLeftAsIs ? fields.folder : absolutePath(fields.folder, path.dirname(file));
   if (/\p{Cc}/u.test(fields.folder) && !existsSync(folder)) {
     const cause = `${file}: the folder ${JSON.stringify(fields.folder)} holds a tab or a line break, which is how JSON reads \\t and \\n.`;
     return fail('bad-input', cause, BACKSLASH_REMEDY);

@@ -22,7 +22,11 @@ export const SUPERVISOR_GONE = fail(
   'Open the window or use `tickwork run`, then try again.',
 );
 
-const TOO_LARGE = fail('bad-input', 'That is more than Tickwork takes in one request (8 MB).', 'Make it shorter.');
+export const TOO_LARGE = fail(
+  'bad-input',
+  'That is more than Tickwork takes in one request (8 MB).',
+  'Make it shorter.',
+);
 
 /** Null where nobody answers at that address in time. */
 export function connectSocket(record: OwnerRecord, timeoutMs: number): Promise<Remote | null> {
@@ -54,6 +58,9 @@ function speakOver(socket: Socket, { kind, pid }: Owner, onWelcome: () => void):
         break;
       case 'pushes':
         for (const listener of listeners) listener(message.pushes);
+        break;
+      case 'visiting':
+      case 'pong':
     }
   });
   const closed = new Promise<void>((resolve) => {

@@ -2,9 +2,13 @@ import type { FolderFacts } from '../../../../shared/api/folder.ts';
 import { fail, type Result } from '../../../../shared/problem.ts';
 import type { Fleet } from '../../fleet/fleet.ts';
 import { inspectFolder, type TranscriptNeeds } from '../inspect-folder.ts';
+import { listFolders } from '../list-folders.ts';
 import type { Handlers } from './handler.ts';
 
-export function folderHandlers(fleet: Fleet, needs: TranscriptNeeds): Handlers<'folder.inspect' | 'agents.fork'> {
+export function folderHandlers(
+  fleet: Fleet,
+  needs: TranscriptNeeds,
+): Handlers<'folder.inspect' | 'folder.list' | 'agents.fork'> {
   const inspect = (folder: string): Promise<Result<FolderFacts>> =>
     inspectFolder(
       folder,
@@ -13,6 +17,7 @@ export function folderHandlers(fleet: Fleet, needs: TranscriptNeeds): Handlers<'
     );
   return {
     'folder.inspect': ({ folder }) => inspect(folder),
+    'folder.list': ({ folder }) => listFolders(folder),
     'agents.fork': async ({ definition, sessionId }) => {
       const facts = await inspect(definition.folder);
       if (!facts.ok) return facts;
