@@ -35,8 +35,8 @@ export interface SearchPage {
 
 export const searchMethods = {
   /**
-   * Finds the text as typed, whatever its case and spacing. Each call does a bounded amount of work, so a client
-   * cancels a search by not asking for its next page.
+   * Finds the words in any order and a quoted phrase as typed, whatever their case. Each call does a bounded amount of
+   * work, so a client cancels a search by not asking for its next page.
    */
   'search.page': answering<SearchPage>()(
     z.strictObject({

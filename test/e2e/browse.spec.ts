@@ -119,8 +119,8 @@ test('a history is unfolded, filtered, reached by date and by search, copied and
   await test.step('a search hit opens at its own row, though it is early in a long tick that is folded', async () => {
     await page.getByRole('radio', { name: 'Outcomes' }).click();
     await sidebar.getByRole('button', { name: 'Search' }).click();
-    await page.getByRole('textbox', { name: 'Search the history' }).fill('pattern-0-');
-    await page.getByRole('main').getByRole('button', { name: 'pattern-0-' }).click();
+    await page.getByRole('textbox', { name: 'Search the history' }).fill('pattern-0- glob');
+    await page.keyboard.press('Enter');
     await expect(firstGlob).toBeInViewport();
     await expect(firstGlob).toHaveAttribute('aria-expanded', 'true');
   });

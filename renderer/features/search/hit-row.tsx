@@ -1,14 +1,23 @@
-import { type KeyboardEventHandler, type ReactElement } from 'react';
+import { type KeyboardEventHandler, type ReactElement, type ReactNode } from 'react';
 import type { SearchHit } from '../../../shared/api/search.ts';
 import { formatCount } from '../../../shared/format.ts';
+import { searchTerms } from '../../../shared/search-terms.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { openEntry } from '../../state/navigation.ts';
 import { Badge } from '../../ui/badge.tsx';
 
-export function HitRow({ hit, onKeyDown }: { hit: SearchHit; onKeyDown: KeyboardEventHandler }): ReactElement | null {
-  const { agentId, entryId, seq, number, at, label, isCode, snippet } = hit;
+const MARK = 'rounded-xs bg-accent/20 font-medium text-ink';
+
+interface HitRowProps {
+  hit: SearchHit;
+  sought: string;
+  onKeyDown: KeyboardEventHandler;
+}
+
+export function HitRow({ hit, sought, onKeyDown }: HitRowProps): ReactElement | null {
+  const { agentId, number, at, label, isCode, snippet } = hit;
   const name = useFleet((fleet) => fleet.agents.get(agentId)?.name);
   const today = useToday();
   if (name === undefined) return null;
@@ -16,7 +25,7 @@ export function HitRow({ hit, onKeyDown }: { hit: SearchHit; onKeyDown: Keyboard
     <li>
       <button
         className="block w-full scroll-mt-14 space-y-0.5 px-3.5 py-2.5 text-left -outline-offset-2 hover:bg-hover/60"
-        onClick={() => openEntry(agentId, entryId, seq ?? undefined)}
+        onClick={() => openHit(hit)}
         onKeyDown={onKeyDown}
       >
         <span className="flex items-center gap-2">
@@ -26,11 +35,29 @@ export function HitRow({ hit, onKeyDown }: { hit: SearchHit; onKeyDown: Keyboard
           <span className="ml-auto text-sm whitespace-nowrap text-muted tabular-nums">{formatMoment(at, today)}</span>
         </span>
         <span className={`line-clamp-2 wrap-anywhere text-muted ${isCode ? 'font-mono text-sm/5' : ''}`}>
-          {snippet.before.startsWith(`${label} `) ? snippet.before.slice(label.length) : snippet.before}
-          <mark className="rounded-xs bg-accent/20 font-medium text-ink">{snippet.match}</mark>
-          {snippet.after}
+          {marked(snippet.before.startsWith(`${label} `) ? snippet.before.slice(label.length) : snippet.before, sought)}
+          <mark className={MARK}>{snippet.match}</mark>
+          {marked(snippet.after, sought)}
         </span>
       </button>
     </li>
+  );
+}
+
+export function openHit({ agentId, entryId, seq }: SearchHit): void {
+  openEntry(agentId, entryId, seq ?? undefined);
+}
+
+function marked(text: string, sought: string): ReactNode {
+  const terms = searchTerms(sought).map((term) => term.replaceAll(/[\\^$.*+?()[\]{}|]/g, String.raw`\$&`));
+  if (terms.length === 0) return text;
+  return text.split(new RegExp(`(${terms.join('|')})`, 'i')).map((piece, index) =>
+    index % 2 === 0 ? (
+      piece
+    ) : (
+      <mark key={index} className={MARK}>
+        {piece}
+      </mark>
+    ),
   );
 }

@@ -4,13 +4,14 @@ import { MAX_SEARCH_LENGTH } from '../../../shared/api/search.ts';
 import { counted } from '../../../shared/format.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
+import { withFirstHit } from '../../state/first-hit.ts';
 import { search, searchOn, stopSearch, useSearch } from '../../state/search.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { Page } from '../../ui/layout.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { AgentFilter } from '../status/agent-filter.tsx';
-import { HitRow } from './hit-row.tsx';
+import { HitRow, openHit } from './hit-row.tsx';
 
 const ARROW_STEPS: Partial<Record<string, number>> = { ArrowDown: 1, ArrowUp: -1 };
 
@@ -27,7 +28,7 @@ export function SearchScreen(): ReactElement {
     // These keys also pick among an input method's candidates.
     if (event.nativeEvent.isComposing) return;
     if (event.key === 'Escape') stopSearch();
-    if (event.key === 'Enter' && event.target === box.current) search({});
+    if (event.key === 'Enter' && event.target === box.current) withFirstHit(openHit);
     const step = ARROW_STEPS[event.key];
     if (step === undefined) return;
     event.preventDefault();
@@ -43,7 +44,7 @@ export function SearchScreen(): ReactElement {
           <input
             ref={box}
             aria-label="Search the history"
-            placeholder="A word, a path, an error message…"
+            placeholder='Words, a path, or "an exact phrase"'
             className="h-9 control pl-9"
             spellCheck={false}
             maxLength={MAX_SEARCH_LENGTH}
@@ -58,7 +59,7 @@ export function SearchScreen(): ReactElement {
       {hits.length > 0 && (
         <ul ref={list} aria-label="Results" className="shrink-0 divide-y overflow-hidden card">
           {hits.map((hit) => (
-            <HitRow key={`${String(hit.entryId)} ${String(hit.seq)}`} hit={hit} onKeyDown={onKeyDown} />
+            <HitRow key={`${String(hit.entryId)} ${String(hit.seq)}`} hit={hit} sought={text} onKeyDown={onKeyDown} />
           ))}
         </ul>
       )}
@@ -73,14 +74,15 @@ function Progress(): ReactElement {
   if (text.trim() === '') {
     return (
       <EmptyState icon={Search} title="Search every agent’s history">
-        Replies, commands, output, edits and notes. Type it as it appears: punctuation counts, and case does not.
+        Replies, commands, output, edits and notes. Words can be in any order, and quotes find an exact phrase. Enter
+        opens the first result.
       </EmptyState>
     );
   }
   if (next === null && hits.length === 0) {
     return (
       <EmptyState icon={SearchX} title="Nothing found">
-        The words must stand together, as you typed them. Try fewer{agentId !== undefined && ', or every agent'}.
+        No reply, command or note has all of these words. Try fewer{agentId !== undefined && ', or every agent'}.
       </EmptyState>
     );
   }

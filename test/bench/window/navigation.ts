@@ -11,9 +11,9 @@ import { FEW_EVENTS, MANY_EVENTS, sandboxWithHistory } from './stored-history.ts
 const PAUSE_MS = 80;
 const COMMON = { text: 'property', hits: 40 };
 /** Most rows have these words, and none has them in this order. */
-const ABSENT = { text: 'the interface of the the', hits: 0 };
+const ABSENT = { text: '"the interface of the the"', hits: 0 };
 /** The worst case: it is absent, and too short for the index to rule out many blocks. */
-const ABSENT_AND_SHORT = { text: 'is the of', hits: 0 };
+const ABSENT_AND_SHORT = { text: '"is the of"', hits: 0 };
 const SIDEBAR_SEARCH = { name: 'Search' };
 
 /** Each arranges what it needs, and gives the time of its last step. */

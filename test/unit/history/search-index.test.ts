@@ -8,6 +8,7 @@ import { pruneStep } from '../../../electron/core/store/retention.ts';
 import { BLOCK_CHARACTERS } from '../../../electron/core/store/search/blocks.ts';
 import { compactStep, indexStep } from '../../../electron/core/store/search/index-step.ts';
 import { ROWS_PER_PAGE, searchPage } from '../../../electron/core/store/search/search-page.ts';
+import { searchTerms } from '../../../shared/search-terms.ts';
 import { history, queriesOf } from '../../support/history.ts';
 import { findAll, indexAll, said } from './searching.ts';
 
@@ -64,7 +65,9 @@ test('a search gives what a plain scan gives, whatever is written, indexed and d
       const text = letters?.splice(cut[1], cut[2]).join('').trim() || typed;
       const agentId = agents[agent];
       const expected = rows.filter(
-        (row) => row.text.toLowerCase().includes(text.toLowerCase()) && (agentId ?? row.agentId) === row.agentId,
+        (row) =>
+          searchTerms(text.toLowerCase()).every((term) => row.text.toLowerCase().includes(term)) &&
+          (agentId ?? row.agentId) === row.agentId,
       );
       const found = [];
       for (let cursor; cursor !== null; compactStep(database) || indexStep(database)) {
@@ -104,8 +107,10 @@ test('a search reads no row but its hits and few blocks, even where every row ha
   const searches = [
     ['needle', 1],
     ['世界', 1],
-    ['the interface of the the', 0],
-    ['the type is the value', 0],
+    ['needle the', 1],
+    ['interface needle', 0],
+    ['"the interface of the the"', 0],
+    ['"the type is the value"', 0],
     ['interface', 0, other],
   ].map(([text, hits, agentId]) => {
     const reads = readsOf(database, () => expect(findAll(database, text, { agentId })).toHaveLength(hits));

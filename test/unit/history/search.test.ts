@@ -41,7 +41,22 @@ test.each(['before', 'after'])('text is found as typed %s it is indexed', (when)
     'Edit',
   ]);
   // The JSON's keys are no part of the text, and having every trigram is not enough.
-  expect(['isError', 'nested', '[31m', 'say "hello" say "hello"', '\u001b[0m'].flatMap(matches)).toEqual([]);
+  expect(['isError', 'nested', '[31m', '"twice say"', '\u001b[0m'].flatMap(matches)).toEqual([]);
+});
+
+test.each(['before', 'after'])('words are found in any order, and a quoted phrase exactly, %s indexing', (when) => {
+  const { database, addAgent, tick } = history();
+  const texts = ['the tax test fails', 'a test of the tax rate', 'tax alone', 'test alone', '{"tax": 1}'];
+  tick(addAgent('one'), texts.map(said));
+  if (when === 'after') indexAll(database);
+  const found = (text) =>
+    findAll(database, text).map(({ snippet }) => `${snippet.before}[${snippet.match}]${snippet.after}`);
+
+  expect(found('tax test')).toEqual(['a [test] of the tax rate', 'the [tax test] fails']);
+  for (const text of ['"tax test"', 'fails "TAX  test"', '"tax test'])
+    expect(found(text)).toEqual(['the [tax test] fails']);
+  expect(found('"tax":')).toEqual(['{["tax":] 1}']);
+  expect(['"test tax"', 'rate fails', '" "'].flatMap(found)).toEqual([]);
 });
 
 test('hits come once each, newest first, across agents, notes, and indexed and unindexed rows', () => {

@@ -70,10 +70,11 @@ export function deleteBlock(database: Database, { id }: Block): void {
   database.run('DELETE FROM search_blocks WHERE id = ?', id);
 }
 
-export function linesWith(database: Database, block: Block, sought: string): Line[] {
+export function linesWith(database: Database, block: Block, terms: string[]): Line[] {
   const text = readText(database, block);
-  if (!text.includes(sought, text.indexOf('\n'))) return [];
-  return linesOf(block, text).filter((line) => line.text.includes(sought));
+  const firstRow = text.indexOf('\n');
+  if (!terms.every((term) => text.includes(term, firstRow))) return [];
+  return linesOf(block, text).filter((line) => terms.every((term) => line.text.includes(term)));
 }
 
 export function filterOf(database: Database, block: Block): Filter {

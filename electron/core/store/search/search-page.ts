@@ -1,4 +1,5 @@
 import type { SearchCursor, SearchHit, SearchPage, Snippet } from '../../../../shared/api/search.ts';
+import { searchTerms } from '../../../../shared/search-terms.ts';
 import { AFTER_ALL, type Database } from '../database.ts';
 import { mendingIndex } from './mend.ts';
 import { fold, plain } from './passage.ts';
@@ -22,11 +23,12 @@ export function searchPage(database: Database, query: SearchQuery): SearchPage {
 }
 
 function readPage(database: Database, { text, agentId, cursor, limit }: SearchQuery): SearchPage {
-  const sought = fold(plain(text));
-  if (sought === '') return { hits: [], next: null, reachedAt: null };
+  const typed = fold(plain(text));
+  const terms = [...new Set(searchTerms(typed))].toSorted((a, b) => b.length - a.length);
+  if (terms.length === 0) return { hits: [], next: null, reachedAt: null };
   const next = { events: AFTER_ALL, entries: AFTER_ALL, ...cursor };
   const streams = SOURCES.map((source) => {
-    const steps = walk(database, source, { text: sought, agentId }, next[source.name]);
+    const steps = walk(database, source, { terms, agentId }, next[source.name]);
     return { source, steps, head: steps.next().value };
   });
 
@@ -39,7 +41,7 @@ function readPage(database: Database, { text, agentId, cursor, limit }: SearchQu
     const { row } = step;
     if (room <= 0 || hits.length === limit) return { hits, next, reachedAt };
 
-    const hit = row && (agentId ?? row.agentId) === row.agentId ? hitIn(source, row, sought) : null;
+    const hit = row && (agentId ?? row.agentId) === row.agentId ? hitIn(source, row, typed, terms) : null;
     if (hit) hits.push(hit);
     room -= step.cost;
     reachedAt = step.at;
@@ -48,13 +50,16 @@ function readPage(database: Database, { text, agentId, cursor, limit }: SearchQu
   }
 }
 
-function hitIn(source: Source, row: Row, sought: string): SearchHit | null {
+function hitIn(source: Source, row: Row, typed: string, terms: string[]): SearchHit | null {
   const passage = passageOf(source, row);
-  const start = passage ? fold(passage.text).indexOf(sought) : -1;
-  if (passage === null || start === -1) return null;
+  const folded = fold(passage?.text ?? '');
+  if (passage === null || !terms.every((term) => folded.includes(term))) return null;
+  // Where the words do stand together, that is the place to show.
+  const shown = [typed, ...terms].find((each) => folded.includes(each)) ?? '';
+  const start = folded.indexOf(shown);
   const { key, content, ...place } = row;
   const { text, ...look } = passage;
-  return { ...place, ...look, snippet: snippetOf(text, start, start + sought.length) };
+  return { ...place, ...look, snippet: snippetOf(text, start, start + shown.length) };
 }
 
 function snippetOf(text: string, start: number, end: number): Snippet {

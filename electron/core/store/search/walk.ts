@@ -4,8 +4,8 @@ import { gramsOf, mayHoldAll } from './gram-filter.ts';
 import { indexedTo, type Row, type Source } from './sources.ts';
 
 export interface Sought {
-  /** Plain and folded. */
-  text: string;
+  /** Plain and folded. The longest is first, as the likeliest to rule a text out. */
+  terms: string[];
   agentId: number | undefined;
 }
 
@@ -24,7 +24,7 @@ const KEYS_PER_READ = 50;
 const ROW_CHARACTERS_PER_COST = 1024;
 const BLOCK_CHARACTERS_PER_COST = 4096;
 
-/** Newest first: every row that the index has yet to take in, and then those in which it finds the text. */
+/** Newest first: every row that the index has yet to take in, and then those in which it finds the terms. */
 export function* walk(database: Database, source: Source, sought: Sought, before: number): Generator<Step, undefined> {
   const { name, key } = source;
   const scan = `SELECT ${key} AS key FROM ${name} WHERE ${key} > ? AND ${key} < ? ORDER BY ${key} DESC LIMIT ?`;
@@ -35,12 +35,12 @@ export function* walk(database: Database, source: Source, sought: Sought, before
     below = keys[KEYS_PER_READ - 1]?.key;
   }
 
-  const grams = gramsOf(sought.text, sought.agentId);
+  const grams = sought.terms.flatMap((term) => gramsOf(term, sought.agentId));
   for (const block of blocksBefore(database, source, before)) {
     let cost = 1;
     if (mayHoldAll(filterOf(database, block), grams)) {
       cost += block.characters / BLOCK_CHARACTERS_PER_COST;
-      const lines = linesWith(database, block, sought.text).filter(
+      const lines = linesWith(database, block, sought.terms).filter(
         (line) => line.key < before && (sought.agentId ?? line.agentId) === line.agentId,
       );
       yield* rowsOf(database, source, lines.reverse());
