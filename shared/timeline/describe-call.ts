@@ -20,7 +20,7 @@ export function describeCall({ tool, mcp, input }: Call, folder: string): { name
   const parts =
     typeof subject === 'string'
       ? [withinFolder(subject, folder)]
-      : Object.entries(input).map(([key, value]) => `${key} ${asText(value)}`);
+      : Object.entries(input).map(([key, value]) => `${key} ${withinFolder(asText(value), folder)}`);
   return {
     name: ownName ?? (tool === 'Agent' ? 'Subagent' : tool),
     gist: oneLine((server === undefined ? parts : [server, ...parts]).join(' · '), MAX_GIST_LENGTH),
@@ -39,6 +39,13 @@ export function revealHidden(text: string): string {
   );
 }
 
-function withinFolder(path: string, folder: string): string {
-  return path.startsWith(folder) && /^[\\/]./.test(path.slice(folder.length)) ? path.slice(folder.length + 1) : path;
+/** The text with each path inside the folder made relative to it. */
+export function withinFolder(text: string, folder: string): string {
+  if (folder === '') return text;
+  const literal = folder.replaceAll(/[\\^$.*+?()[\]{}|]/g, String.raw`\$&`);
+  // Also straight after a colour code, which ends in `m`.
+  return text.replaceAll(
+    new RegExp(String.raw`(?<=^|[^\w./~-]|\[[\d;]+m)(file://)?${literal}[\\/](?=[\w.@*])`, 'g'),
+    '',
+  );
 }

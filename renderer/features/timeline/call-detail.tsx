@@ -1,20 +1,23 @@
 import { Circle, CircleCheck, CircleDot } from 'lucide-react';
-import { Fragment, type ReactElement } from 'react';
+import { Fragment, type ReactElement, useMemo } from 'react';
 import type { EventOf } from '../../../shared/events.ts';
-import { asText } from '../../../shared/timeline/describe-call.ts';
+import { asText, withinFolder } from '../../../shared/timeline/describe-call.ts';
 import type { RowOf } from '../../../shared/timeline/rows.ts';
 import type { Task } from '../../../shared/timeline/tasks.ts';
+import { tellingPart } from '../../../shared/timeline/telling-part.ts';
 import { Diff } from '../../ui/diff.tsx';
 import { Output } from '../../ui/output.tsx';
 
 const PREVIEW_LINES = 4;
 const UNDER_NAME = 'pr-3.5 pb-2 pl-9';
 
-/** What a closed call still shows: its diff, images or task list, and the start of a command's output or an error. */
-export function CallPreview({ row }: { row: RowOf<'call'> }): ReactElement {
+/** What a closed call still shows: its diff, images or task list, and the gist of a command's output or an error. */
+export function CallPreview({ row, folder }: { row: RowOf<'call'>; folder: string }): ReactElement {
   const { call, result, decision } = row;
-  const isTelling = result?.isError === true || call.tool === 'Bash';
-  const text = decision?.type === 'denied' ? decision.reason : isTelling ? (result?.text ?? '') : '';
+  const text = useMemo(
+    () => withinFolder(decision?.type === 'denied' ? decision.reason : previewOf(call.tool, result), folder),
+    [call.tool, result, decision, folder],
+  );
   return (
     <>
       {text.trim() !== '' && (
@@ -25,6 +28,12 @@ export function CallPreview({ row }: { row: RowOf<'call'> }): ReactElement {
       <Attachments result={result} tasks={row.tasks} />
     </>
   );
+}
+
+function previewOf(tool: string, result: EventOf<'tool-result'> | undefined): string {
+  if (result === undefined) return '';
+  if (tool === 'Bash') return tellingPart(result.text, result.isError, PREVIEW_LINES);
+  return result.isError ? result.text : '';
 }
 
 /** The whole input and the whole result. */
@@ -97,7 +106,7 @@ function TaskLine({ task: { subject, status } }: { task: Task }): ReactElement {
         role="img"
         aria-label={isDone ? 'Done' : status === 'in_progress' ? 'In progress' : 'To do'}
         size={13}
-        className={`mt-[3.5px] shrink-0 ${isDone ? 'text-good' : 'text-muted'}`}
+        className="mt-[3.5px] shrink-0 text-muted"
       />
       {subject}
     </li>

@@ -14,13 +14,13 @@ import { Chevron, RowToggle } from './row-toggle.tsx';
 
 export const REFUSALS: Record<Refuser, string> = {
   person: 'Denied by you',
-  scope: 'Not in scope',
+  scope: 'Not allowed',
   timeout: 'No answer in time',
   claude: 'Refused by Claude Code',
 };
 
 const MARKS = {
-  done: <Check role="img" aria-label="Done" size={14} className="shrink-0 text-good" />,
+  done: <Check role="img" aria-label="Done" size={14} className="shrink-0 text-muted" />,
   failed: <X role="img" aria-label="Failed" size={14} className="shrink-0 text-bad" />,
   denied: <Ban role="img" aria-label="Denied" size={14} className="shrink-0 text-warn" />,
   running: <LoaderCircle role="img" aria-label="Running" size={14} className="shrink-0 animate-spin text-accent" />,
@@ -50,7 +50,7 @@ export function CallRow({ row, folder }: { row: RowOf<'call'>; folder: string })
           {result && progress !== 'denied' && formatDuration(Math.max(0, result.at - startedAt))}
         </span>
       </RowToggle>
-      {isOpen ? <CallDetail row={row} /> : <CallPreview row={row} />}
+      {isOpen ? <CallDetail row={row} /> : <CallPreview row={row} folder={folder} />}
     </>
   );
 }
