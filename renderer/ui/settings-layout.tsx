@@ -1,5 +1,6 @@
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import type { Problem } from '../../shared/problem.ts';
+import { useUnsavedReminder } from '../state/unsaved.ts';
 import { Button } from './button.tsx';
 import { ProblemNotice } from './notice.tsx';
 
@@ -25,13 +26,24 @@ interface SaveBarProps {
   onDiscard: () => void;
 }
 
-/** Shown below a settings page while it has unsaved changes. */
+/** Shown below a settings page while it has unsaved changes. Enter in a field of that page presses Save. */
 export function SaveBar({ problem, onSave, onDiscard }: SaveBarProps): ReactElement {
+  const bar = useRef<HTMLDivElement>(null);
+  const save = useRef<HTMLButtonElement>(null);
+  useUnsavedReminder(true, 'Your changes to the settings are not saved yet. They are there when you come back.');
+  useEffect(() => {
+    const page = bar.current?.parentElement;
+    function onKeyDown({ key, target, isComposing }: KeyboardEvent): void {
+      if (key === 'Enter' && !isComposing && target instanceof HTMLInputElement) save.current?.click();
+    }
+    page?.addEventListener('keydown', onKeyDown);
+    return () => page?.removeEventListener('keydown', onKeyDown);
+  }, []);
   return (
-    <div className="space-y-3 border-t bg-side px-6 py-3">
+    <div ref={bar} className="space-y-3 border-t bg-side px-6 py-3">
       {problem && <ProblemNotice problem={problem} />}
       <div className="flex items-center gap-2">
-        <Button variant="primary" onClick={onSave}>
+        <Button ref={save} variant="primary" onClick={onSave}>
           Save changes
         </Button>
         <Button onClick={onDiscard}>Discard</Button>
