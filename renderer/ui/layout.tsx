@@ -18,12 +18,13 @@ export function Page(props: { title: string; actions?: ReactNode; children: Reac
 }
 
 /** The column to the right of a tab's main part. */
-export function SidePanel({ label, children }: { label: string; children: ReactNode }): ReactElement {
+export function SidePanel(props: { label: string; wide?: boolean; children: ReactNode }): ReactElement {
+  const { label, wide = false, children } = props;
   const width = usePanelSize(label);
   return (
     <aside
       aria-label={label}
-      className="relative flex w-[min(31%,32.5rem)] max-w-[max(16.5rem,100%-27rem)] min-w-66 shrink-0 border-l"
+      className={`relative flex max-w-[max(16.5rem,100%-27rem)] min-w-66 shrink-0 border-l ${wide ? 'w-[clamp(25rem,36%,38rem)]' : 'w-[min(31%,32.5rem)]'}`}
       style={{ width }}
     >
       <ResizeHandle panel={label} edge="left" />

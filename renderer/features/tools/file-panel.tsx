@@ -1,11 +1,12 @@
 import { json } from '@codemirror/lang-json';
-import { EditorView, placeholder } from '@codemirror/view';
+import { EditorView, lineNumbers, placeholder } from '@codemirror/view';
 import { Eye, EyeOff } from 'lucide-react';
 import { type ReactElement, useMemo, useRef, useState } from 'react';
 import type { Diagnostic } from '../../../shared/mcp/diagnostic.ts';
 import { secretSpans } from '../../../shared/mcp/masking.ts';
 import { MCP_FILE } from '../../../shared/mcp/parse-file.ts';
 import { setMcpDraft } from '../../state/mcp-drafts.ts';
+import { useUnsavedReminder } from '../../state/unsaved.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { CodeEditor } from '../../ui/code-editor.tsx';
@@ -20,7 +21,10 @@ import type { McpDocument } from './mcp-document.ts';
 
 /** Wrapped in so narrow a column, JSON loses the indentation that it is read by. */
 const UNWRAPPED = EditorView.theme({ '.cm-content.cm-lineWrapping': { whiteSpace: 'pre', flexShrink: 0 } });
-const LANGUAGE = [json(), UNWRAPPED, placeholder('{ "mcpServers": { … } }')];
+const GUTTER = EditorView.theme({
+  '.cm-gutters.cm-gutters': { background: 'var(--color-card)', color: 'var(--color-muted)', border: 'none' },
+});
+const LANGUAGE = [json(), lineNumbers(), GUTTER, UNWRAPPED, placeholder('{ "mcpServers": { … } }')];
 
 /** The raw editor, with what is wrong in the text and the way to save it. */
 export function FilePanel({ mcp, check }: { mcp: McpDocument; check: FileCheck }): ReactElement {
@@ -34,6 +38,7 @@ export function FilePanel({ mcp, check }: { mcp: McpDocument; check: FileCheck }
     () => [LANGUAGE, isRevealed ? [] : COVERED_SECRETS, isCurrent ? underlines(text, diagnostics) : []],
     [isRevealed, isCurrent, text, diagnostics],
   );
+  useUnsavedReminder(draft !== undefined, `Your changes to ${MCP_FILE} are not saved yet. They wait for you in Tools.`);
   const canSave = draft !== undefined && fatal === null && !isInConflict;
   const save = (): Promise<void> | undefined => (canSave ? mcp.save(draft) : undefined);
 
@@ -44,7 +49,7 @@ export function FilePanel({ mcp, check }: { mcp: McpDocument; check: FileCheck }
   }
 
   return (
-    <SidePanel label={MCP_FILE}>
+    <SidePanel wide label={MCP_FILE}>
       <header className="flex h-6 shrink-0 items-center gap-1.5">
         <h2 className="flex-1 font-semibold" title={disk.path}>
           {MCP_FILE}

@@ -58,6 +58,7 @@ export function ServerCard({ scope, mcp, name, entry, view, isUnsaved, mistake }
     : [];
   // The card shows the file's entry, which must not pass for what the agent is running.
   const runsOtherVersion = !isUnsaved && !mcp.disk.isApplied && view !== undefined && view.summary !== summary;
+  const isRemoved = entry === undefined && mcp.file.fatal === null;
   const known = view?.tools ?? [];
 
   async function runTest(): Promise<void> {
@@ -113,6 +114,11 @@ export function ServerCard({ scope, mcp, name, entry, view, isUnsaved, mistake }
       {runsOtherVersion && (
         <p className="border-t px-3.5 py-2 wrap-anywhere text-warn">
           This entry is not applied. The agent has <code className="text-sm">{view.summary}</code>
+        </p>
+      )}
+      {isRemoved && (
+        <p className="border-t px-3.5 py-2 text-warn">
+          Removed from .mcp.json. The agent keeps it until you review the file’s other changes.
         </p>
       )}
       {view?.disabledIn && (
