@@ -26,8 +26,9 @@ export function Welcome(): ReactElement {
         <header className="space-y-1.5">
           <h1 className="text-2xl font-semibold">Welcome to Tickwork</h1>
           <p className="text-lg text-muted">
-            An agent is a folder and a prompt. Tickwork keeps Claude Code running there, sends the prompt on every tick,
-            and shows you what came of it.
+            An agent is a folder and a prompt. Tickwork keeps Claude Code running there, sends the prompt on a timer or
+            when something happens, and shows you what came of it. Each such run is a{' '}
+            <dfn className="text-ink not-italic">tick</dfn>.
           </p>
           <div className="flex flex-wrap items-center gap-2 pt-2.5">
             <Button variant="primary" onClick={() => openTemplate('blank')}>
@@ -46,7 +47,10 @@ export function Welcome(): ReactElement {
           </div>
         </header>
         <Checks doctor={doctor} />
-        <Section title="Templates" hint="Each has a gate, so a tick with no work costs nothing.">
+        <Section
+          title="Templates"
+          hint="Each has a gate: a quick look for work before the model is called. With no work, the tick costs nothing."
+        >
           <div className="grid grid-cols-2 gap-2.5">
             {TEMPLATE_IDS.filter((id) => id !== 'blank').map((id) => (
               <TemplateCard key={id} id={id} />
