@@ -56,7 +56,7 @@ test('a history is unfolded, filtered, reached by date and by search, copied and
     await expect(heads).toHaveText([/Tick 1 ·/]);
     await runTick(() => 'Still nothing.');
     await runTick(calling([bash('true')]));
-    await expect(heads).toHaveText([/Tick 1 ·/, /^Worked/]);
+    await expect(heads).toHaveText([/Tick 1 ·/, /^Acted/]);
     await button('Show all').click();
     await expect(timeline).toContainText('Still nothing.');
   });

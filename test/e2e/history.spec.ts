@@ -84,7 +84,7 @@ test('work done while the window was closed is reported, can be searched, and ad
       String(Math.round((50 * spentTodayUsd) / usd)),
     );
     await expect(page.getByRole('region', { name: 'Cost by day' })).toContainText('daily limit');
-    await expect(page.getByRole('region', { name: 'Outcomes' }).getByRole('img', { name: /Worked 1/ })).toBeVisible();
+    await expect(page.getByRole('region', { name: 'Outcomes' }).getByRole('img', { name: /Acted 1/ })).toBeVisible();
     await expect(page.getByRole('region', { name: 'Tokens' })).toContainText('Output');
   });
 

@@ -10,7 +10,7 @@ import { formatCompact, sumOf, tokensOf, usdOf } from './sums.ts';
 const COLUMNS: [string, (rows: Totals[]) => string][] = [
   ['Cost (est.)', (rows) => formatCents(usdOf(rows))],
   ['Tokens', (rows) => formatCompact(tokensOf(rows))],
-  ['Worked', (rows) => formatCount(sumOf(rows, ({ worked }) => worked))],
+  ['Acted', (rows) => formatCount(sumOf(rows, ({ worked }) => worked))],
   ['Idle', (rows) => formatCount(sumOf(rows, ({ idle }) => idle))],
   ['Blocked', (rows) => formatCount(sumOf(rows, ({ blocked }) => blocked))],
   ['Failed', (rows) => formatCount(sumOf(rows, ({ failed }) => failed))],

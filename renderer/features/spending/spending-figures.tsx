@@ -35,11 +35,11 @@ export function SpendingFigures({ rows: loaded, days, limitUsd }: SpendingFigure
         note={tokens > 0 ? `${percent.format(cached / tokens)} from cache` : undefined}
       />
       <Figure
-        label="Ticks that worked"
+        label="Ticks that acted"
         value={loaded && formatCount(worked)}
         note={`${failed === 0 ? 'none' : formatCount(failed)} failed`}
       />
-      <Figure label="Per tick that worked" value={worked > 0 ? formatUsd(usd / worked) : undefined} note="estimate" />
+      <Figure label="Per tick that acted" value={worked > 0 ? formatUsd(usd / worked) : undefined} note="estimate" />
     </dl>
   );
 }

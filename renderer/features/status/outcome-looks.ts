@@ -11,9 +11,10 @@ interface Look {
   barPx: number;
 }
 
+/** Green is kept for a check that passed. That a tick acted says nothing of how well. */
 export const OUTCOME_LOOKS: Record<Outcome | 'running', Look> = {
   running: { label: 'Running', tone: 'accent', bar: 'bg-accent', fill: 'fill-accent', barPx: 16 },
-  worked: { label: 'Worked', tone: 'good', bar: 'bg-good-mark', fill: 'fill-good-mark', barPx: 12 },
+  worked: { label: 'Acted', tone: 'accent', bar: 'bg-accent/65', fill: 'fill-accent/65', barPx: 12 },
   idle: { label: 'Idle', tone: 'plain', bar: 'bg-faint', fill: 'fill-faint', barPx: 8 },
   blocked: { label: 'Blocked', tone: 'warn', bar: 'bg-warn-mark', fill: 'fill-warn-mark', barPx: 20 },
   failed: { label: 'Failed', tone: 'bad', bar: 'bg-bad-mark', fill: 'fill-bad-mark', barPx: 22 },
