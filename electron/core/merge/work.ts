@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CONTROL_FOLDER } from '../../../shared/control-files.ts';
+import { isPlaceholder } from '../files/placeholder.ts';
 import { makeCommit, makeTrialCommit } from './commit.ts';
 import { combine, type Edit, listDifferences, listEdits } from './differences.ts';
 import { moveBranch } from './move.ts';
@@ -33,7 +34,7 @@ export async function gatherWork({ agent, user }: Sides): Promise<Work> {
   // A submodule that merely lags behind its branch would otherwise take back the user's change to it.
   const edits = all
     .map((edit) => (submodules.includes(edit.path) ? { ...edit, isUnstaged: false } : edit))
-    .filter((edit) => (edit.isStaged || edit.isUnstaged) && !isControlFile(edit));
+    .filter((edit) => (edit.isStaged || edit.isUnstaged) && !isTickworks(checkout.path, edit));
   const repository = edits.find(({ path }) => path.endsWith('/'));
   if (repository) throw workInside(join(checkout.path, repository.path));
 
@@ -73,8 +74,9 @@ function toStage(edits: Edit[]): string[] {
   return edits.filter((edit) => edit.isUnstaged || edit.isUnmerged).map(({ path }) => path);
 }
 
-function isControlFile({ path, isUntracked }: Edit): boolean {
-  return isUntracked && path.split('/').includes(CONTROL_FOLDER);
+/** Control files and the sandbox's placeholders are nobody's work. */
+function isTickworks(top: string, { path, isUntracked }: Edit): boolean {
+  return isUntracked && (path.split('/').includes(CONTROL_FOLDER) || isPlaceholder(join(top, path)));
 }
 
 /** An agent may have no right to run git, so editing a file resolves it too, once its markers are gone. */

@@ -14,6 +14,8 @@ test("a merge brings committed and uncommitted work, and leaves the user's other
   agent.commit({ a: 'committed' });
   for (const name of ['gone', 'turns', 'back']) rmSync(join(agent.path, name), { recursive: true });
   agent.write({ 'turns/--new [é]': 'new', back: 'file', '.orchestrator/did-work': '' });
+  // As the sandbox leaves one.
+  writeFileSync(join(agent.path, '.bashrc'), '', { mode: 0o444 });
   user.commit({ theirs: 'later' });
   user.write({ edited: 'stashed' });
   user.git('stash');
@@ -35,7 +37,7 @@ test("a merge brings committed and uncommitted work, and leaves the user's other
   expect(['a', 'turns/--new [é]', 'back'].map(user.read)).toEqual(['committed', 'new', 'file']);
   expect(mine()).toEqual(before);
   expect(user.git('log', '-2', '--format=%s', 'HEAD^2')).toBe('Commit the work of a\nWork');
-  expect([agent.read('theirs'), agent.git('status', '--short')]).toEqual(['later', '?? .orchestrator/']);
+  expect([agent.read('theirs'), agent.git('status', '--short')]).toEqual(['later', '?? .bashrc\n?? .orchestrator/']);
   expect(await merge()).toMatchObject({ isDone: true, commit: null, files: [] });
 });
 
