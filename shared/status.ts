@@ -48,7 +48,7 @@ export interface AgentStatus {
   /** One line on why it is in this state, or what it is doing: `Asks to run send_dm`, `Running npm test`. */
   reason: string | null;
   holds: Hold[];
-  sandbox?: Confinement;
+  sandbox: Confinement;
   /** A change in its folder that waits for a yes, while it carries on with the approved version. */
   review: Problem | null;
   /** Requests that ran out, and can still be allowed or dismissed. */

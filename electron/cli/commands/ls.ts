@@ -33,5 +33,5 @@ function toJson({ name, state, reason, pid, sessionId, nextTickAt, spentTodayUsd
 
 function toRow({ name, state, reason, nextTickAt, spentTodayUsd, sandbox }: AgentStatus): string[] {
   const next = nextTickAt === null ? '-' : `in ${formatDuration(Math.max(0, nextTickAt - Date.now()))}`;
-  return [name, state, next, formatUsd(spentTodayUsd), sandbox ? CONFINEMENTS[sandbox] : '-', reason ?? ''];
+  return [name, state, next, formatUsd(spentTodayUsd), CONFINEMENTS[sandbox], reason ?? ''];
 }

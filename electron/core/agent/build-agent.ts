@@ -23,7 +23,6 @@ import { approvedServers } from '../trust/approved-servers.ts';
 import { SettingsGuard } from '../trust/settings-guard.ts';
 import { Trust } from '../trust/trust.ts';
 import { AgentSandbox } from '../workplace/sandbox/agent-sandbox.ts';
-import { probeFor } from '../workplace/sandbox/probe.ts';
 import { AgentWorkplace } from '../workplace/workplace.ts';
 import { AgentAccount } from './child/agent-account.ts';
 import { Children } from './child/children.ts';
@@ -92,7 +91,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     agentId,
     dataFolder,
     spawner,
-    probe: probeFor(spawner, needs.baseEnv),
+    probe: needs.probe,
     redefine,
     definition,
     driverSecrets: driver.secrets,
@@ -393,7 +392,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
   }
 
   function status(): AgentStatus {
-    const shown = agentStatus(runner.state, world(), {
+    return agentStatus(runner.state, world(), {
       current,
       requests,
       recorder,
@@ -401,11 +400,11 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       triggers,
       trust,
       children,
+      sandbox,
       account,
       money,
       review: changes.review,
     });
-    return { ...shown, sandbox: sandbox.confinement };
   }
 
   /** It was started, paused, stopped or redefined. */

@@ -20,6 +20,7 @@ import type { AgentStore } from '../store/agent-store.ts';
 import type { TakeOver } from '../take-over/take-over.ts';
 import type { Triggers } from '../triggers/triggers.ts';
 import type { Trust } from '../trust/trust.ts';
+import type { SandboxProbe } from '../workplace/sandbox/probe.ts';
 import type { AgentWorkplace } from '../workplace/workplace.ts';
 import type { AgentAccount, Money } from './child/agent-account.ts';
 import type { Children } from './child/children.ts';
@@ -36,6 +37,7 @@ export interface AgentNeeds {
   sources: TriggerSource[];
   money: Money;
   spawner: Spawner;
+  probe: SandboxProbe;
   dataFolder: string;
   /** A person at a window can be asked before an agent's first tick. */
   attended: boolean;

@@ -3,6 +3,7 @@ import type { Review } from '../changes/review.ts';
 import type { Requests } from '../permissions/requests.ts';
 import type { Triggers } from '../triggers/triggers.ts';
 import type { Trust } from '../trust/trust.ts';
+import type { AgentSandbox } from '../workplace/sandbox/agent-sandbox.ts';
 import type { AgentAccount, Money } from './child/agent-account.ts';
 import type { Children } from './child/children.ts';
 import type { CurrentAgent } from './current-agent.ts';
@@ -21,6 +22,7 @@ export interface StatusNeeds {
   trust: Pick<Trust, 'waitingReview'>;
   children: Pick<Children, 'current'>;
   account: Pick<AgentAccount, 'payer'>;
+  sandbox: Pick<AgentSandbox, 'confinement'>;
   money: Pick<Money, 'today'>;
   review: Pick<Review, 'unreviewedTurns'>;
 }
@@ -40,6 +42,7 @@ export function agentStatus(state: AgentState, world: World, needs: StatusNeeds)
     promptVersion,
     revision: current.revision,
     ...shown,
+    sandbox: needs.sandbox.confinement,
     reason: shown.reason ?? (awaitsEvent ? triggers.awaited() : null),
     review: review && { code: review.code, cause: review.cause, remedy: review.remedy },
     unanswered: requests.list().filter(({ expired }) => expired).length,

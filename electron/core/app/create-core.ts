@@ -13,7 +13,7 @@ import { type Database, openDatabase } from '../store/database.ts';
 import { damageProblem, storageProblem } from '../store/storage-problem.ts';
 import { saveLeftWants } from '../store/wants.ts';
 import { WriteQueue } from '../store/write-queue.ts';
-import { probeFor } from '../workplace/sandbox/probe.ts';
+import { SandboxProbe } from '../workplace/sandbox/probe.ts';
 import type { Core, CoreOptions } from './core.ts';
 import { createHandlers } from './handlers.ts';
 import { startHousekeeping } from './housekeeping.ts';
@@ -84,7 +84,9 @@ async function assemble(
   const spawner = createSpawner({ reaperScript: options.reaperScript, warn: log });
   undo.push(() => spawner.close());
   const driver = claudeDriver({ dataFolder, spawner, log, baseEnv, manualPath: () => settings().claudePath });
+  const probe = new SandboxProbe(spawner, baseEnv);
   const fleet = new Fleet({
+    probe,
     store,
     driver,
     spawner,
@@ -111,7 +113,7 @@ async function assemble(
     fleet,
     store,
     driver,
-    probe: probeFor(spawner, baseEnv),
+    probe,
     settings: storedSettings,
     dataFolder,
     isOwner,

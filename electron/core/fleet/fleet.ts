@@ -24,7 +24,7 @@ import { ClockWatch } from './clock-watch.ts';
 import { recover } from './recover.ts';
 import { sharedFolderWarnings } from './shared-folder.ts';
 
-type PassedOn = 'driver' | 'spawner' | 'dataFolder' | 'attended' | 'baseEnv' | 'publish' | 'log';
+type PassedOn = 'driver' | 'spawner' | 'probe' | 'dataFolder' | 'attended' | 'baseEnv' | 'publish' | 'log';
 
 export interface FleetNeeds extends Pick<AgentNeeds, PassedOn> {
   store: Store;

@@ -18,16 +18,7 @@ const INSTALL_LINES = {
 };
 const APPARMOR_SWITCH = '/proc/sys/kernel/apparmor_restrict_unprivileged_userns';
 
-const probes = new WeakMap<object, SandboxProbe>();
-
-/** A supervisor has one spawner, and so one probe for all its agents. */
-export function probeFor(spawner: Pick<Spawner, 'run'>, baseEnv: () => Promise<Record<string, string>>): SandboxProbe {
-  const probe = probes.get(spawner) ?? new SandboxProbe(spawner, baseEnv);
-  probes.set(spawner, probe);
-  return probe;
-}
-
-/** Whether this machine confines a command. */
+/** Whether this machine confines a command. One for each supervisor. */
 export class SandboxProbe {
   /** Of the latest look, if that failed. */
   failure: Failure | null = null;
