@@ -180,7 +180,10 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     sessionId,
     untimedMs: () => runner.state.untimedMs,
     onSpend: money.spend,
-    onBackground: (turn) => changes.backgroundTurn(turn),
+    onBackground: (turn) => {
+      if (turn === null && turns.own === null) afterTurn();
+      changes.backgroundTurn(turn);
+    },
   });
   const unseen = new UnseenSpending(store, driver.transcripts, (message) => journal.log(message));
   const account = new AgentAccount({ journal, money, attended, model: () => children.model });
@@ -269,7 +272,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     dispatch,
     onTick: () => money.addTick(Date.now()),
     onTurnEnd: () => {
-      if (turns.backgroundTasks === 0) for (const piece of [sandbox, hosts]) piece.commandsEnded();
+      afterTurn();
       const why = sandbox.whyOutdated();
       if (why !== null) dispatch({ type: 'child-outdated', why });
       void sizeWatch.afterTurn();
@@ -389,6 +392,11 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       waitsFor: workplace.preparing ?? children.waitsFor,
       toolsSettling: servers.isSettling() || merger.isBusy,
     };
+  }
+
+  /** A command in the background outlasts the turn that started it. */
+  function afterTurn(): void {
+    if (turns.backgroundTasks === 0) for (const piece of [sandbox, hosts]) piece.commandsEnded();
   }
 
   function status(): AgentStatus {

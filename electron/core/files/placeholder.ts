@@ -1,4 +1,4 @@
-import { lstatSync } from 'node:fs';
+import { lstatSync, type Stats } from 'node:fs';
 
 /**
  * On Linux a sandbox can only forbid the making of a file by putting something in its place. So while a command runs,
@@ -7,12 +7,15 @@ import { lstatSync } from 'node:fs';
 export const PLACEHOLDER_NAMES = `.bash_profile .bashrc .claude .gitconfig .gitmodules .idea .mcp.json .profile
   .ripgreprc .vscode .zprofile .zshrc`.split(/\s+/);
 
-/** Bubblewrap makes them read-only, which tells them from an empty file of the user's. */
 export function isPlaceholder(path: string): boolean {
   try {
-    const stats = lstatSync(path);
-    return stats.isFile() && stats.size === 0 && (stats.mode & 0o222) === 0;
+    return looksLikePlaceholder(lstatSync(path));
   } catch {
     return false;
   }
+}
+
+/** Bubblewrap makes them read-only, which tells them from an empty file of the user's. */
+export function looksLikePlaceholder(stats: Stats): boolean {
+  return stats.isFile() && stats.size === 0 && (stats.mode & 0o222) === 0;
 }

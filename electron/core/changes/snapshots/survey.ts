@@ -1,6 +1,7 @@
 import { accessSync, constants, readdirSync, type Stats } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CONTROL_FILES, CONTROL_FOLDER } from '../../../../shared/control-files.ts';
+import { looksLikePlaceholder } from '../../files/placeholder.ts';
 import { childOf, nameOf, onDisk, parentOf, type Path } from '../paths.ts';
 import { Trouble } from '../trouble.ts';
 import { type Caps, megabytes } from './caps.ts';
@@ -61,7 +62,7 @@ export function tooLarge(folder: string, { folderFiles, folderBytes }: Caps): Tr
 /** Gives what is in it, for a folder that is covered. */
 function place(path: Path, found: Survey, needs: Needs): Path[] {
   const sight = needs.disk.look(path);
-  if (sight === null) return [];
+  if (sight === null || (sight !== 'unreadable' && isPlaceholder(path, sight, needs))) return [];
   const reason = sight === 'unreadable' ? sight : whyLeftOut(path, sight, needs);
   if (reason !== null) {
     const stamp = reason === 'too-large' ? stampOf(sight) : '';
@@ -91,6 +92,12 @@ function whyLeftOut(path: Path, stats: Stats, needs: Needs): LeftOut['reason'] |
     ignored.add(path);
   }
   return null;
+}
+
+/** A sandbox's, while a command runs. One with no dot before its path stands for git's hooks, and git ignores it. */
+function isPlaceholder(path: Path, stats: Stats, { rules, disk }: Needs): boolean {
+  if (!looksLikePlaceholder(stats) || rules.tracked.has(path)) return false;
+  return path.startsWith('.') || rules.standing(path, disk) !== 'plain';
 }
 
 /** It is a word to the supervisor, which an undo must not say again. */
