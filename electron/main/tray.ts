@@ -1,6 +1,7 @@
 import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron';
 import type { ApiClient } from '../../shared/api/contract.ts';
 import { oneLine } from '../../shared/format.ts';
+import { CONFINEMENT_MARKS } from '../../shared/sandbox/walls.ts';
 import { type Action, type AgentStatus, needsUser } from '../../shared/status.ts';
 import { type FleetSummary, summariseFleet } from './fleet-summary.ts';
 import type { FleetView } from '../core/app/fleet-view.ts';
@@ -78,11 +79,12 @@ function menuOf(api: ApiClient, fleet: FleetView, summary: FleetSummary): MenuIt
 
 function agentItem(agent: AgentStatus | undefined): MenuItemConstructorOptions {
   if (agent === undefined) return { label: '', visible: false };
-  const { id, name, state } = agent;
+  const { id, name, state, sandbox } = agent;
+  const mark = sandbox === 'full' ? '' : ` (${CONFINEMENT_MARKS[sandbox].toLowerCase()})`;
   return {
     id: `agent-${String(id)}`,
     // A single `&` would mark a menu's access key.
-    label: `${oneLine(name, MAX_NAME_LENGTH).replaceAll('&', '&&')}: ${state.replace('-', ' ')}`,
+    label: `${oneLine(name, MAX_NAME_LENGTH).replaceAll('&', '&&')}: ${state.replace('-', ' ')}${mark}`,
     visible: true,
     click: () => commandPage({ type: 'open-agent', agentId: id, entryId: null }),
   };

@@ -57,7 +57,7 @@ export const TEMPLATES = {
     gate: 'It merges your latest commit, and the model is called only when the tests fail.',
     scope: 'Edit its worktree, run the tests and commit; no git push',
     blanks: [
-      { label: 'Test command', hint: 'It runs what the agent wrote, with your permissions.', sample: 'npm test' },
+      { label: 'Test command', hint: 'It runs what the agent wrote, inside its sandbox.', sample: 'npm test' },
       { label: 'Set-up command', hint: 'Run once in the new worktree. Write true for none.', sample: 'npm ci' },
     ],
     needsPosixShell: true,
@@ -66,7 +66,7 @@ export const TEMPLATES = {
   'pull-requests': {
     label: 'Pull-request review',
     blurb: 'Reviews the pull requests that wait for you, in a git worktree.',
-    gate: 'The model is called only when that list changes. It needs gh, signed in.',
+    gate: 'The model is called only when that list changes. It needs gh, signed in: its sandbox opens ~/.config/gh and api.github.com.',
     scope: 'Read pull requests and its worktree; ask before posting',
     blanks: [],
     file: pullRequests,

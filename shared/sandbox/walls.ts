@@ -34,6 +34,9 @@ export interface SandboxStop {
 /** `partial` has commands that run outside, and `missing` wants a sandbox that this machine lacks. */
 export type Confinement = 'full' | 'partial' | 'off' | 'missing';
 
+/** Beside the name of an agent that has commands which no sandbox holds. */
+export const CONFINEMENT_MARKS = { partial: 'Partly confined', off: 'No sandbox', missing: 'No sandbox' };
+
 export interface SandboxView {
   confinement: Confinement;
   /** Why this machine has no sandbox, and how to get one. */

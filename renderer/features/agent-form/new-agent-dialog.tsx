@@ -6,7 +6,7 @@ import { closeNewAgent } from '../../state/navigation.ts';
 import { openTemplate } from '../../state/new-agent.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { SelectField, TextField } from '../../ui/field.tsx';
+import { CheckField, SelectField, TextField } from '../../ui/field.tsx';
 import { Section } from '../../ui/layout.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { FolderFindings } from '../first-run/folder-findings.tsx';
@@ -59,6 +59,12 @@ export function NewAgentDialog(): ReactElement {
           templateScope={TEMPLATES[templateId].scope}
           value={agent.scope}
           onChange={(scope) => choose({ scope })}
+        />
+        <CheckField
+          label="Let its commands reach package managers"
+          hint="npm, pip, Cargo, Go and the like. Its sandbox asks you before a command reaches any other host."
+          value={agent.reachesPackages}
+          onChange={(reachesPackages) => choose({ reachesPackages })}
         />
         <StartFrom agent={agent} />
         <details open={agent.showsMore} onToggle={(event) => choose({ showsMore: event.currentTarget.open })}>

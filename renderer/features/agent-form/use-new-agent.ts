@@ -4,6 +4,8 @@ import type { AgentDefinition } from '../../../shared/agent/definition.ts';
 import { fillTemplate, type Template, type TemplateId, TEMPLATES } from '../../../shared/agent/templates.ts';
 import type { FolderFacts } from '../../../shared/api/folder.ts';
 import type { Problem } from '../../../shared/problem.ts';
+import { PACKAGE_HOSTS } from '../../../shared/sandbox/hosts.ts';
+import { rulesOf as sandboxRulesOf, withOpening, withoutOpening } from '../../../shared/sandbox/rules.ts';
 import { attempt, call } from '../../state/api.ts';
 import { closeNewAgent, openAgent } from '../../state/navigation.ts';
 import { useTemplateId } from '../../state/new-agent.ts';
@@ -18,6 +20,8 @@ import { rulesOf, type Scope } from './scope-field.tsx';
 interface Choices {
   answers: Record<string, string>;
   scope: Scope;
+  /** Whether its commands reach the package managers' hosts. Until it is chosen, the template decides. */
+  reachesPackages?: boolean;
   /** The conversation to fork, or empty. */
   sessionId: string;
   showsMore: boolean;
@@ -25,6 +29,7 @@ interface Choices {
 
 export interface NewAgent extends Choices {
   templateId: TemplateId;
+  reachesPackages: boolean;
   /** The template's agent, before the form's edits. */
   base: AgentDefinition;
   form: Form;
@@ -54,6 +59,7 @@ export function useNewAgent(): NewAgent {
 
   const filled = fillTemplate(TEMPLATES[templateId], choices.answers);
   const base = filled.ok ? filled.value : sampleOf(TEMPLATES[templateId]);
+  const reachesPackages = choices.reachesPackages ?? listsPackageHost(base);
   const edits = {
     folder: '',
     name: typed.folder?.split(/[\\/]/).findLast(Boolean) ?? '',
@@ -77,7 +83,9 @@ export function useNewAgent(): NewAgent {
 
   async function create(thenStart: boolean): Promise<void> {
     setProblem(filled.ok ? null : filled.problem);
-    const reading = readEdits({ ...base, tools: rulesOf(choices.scope, base.tools) }, edits);
+    const change = reachesPackages ? withOpening : withoutOpening;
+    const sandbox = change(base.sandbox, { list: 'hosts', values: PACKAGE_HOSTS });
+    const reading = readEdits({ ...base, sandbox, tools: rulesOf(choices.scope, base.tools) }, edits);
     if ('errors' in reading) {
       setErrors(reading.errors);
       if (Object.keys(reading.errors).some((name) => !BASIC_FIELDS.has(name))) choose({ showsMore: true });
@@ -88,7 +96,11 @@ export function useNewAgent(): NewAgent {
   }
 
   const startOver = Object.keys(typed).length > 0 ? forgetTyped : null;
-  return { ...choices, templateId, base, form, facts, problem, startOver, choose, create };
+  return { ...choices, reachesPackages, templateId, base, form, facts, problem, startOver, choose, create };
+}
+
+function listsPackageHost({ sandbox }: AgentDefinition): boolean {
+  return sandboxRulesOf(sandbox)?.hosts.some((host) => PACKAGE_HOSTS.includes(host)) ?? false;
 }
 
 function sampleOf(template: Template): AgentDefinition {

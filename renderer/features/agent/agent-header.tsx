@@ -5,6 +5,7 @@ import { shortPath } from '../../state/launch.ts';
 import { Button } from '../../ui/button.tsx';
 import { lazily } from '../../ui/lazily.tsx';
 import { formatKeys } from '../commands/keys.ts';
+import { SandboxBadge } from '../sandbox/sandbox-mark.tsx';
 import { StateBadge } from '../status/state-mark.tsx';
 import type { EarlyTabProps } from './tab-props.ts';
 
@@ -35,6 +36,7 @@ export function AgentHeader({ status, agent }: EarlyTabProps): ReactElement {
           {name}
         </h1>
         <StateBadge state={state} />
+        <SandboxBadge status={status} />
         <p className="flex min-w-0 overflow-hidden whitespace-pre text-muted">
           <span
             title={folder}

@@ -9,6 +9,7 @@ import { Button } from '../../ui/button.tsx';
 import { Section } from '../../ui/layout.tsx';
 import { ApprovalRequest } from '../approvals/approval-request.tsx';
 import { byUrgency } from '../approvals/by-urgency.ts';
+import { SandboxMark } from '../sandbox/sandbox-mark.tsx';
 import { HoldButtons, HoldText } from '../status/holds.tsx';
 import { StateMark } from '../status/state-mark.tsx';
 
@@ -78,7 +79,10 @@ function AgentLink({ status }: { status: AgentStatus }): ReactElement {
       onClick={() => openAgent(status.id)}
     >
       <StateMark state={status.state} />
-      <span className="truncate">{status.name}</span>
+      <span className="flex min-w-0 items-center gap-1.5">
+        <span className="truncate">{status.name}</span>
+        <SandboxMark status={status} />
+      </span>
     </button>
   );
 }

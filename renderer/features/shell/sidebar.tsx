@@ -10,6 +10,7 @@ import { ResizeHandle, usePanelSize } from '../../ui/resize-handle.tsx';
 import { scrollIntoView } from '../../ui/scroll-into-view.ts';
 import { formatKeys } from '../commands/keys.ts';
 import { PALETTE_KEYS } from '../commands/shortcuts.tsx';
+import { SandboxMark } from '../sandbox/sandbox-mark.tsx';
 import { groupAgents } from '../status/agent-groups.ts';
 import { StateMark } from '../status/state-mark.tsx';
 import { StatusLine } from '../status/status-line.tsx';
@@ -116,7 +117,10 @@ const AgentRow = memo(function AgentRow({ status, isCurrent }: { status: AgentSt
       }}
     >
       <StateMark state={status.state} />
-      <span className="truncate font-semibold">{status.name}</span>
+      <span className="flex min-w-0 items-center gap-1.5">
+        <span className="truncate font-semibold">{status.name}</span>
+        <SandboxMark status={status} />
+      </span>
       <span className="col-start-2 truncate text-sm text-muted tabular-nums">
         <StatusLine status={status} />
       </span>
