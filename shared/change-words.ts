@@ -1,4 +1,4 @@
-import type { ChangingTurn } from './api/changes.ts';
+import { type ChangingTurn, NOT_COVERED_REASONS, type NotCovered } from './api/changes.ts';
 import { counted, oneLine } from './format.ts';
 import { turnName } from './timeline/turn-name.ts';
 
@@ -11,6 +11,10 @@ export function namedTurns([first, ...later]: ChangingTurn[]): string {
       ? turnName(first).toLowerCase()
       : `a ${first?.kind === 'message' ? 'message' : 'background turn'}`;
   return later.length === 0 ? name : `${name} and ${counted(later.length, 'later turn')}`;
+}
+
+export function whyNotCovered({ reason, isGone }: NotCovered): string {
+  return isGone ? `deleted, and ${NOT_COVERED_REASONS[reason]}` : NOT_COVERED_REASONS[reason];
 }
 
 export function listedBriefly(items: string[], limit = 10): string {

@@ -52,11 +52,11 @@ async function visit(machine: Dialer): Promise<Visited> {
   return must(await visitMachine(machine, tell));
 }
 
-export function withAgent(
+export function withAgent<Value>(
   access: Access,
   name: string,
-  use: (api: ApiClient, agent: AgentStatus) => Promise<void>,
-): Promise<void> {
+  use: (api: ApiClient, agent: AgentStatus) => Promise<Value>,
+): Promise<Value> {
   return withApi(access, async (api) => use(api, await findAgent(api, name)));
 }
 

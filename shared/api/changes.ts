@@ -27,12 +27,15 @@ export const NOT_COVERED_REASONS = {
   unreadable: 'unreadable',
   special: 'neither a file nor a link',
   'moved-in': 'moved in from where there is no copy',
+  remains: 'may be all that is left of something with no copy',
 } as const;
 
 /** Something that changed, and of which there is no copy. An undo leaves it alone. A folder's path ends in `/`. */
 export interface NotCovered {
   path: string;
   reason: keyof typeof NOT_COVERED_REASONS;
+  /** It was deleted, and no undo brings it back. */
+  isGone?: boolean;
 }
 
 export interface Commit {

@@ -34,25 +34,27 @@ export function addDiffCommands(program: Command): void {
     );
 }
 
-function diff(name: string, tick: number | undefined, options: DiffOptions): Promise<void> {
+async function diff(name: string, tick: number | undefined, options: DiffOptions): Promise<void> {
   const scope = scopeOf(tick, options);
-  return withAgent('read', name, async (api, { id: agentId }) => {
-    const { files } = must(await api.call('changes.list', { agentId, scope }));
-    if (options.json) {
-      const list = files.map(({ path, status, added, removed, oldPath }) => ({
-        path,
-        status,
-        added,
-        removed,
-        ...(oldPath !== null && { oldPath }),
-      }));
-      printJson(list, 2);
-    } else if (files.length === 0) {
-      printError('No file was changed.');
-    } else {
-      printPatch(Buffer.from(must(await api.call('changes.patch', { agentId, scope })).base64, 'base64'));
-    }
-  });
+  // A tick that a kill cut off gets its diff only now, which is a write. Printing comes after, since a pager can hold it up.
+  const { files, patch } = await withAgent('edit', name, async (api, { id: agentId }) => ({
+    ...must(await api.call('changes.list', { agentId, scope })),
+    patch: options.json ? null : must(await api.call('changes.patch', { agentId, scope })),
+  }));
+  if (patch === null) {
+    const list = files.map(({ path, status, added, removed, oldPath }) => ({
+      path,
+      status,
+      added,
+      removed,
+      ...(oldPath !== null && { oldPath }),
+    }));
+    printJson(list, 2);
+  } else if (files.length === 0) {
+    printError('No file was changed.');
+  } else {
+    printPatch(Buffer.from(patch.base64, 'base64'));
+  }
 }
 
 function scopeOf(entryId: number | undefined, { since, unreviewed }: DiffOptions): ChangeScope {

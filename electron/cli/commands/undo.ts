@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { NOT_COVERED_REASONS, type UndoReport } from '../../../shared/api/changes.ts';
-import { listedBriefly, namedTurns } from '../../../shared/change-words.ts';
+import type { UndoReport } from '../../../shared/api/changes.ts';
+import { listedBriefly, namedTurns, whyNotCovered } from '../../../shared/change-words.ts';
 import { counted } from '../../../shared/format.ts';
 import { withAgent } from '../connection.ts';
 import { CommandFailure, must, parseCount } from '../failure.ts';
@@ -15,6 +15,7 @@ interface UndoOptions {
 
 const TICK_HELP = 'an id from `ticks --json`';
 const ACTION_WIDTH = 10;
+const REDO_REMEDY = 'Take back those later changes first. `tickwork diff` still shows what the tick did.';
 
 export function addUndoCommands(program: Command): void {
   program
@@ -37,7 +38,7 @@ export function addUndoCommands(program: Command): void {
     .description('take back an undo')
     .action((name: string, entryId: number | undefined) =>
       withAgent('edit', name, async (api, { id: agentId }) => {
-        const report = withoutConflicts(must(await api.call('changes.redo', { agentId, entryId })));
+        const report = withoutConflicts(must(await api.call('changes.redo', { agentId, entryId })), REDO_REMEDY);
         printReport(report);
         print(`Redid ${namedTurns(report.turns)}.`);
       }),
@@ -73,13 +74,16 @@ function undo(
   });
 }
 
-function withoutConflicts(report: UndoReport): UndoReport {
+function withoutConflicts(
+  report: UndoReport,
+  unforceable = 'Move what is in the way aside, and try again.',
+): UndoReport {
   const { conflicts } = report;
   if (conflicts.length === 0) return report;
   const lines = conflicts.map(({ path, reason }) => `  ${path} ${reason}\n`).join('');
   const remedy = conflicts.every(({ canForce }) => canForce)
     ? 'Choose the other files with --path, or overwrite these with --force.'
-    : 'Move what is in the way aside, and try again.';
+    : unforceable;
   throw new CommandFailure({
     code: 'conflict',
     cause: `${counted(conflicts.length, 'conflict')}:\n${lines}Nothing was changed.`,
@@ -92,8 +96,11 @@ function printReport({ files, notCovered, commits, branch, beyondReach }: UndoRe
     const mark = isPlainlyWritten ? '' : '  (no call of the agent plainly wrote it)';
     print(`${action.padEnd(ACTION_WIDTH)}${path}${mark}`, isPlainlyWritten ? 'plain' : 'warning');
   }
-  for (const { path, reason } of notCovered)
-    print(`${'leave'.padEnd(ACTION_WIDTH)}${path}  (${NOT_COVERED_REASONS[reason]})`, 'warning');
+  for (const item of notCovered)
+    print(
+      `${(item.isGone ? 'no copy' : 'leave').padEnd(ACTION_WIDTH)}${item.path}  (${whyNotCovered(item)})`,
+      'warning',
+    );
   if (commits.length > 0) {
     const subjects = listedBriefly(commits.map(({ hash, subject }) => `${hash.slice(0, 7)} ${subject}`));
     print(`It made ${counted(commits.length, 'commit')}, and the history is not rewritten: ${subjects}`, 'warning');

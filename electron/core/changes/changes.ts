@@ -110,8 +110,10 @@ export class Changes implements TickStage {
     return this.#inLine(() => this.#needs.undoer.preview(request));
   }
 
-  undo(request: UndoRequest): Promise<Result<UndoReport>> {
+  async undo(request: UndoRequest): Promise<Result<UndoReport>> {
     const { store, undoer } = this.#needs;
+    // With no supervisor up, the last turn may be one that a kill cut off.
+    if (this.#recovered === null) await this.recover();
     // The running turn may yet become the last that changed a file, and it is not the one that was meant.
     const entryId = request.entryId ?? lastChangingEntry(store.database, store.agentId) ?? undefined;
     return this.#betweenTurns(() => undoer.undo({ ...request, entryId }, 'The user'));

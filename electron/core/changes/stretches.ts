@@ -1,5 +1,5 @@
-import { type NotCovered, NOT_COVERED_REASONS } from '../../../shared/api/changes.ts';
-import { listedBriefly } from '../../../shared/change-words.ts';
+import type { NotCovered } from '../../../shared/api/changes.ts';
+import { listedBriefly, whyNotCovered } from '../../../shared/change-words.ts';
 import { MINUTE_MS } from '../../../shared/duration.ts';
 import { counted } from '../../../shared/format.ts';
 import { describeProblem, type Problem } from '../../../shared/problem.ts';
@@ -12,10 +12,11 @@ import { listEvents } from '../store/events.ts';
 import { countChanges, insertTurnChange } from '../store/turn-changes.ts';
 import { beyondReach, callsIn, plainlyWritten } from './calls.ts';
 import { listNewCommits, readHead } from './commits.ts';
-import { compare, pathsOf } from './diff/difference.ts';
-import { forgetStretch, type OpenStretch, readStretch, saveStretch } from './open-stretch.ts';
+import { compare, type Guard, type Move, pathsOf } from './diff/difference.ts';
+import { forgetStretch, type OpenStretch, readCutOffAt, readStretch, saveStretch, startPulse } from './open-stretch.ts';
 import { isAtOrUnder, shownPath } from './paths.ts';
 import type { RecordBody } from './records.ts';
+import { Disk } from './snapshots/disk.ts';
 import type { SnapshotStore } from './snapshots/snapshot-store.ts';
 import { attempt } from './trouble.ts';
 
@@ -47,6 +48,7 @@ export class Stretches {
   readonly #needs: Needs;
   #refusal: { folder: string; problem: Problem; until: number } | null = null;
   #hasToldOfNoGit = false;
+  #stopPulse: (() => void) | null = null;
 
   constructor(needs: Needs) {
     this.#needs = needs;
@@ -64,6 +66,7 @@ export class Stretches {
       const [head, before] = await Promise.all([readHead(folder, await gitSurroundings()), camera.takeOpening()]);
       this.open = { entryId, folder, head, before, openedAt: camera.openedAt };
       saveStretch(snapshots.git.path, this.open);
+      this.#stopPulse = startPulse(snapshots.git.path);
     });
     if (begun.ok) return;
     const { problem } = begun;
@@ -78,13 +81,15 @@ export class Stretches {
     await attempt(() => Promise.resolve().then(() => saveStretch(this.#needs.snapshots.git.path, stretch)));
   }
 
-  async end(): Promise<void> {
+  async end({ wasCutOff = false } = {}): Promise<void> {
     const stretch = this.open;
     if (stretch === null) return;
     const { entryId } = stretch;
     const ended = await attempt(async () => {
-      if (entryId !== null) await this.#record(entryId, stretch);
+      const cutOffAt = wasCutOff ? readCutOffAt(this.#needs.snapshots.git.path) : null;
+      if (entryId !== null) await this.#record(entryId, stretch, cutOffAt);
     });
+    this.#stopPulse?.();
     this.open = null;
     forgetStretch(this.#needs.snapshots.git.path);
     if (!ended.ok) this.#showFailure(entryId, ended.problem);
@@ -94,10 +99,14 @@ export class Stretches {
   async recover(): Promise<void> {
     const read = await attempt(() => Promise.resolve().then(() => readStretch(this.#needs.snapshots.git.path)));
     this.open = read.ok ? read.value : null;
-    await this.end();
+    await this.end({ wasCutOff: true });
   }
 
-  async #record(entryId: number, { folder, head, before, openedAt }: OpenStretch): Promise<void> {
+  async #record(
+    entryId: number,
+    { folder, head, before, openedAt }: OpenStretch,
+    cutOffAt: number | null,
+  ): Promise<void> {
     const { store, snapshots, journal, gitSurroundings, onRecorded } = this.#needs;
     const { database, writes } = store;
     const camera = await snapshots.cameraFor(folder);
@@ -109,12 +118,21 @@ export class Stretches {
     writes.flush();
     const calls = callsIn(listEvents(database, { entryId, limit: MAX_EVENTS_READ }).events);
     const written = plainlyWritten(calls, folder);
+    const late = cutOffAt === null ? [] : changedAfter(cutOffAt, folder, difference.files);
     const files = difference.files.map((file) => ({
       ...file,
       isPlainlyWritten: pathsOf(file).some((path) => isAtOrUnder(path, written)),
     }));
     const commits = found.map((commit) => ({ ...commit, subject: journal.shown(commit.subject) }));
-    const body: RecordBody = { ...difference, files, folder, head, commits, beyondReach: beyondReach(calls) };
+    const body: RecordBody = {
+      ...difference,
+      guarded: [...difference.guarded, ...late],
+      files,
+      folder,
+      head,
+      commits,
+      beyondReach: beyondReach(calls),
+    };
     const sum = (key: 'added' | 'removed'): number => files.reduce((total, file) => total + file[key], 0);
     const counts = { files: files.length, added: sum('added'), removed: sum('removed'), commits: commits.length };
     writes.add(() => {
@@ -159,8 +177,18 @@ export class Stretches {
   }
 }
 
+/** A person may have worked in the folder for days before Tickwork came back. */
+function changedAfter(cutOffAt: number, folder: string, files: Move[]): Guard[] {
+  const disk = new Disk(folder);
+  return files.flatMap(({ path, new: version }) => {
+    const sight = version && disk.look(path);
+    const isLate = sight !== null && sight !== 'unreadable' && sight.ctimeMs > cutOffAt;
+    return isLate ? { path, reason: 'was changed after the tick was cut off' } : [];
+  });
+}
+
 function remarksOn({ commits, notCovered }: RecordBody): string[] {
-  const named = ({ path, reason }: NotCovered): string => `${path} (${NOT_COVERED_REASONS[reason]})`;
+  const named = (item: NotCovered): string => `${item.path} (${whyNotCovered(item)})`;
   const subjects = commits.map(({ hash, subject }) => `${hash.slice(0, 7)} ${subject}`);
   return [
     ...(commits.length > 0 ? [`Made ${counted(commits.length, 'commit')}: ${listedBriefly(subjects)}`] : []),

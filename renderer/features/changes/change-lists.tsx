@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
-import { type Commit, NOT_COVERED_REASONS, type NotCovered } from '../../../shared/api/changes.ts';
+import type { Commit, NotCovered } from '../../../shared/api/changes.ts';
+import { whyNotCovered } from '../../../shared/change-words.ts';
 import { counted } from '../../../shared/format.ts';
 import { ShowMore, useShownCount } from '../../ui/show-more.tsx';
 
@@ -52,9 +53,9 @@ export function CommitList({ commits, hint }: { commits: Commit[]; hint?: string
 export function NotCoveredList({ notCovered }: { notCovered: NotCovered[] }): ReactElement {
   return (
     <ShortList title="Changed, with no copy" hint="An undo leaves these as they are." noun="path" items={notCovered}>
-      {({ path, reason }) => (
+      {(item) => (
         <span className="min-w-0 wrap-anywhere">
-          {path} <span className="text-sm text-muted">{NOT_COVERED_REASONS[reason]}</span>
+          {item.path} <span className="text-sm text-muted">{whyNotCovered(item)}</span>
         </span>
       )}
     </ShortList>

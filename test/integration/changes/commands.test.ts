@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import which from 'which';
@@ -83,6 +83,7 @@ test('a tick that a kill cut off still has its diff, and an undo that a kill cut
   process.kill(await pidOfSupervisor(), 'SIGKILL');
   await first.ended;
 
+  expect(JSON.parse(await tickwork.ok('diff', 'agent', '--json'))).toHaveLength(100);
   box.write('../armed', '');
   await tickwork.run('undo', 'agent');
   expect(['f0', 'f99'].map((name) => existsSync(join(box.folder, name)))).toEqual([true, false]);
@@ -91,4 +92,52 @@ test('a tick that a kill cut off still has its diff, and an undo that a kill cut
   const app = await supervisor(box);
   expect(contentsOf(box.folder)).toEqual(start);
   expect(await app.agent(1).ticks()).toMatchObject([{ changes: { files: 100, undone: true } }]);
+});
+
+test('after a kill, undo means the tick that was cut off, and spares what was edited since', async () => {
+  const box = await sandbox(runningItsPrompt);
+  const tickwork = commandLine(box);
+  const run = (prompt) => ['run', '.', '--prompt', prompt, '--allow-all', '--no-sandbox', '--ticks', '1'];
+  await tickwork.ok(...run('touch good'));
+  const pulse = () => statSync(join(box.dataFolder, 'snapshots/1/open-stretch')).mtimeMs;
+  const cutOff = tickwork.start(
+    ...run('echo agent > both; until [ -e ../go ]; do sleep 0.05; done; touch late; sleep 100'),
+  );
+  await until(() => existsSync(join(box.folder, 'both')));
+  await until(() => pulse() > statSync(join(box.folder, 'both')).mtimeMs + 2500);
+  box.write('../go', '');
+  await until(() => existsSync(join(box.folder, 'late')));
+  process.kill(JSON.parse(textOf(box.dataFolder, 'owner.json')).pid, 'SIGKILL');
+  await cutOff.ended;
+  await until(() => Date.now() > pulse() + 2100);
+  box.write('both', 'agent\nuser\n');
+  box.write('mine', 'user\n');
+  const morning = contentsOf(box.folder);
+
+  expect(await tickwork.run('undo', 'agent')).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/^2 conflicts:\n {2}both was changed after the tick was cut off\n {2}mine /),
+  });
+  expect(contentsOf(box.folder)).toEqual(morning);
+  expect(await tickwork.ok('undo', 'agent', '--path', 'late')).toContain('Undid tick 2');
+});
+
+test('an undo takes no file that may be the only copy of what the tick moved or packed', async () => {
+  const box = await sandbox(runningItsPrompt);
+  box.write('.gitignore', 'data\ninbox\n');
+  box.write('data/db', 'only copy');
+  box.write('inbox/report', 'only copy');
+  box.write('report', 'old');
+  box.write('big.csv', 'x'.repeat(11 * 2 ** 20));
+  const app = await supervisor(box);
+  const packing = 'tar czf backup.tgz data; rm -r data; wc big.csv > big.json; rm big.csv';
+  await tickWith(await app.start(), `${packing}; mv inbox/report .; touch plain`);
+  await app.core.close();
+  const tickwork = commandLine(box);
+
+  expect((await tickwork.run('undo', 'agent')).stderr).toMatch(/^1 conflict:\n {2}report was moved in/);
+  expect(await tickwork.ok('undo', 'agent', '--force')).toMatch(/^no copy +big.csv +\(deleted, and too large\)$/m);
+  expect(Object.keys(contentsOf(box.folder))).toEqual(['.gitignore', 'backup.tgz', 'big.json', 'inbox/', 'report']);
+  await tickwork.ok('redo', 'agent');
+  expect(textOf(box.folder, 'report')).toBe('only copy');
 });

@@ -43,7 +43,7 @@ test('the files of nested repositories are covered, with or without a commit, an
   await takeBack(difference);
 
   expect(pathsIn(difference)).toEqual(['fresh/a', 'fresh/new', 'old/b']);
-  expect(difference.notCovered).toEqual([{ path: 'old/.git/', reason: 'repository' }]);
+  expect(difference.notCovered).toEqual([{ path: 'old/.git/', reason: 'repository', isGone: true }]);
   expect(sh('cat fresh/a old/b').toString()).toBe('a\nb\n');
   expect(existsSync(join(folder, 'fresh/.git/HEAD'))).toBe(true);
 });
@@ -117,7 +117,7 @@ test('a file that was moved in from where no snapshot reaches is told from a new
 
   const difference = await run('mv data moved; mv ../download .; echo n > new; mv rewritten other; echo x > other');
 
-  expect(difference.movedIn).toEqual(['download', 'moved/only-copy']);
+  expect(difference.onlyCopies).toEqual(['download', 'moved/only-copy']);
 });
 
 test('a folder past its cap is refused with a remedy, and is covered again once the bulk is ignored', async () => {

@@ -5,7 +5,10 @@ import { agentFinder, type Handlers } from './handler.ts';
 export function changeHandlers(fleet: Pick<Fleet, 'get'>): Handlers<keyof typeof changeMethods> {
   const withAgent = agentFinder(fleet);
   return {
-    'changes.list': withAgent(({ changes }, { scope }) => changes.diffs.list(scope)),
+    'changes.list': withAgent(async ({ changes }, { scope }) => {
+      await changes.recover();
+      return changes.diffs.list(scope);
+    }),
     'changes.file': withAgent(({ changes }, { scope, path }) => changes.diffs.file(scope, path)),
     'changes.patch': withAgent(({ changes }, { scope }) => changes.diffs.patch(scope)),
     'changes.markReviewed': withAgent(({ changes }, { throughEntryId }) => changes.review.mark(throughEntryId)),

@@ -1,9 +1,10 @@
-import type { NotCovered } from '../../../../shared/api/changes.ts';
+import { NOT_COVERED_REASONS, type NotCovered } from '../../../../shared/api/changes.ts';
 import { isAtOrUnder, parentOf, type Path, shownPath } from '../paths.ts';
 import type { GitStore } from '../snapshots/git-store.ts';
 import { isEnvFile } from '../snapshots/ignore-rules.ts';
 import { readVersions } from '../snapshots/objects.ts';
 import { isSame, type Snapshot, type Version, versionIn } from '../snapshots/snapshot.ts';
+import { findLost, findRemains } from './only-copies.ts';
 
 /** From one state of a file to another. Null is no file. */
 export interface Move {
@@ -36,7 +37,15 @@ export interface Difference {
   folders: FolderMove[];
   notCovered: NotCovered[];
   /** New files that an undo leaves, since they may be the only copy of something older. */
-  movedIn: Path[];
+  onlyCopies: Path[];
+  guarded: Guard[];
+}
+
+/** A file that holds what may not be the turn's work, so that only a forced undo overwrites it. */
+export interface Guard {
+  path: Path;
+  /** Follows the path. */
+  reason: string;
 }
 
 type VersionReader = (path: Path, gitMode: string, id: string) => Version | null;
@@ -55,12 +64,24 @@ export async function compare(store: GitStore, before: Snapshot, after: Snapshot
   const files = [...covered, ...(await findModeChanges(store, before, after, moves))]
     .map((move) => ({ ...move, isPrivate: pathsOf(move).some(isPrivate) }))
     .toSorted(byPath);
-  const movedIn = files.filter((file) => file.old === null && after.movedIn.has(file.path)).map(({ path }) => path);
-  const notCovered = [
-    ...findNotCovered(before, after),
-    ...movedIn.map((path) => ({ path: shownPath(path), reason: 'moved-in' as const })),
-  ];
-  return { files, folders: findFolderMoves(before, after), notCovered, movedIn };
+  const lost = findLost(moves, before, after);
+  const arrivals = files.filter((file) => after.movedIn.has(file.path) && file.old?.id !== file.new?.id);
+  const onlyCopies = new Map<Path, NotCovered['reason']>([
+    ...findRemains(files, lost).map((path) => [path, 'remains'] as const),
+    ...arrivals.filter(({ old }) => old === null).map(({ path }) => [path, 'moved-in'] as const),
+  ]);
+  return {
+    files,
+    folders: findFolderMoves(before, after),
+    notCovered: [
+      ...findNotCovered(before, after, lost),
+      ...[...onlyCopies].map(([path, reason]) => ({ path: shownPath(path), reason })),
+    ],
+    onlyCopies: [...onlyCopies.keys()],
+    guarded: arrivals
+      .filter(({ old }) => old !== null)
+      .map(({ path }) => ({ path, reason: `was ${NOT_COVERED_REASONS['moved-in']}` })),
+  };
 }
 
 export async function compareTrees(
@@ -133,14 +154,18 @@ async function findModeChanges(
     .filter((move) => !isSame(move.old, move.new));
 }
 
-function findNotCovered(before: Snapshot, after: Snapshot): NotCovered[] {
+function findNotCovered(before: Snapshot, after: Snapshot, lost: Snapshot['leftOut']): NotCovered[] {
   return [...new Map([...before.leftOut, ...after.leftOut])]
     .filter(([path, { isFolder }]) => {
       const isSameFolder = isFolder && before.folders.has(path) && after.folders.has(path);
       if (isAtOrUnder(parentOf(path), before.leftOut)) return false;
       return !isSameFolder && before.leftOut.get(path)?.stamp !== after.leftOut.get(path)?.stamp;
     })
-    .map(([path, { reason, isFolder }]) => ({ path: shownPath(path) + (isFolder ? '/' : ''), reason }))
+    .map(([path, { reason, isFolder }]) => ({
+      path: shownPath(path) + (isFolder ? '/' : ''),
+      reason,
+      ...(lost.has(path) && { isGone: true }),
+    }))
     .toSorted(byPath);
 }
 

@@ -164,7 +164,9 @@ export class Camera {
     const covered = new Set([...gone, ...changed.map(([path]) => path)].map((path) => known.inodeOf(path)));
     // A file system that keeps no time of birth gives 0.
     const isOld = ({ birthtimeMs }: Stats): boolean => birthtimeMs > 0 && birthtimeMs < this.openedAt;
-    const arrivals = changed.filter(([path, stats]) => !known.has(path) && isOld(stats) && !covered.has(stats.ino));
+    // After a restart no inode is known, and a file that was edited in place must not pass for another one.
+    const isOther = (path: Path): boolean => !known.has(path) || known.inodeOf(path) !== undefined;
+    const arrivals = changed.filter(([path, stats]) => isOther(path) && isOld(stats) && !covered.has(stats.ino));
     return new Set([...(this.#last?.movedIn ?? []), ...arrivals.map(([path]) => path)]);
   }
 

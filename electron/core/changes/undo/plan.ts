@@ -1,5 +1,5 @@
 import { NOT_COVERED_REASONS, type UndoConflict, type UndoFile } from '../../../../shared/api/changes.ts';
-import { byPath, type FolderMove, type Move, pathsOf } from '../diff/difference.ts';
+import { byPath, type FolderMove, type Guard, type Move, pathsOf } from '../diff/difference.ts';
 import { type Path, shownPath } from '../paths.ts';
 import type { Camera } from '../snapshots/camera.ts';
 import type { GitStore } from '../snapshots/git-store.ts';
@@ -21,6 +21,7 @@ export interface Proposal {
 interface Past {
   files: Move[];
   folders: FolderMove[];
+  guarded?: Guard[];
 }
 
 /** Takes a snapshot that holds every file that would be written, so that all of it can be taken back in turn. */
@@ -32,6 +33,8 @@ export async function propose(store: GitStore, camera: Camera, past: Past, force
     await readVersions(store, now, paths),
     mergerIn(store),
   );
+  const moving = new Set(moves.map(({ path }) => path));
+  for (const { path, reason } of past.guarded ?? []) if (moving.has(path)) conflicts.set(path, reason);
 
   const obstacles = findObstacles(camera.folder, moves);
   for (const path of paths) {

@@ -64,9 +64,13 @@ export class Undoer {
     const { folder, records } = select(store, request);
     const latestFirst = records.toReversed();
     const past = {
-      files: latestFirst.flatMap(({ files, movedIn }) => {
-        const onlyCopies = new Set(movedIn);
-        return files.filter(({ path }) => !onlyCopies.has(path));
+      files: latestFirst.flatMap(({ files, onlyCopies }) => {
+        const staying = new Set(onlyCopies);
+        return files.filter(({ path }) => !staying.has(path));
+      }),
+      guarded: records.flatMap(({ files, guarded }) => {
+        const chosen = new Set(files.map(({ path }) => path));
+        return guarded.filter(({ path }) => chosen.has(path));
       }),
       folders: latestFirst.flatMap(({ folders }) => folders),
     };
