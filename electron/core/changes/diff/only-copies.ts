@@ -1,11 +1,10 @@
 import { isAtOrUnder, nameOf, type Path } from '../paths.ts';
-import type { Snapshot } from '../snapshots/snapshot.ts';
-import type { Move } from './difference.ts';
+import type { Snapshot, Version } from '../snapshots/snapshot.ts';
 
 const ARCHIVE = /\.(tar|t[gbx]z2?|[glx]z|bz2|lz4|lzma|zst|br|zip|7z|rar|bundle|gpg|age)$/i;
 
 /** New files that may have been made from something uncovered that the turn then deleted, as `gzip` does. */
-export function findRemains(moves: Move[], lost: Snapshot['leftOut']): Path[] {
+export function findRemains(moves: { path: Path; old: Version | null }[], lost: Snapshot['leftOut']): Path[] {
   if (lost.size === 0) return [];
   const stems = new Set([...lost].filter(([, { reason }]) => reason === 'too-large').map(([path]) => stemOf(path)));
   return moves
@@ -14,7 +13,7 @@ export function findRemains(moves: Move[], lost: Snapshot['leftOut']): Path[] {
 }
 
 /** What the first snapshot left out, and is gone. `moves` are all that the two trees differ in. */
-export function findLost(moves: Move[], before: Snapshot, after: Snapshot): Snapshot['leftOut'] {
+export function findLost(moves: { path: Path }[], before: Snapshot, after: Snapshot): Snapshot['leftOut'] {
   const covered = new Set(moves.map(({ path }) => path));
   const isThere = (path: Path): boolean =>
     covered.has(path) || after.folders.has(path) || isAtOrUnder(path, after.leftOut);
