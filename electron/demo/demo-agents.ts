@@ -88,8 +88,6 @@ export function shopAgent({ shop }: Pick<DemoFolders, 'shop'>): AgentInput {
     prompt: 'Tidy up the code of the shop. Do not change what it does.',
     triggers: [{ every: '30m' }],
     tools: { default: 'off', allow: ['Read', 'Edit', 'Bash'] },
-    // Its one command is fixed by the script, and the demo must also run on a machine that has no sandbox.
-    sandbox: false,
   };
 }
 

@@ -8,6 +8,7 @@ import { withApi } from '../connection.ts';
 import { must } from '../failure.ts';
 import { openWindow } from '../open-window.ts';
 import { print } from '../terminal.ts';
+import { addDemoAgents } from './add-agents.ts';
 
 /** What a window needs of the user's environment: its display, desktop, language and clock. */
 const DESKTOP_VARIABLE =
@@ -16,11 +17,11 @@ const POLL_MS = 100;
 
 /** Opens the window on these agents, running, and returns when it has quit. */
 export async function tourInWindow(env: Record<string, string>, agents: AgentInput[]): Promise<void> {
-  const ids: number[] = [];
+  let ids: number[] = [];
   await withApi(
     'edit',
     async (api) => {
-      for (const agent of agents) ids.push(must(await api.call('agents.put', agent)).agent.id);
+      ids = await addDemoAgents(api, agents);
     },
     env,
   );

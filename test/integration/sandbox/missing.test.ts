@@ -1,22 +1,14 @@
-import { chmodSync, existsSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { SandboxProbe } from '../../../electron/core/workplace/sandbox/probe.ts';
+import { breakBubblewrap } from '../../support/break-bubblewrap.ts';
 import { commandLine } from '../../support/command-line.ts';
 import { confined, linuxTest as test } from '../../support/confined.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { bash, calling } from '../../support/scripts.ts';
 import { temporaryFolder } from '../../support/temporary-folder.ts';
 import { until } from '../../support/until.ts';
-
-/** Puts a bubblewrap first on PATH that fails as one does under AppArmor. Gives the function that removes it. */
-function breakBubblewrap(box) {
-  const script = '#!/bin/sh\necho "bwrap: No permissions to create new namespace" >&2\nexit 1\n';
-  const broken = box.write(join(box.root, 'broken/bwrap'), script);
-  chmodSync(broken, 0o755);
-  box.env.PATH = `${dirname(broken)}:${box.env.PATH}`;
-  return () => rmSync(broken);
-}
 
 test('missing packages are named, with the line that installs them', async () => {
   const probe = new SandboxProbe({ run: expect.unreachable }, async () => ({ PATH: temporaryFolder().folder }));
