@@ -5,6 +5,7 @@ import { act, ACTION_WORDS } from '../../state/actions.ts';
 import { openAgent, openEntry } from '../../state/navigation.ts';
 import { Button } from '../../ui/button.tsx';
 import { UnreviewedLink } from '../changes/unreviewed-link.tsx';
+import { SandboxMark } from '../sandbox/sandbox-mark.tsx';
 import { ESTIMATE_HINT, formatCents, formatLimit } from '../status/spend-meter.tsx';
 import { StateMark } from '../status/state-mark.tsx';
 import { StatusLine } from '../status/status-line.tsx';
@@ -42,7 +43,10 @@ export const FleetRow = memo(function FleetRow({ status, lastWork }: FleetRowPro
       <button className="group flex w-36 shrink-0 items-center gap-3 rounded-sm text-left xl:w-54" onClick={open}>
         <StateMark state={state} />
         <span className="min-w-0">
-          <span className="block truncate font-semibold group-hover:underline">{name}</span>
+          <span className="flex items-center gap-1.5">
+            <span className="truncate font-semibold group-hover:underline">{name}</span>
+            <SandboxMark status={status} />
+          </span>
           <span className="block truncate text-muted tabular-nums">
             <StatusLine status={status} />
           </span>
