@@ -1,5 +1,7 @@
 import type { SandboxStop } from './sandbox/walls.ts';
 
+import type { CheckEvent } from './checks.ts';
+
 /** A hunk of a unified diff. Each line starts with ` `, `-` or `+`. */
 export interface Hunk {
   oldStart: number;
@@ -54,6 +56,7 @@ export type EventBody =
   | { type: 'init'; model: string; version: string; tools: string[] }
   /** Why the turn ended, in the CLI's word: `completed`, `aborted_tools`, `api_error`. */
   | { type: 'result'; exitReason: string; isError: boolean; error?: string }
+  | CheckEvent
   | { type: 'stderr'; text: string }
   /** Tickwork's own remark, such as a line that was too long to read, or what the sandbox stopped in a call. */
   | { type: 'notice'; text: string; stop?: SandboxStop & { callId: string | null } }
@@ -64,9 +67,9 @@ export type EventOf<Type extends EventBody['type']> = Extract<EventBody, { type:
 /** `seq` grows across all agents and is never reused. */
 export type TimelineEvent = EventBody & { seq: number; entryId: number; at: number };
 
-/** The block that the model is writing now. It is never stored. */
+/** The block that the model is writing now, or what a check is printing. It is never stored. */
 export interface LiveText {
   entryId: number;
-  kind: 'text' | 'thinking';
+  kind: 'text' | 'thinking' | 'output';
   text: string;
 }

@@ -1,3 +1,4 @@
+import type { TickCheck } from './checks.ts';
 import type { TriggerKey } from './triggers/kinds.ts';
 
 export const OUTCOMES = ['missed', 'skipped', 'interrupted', 'failed', 'blocked', 'worked', 'idle'] as const;
@@ -66,12 +67,15 @@ export interface Entry extends Spend {
   promptVersion: number | null;
   /** What a turn did to the files. Null where nothing is known, as while it runs. */
   changes: ChangeCounts | null;
+  /** Null without a check, and for a tick that changed no file. */
+  check: TickCheck | null;
 }
 
 export const NOTE_TONES = {
   started: 'plain',
   paused: 'plain',
   stopped: 'plain',
+  done: 'plain',
   restarted: 'plain',
   cleared: 'plain',
   parked: 'plain',

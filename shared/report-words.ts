@@ -1,4 +1,5 @@
 import type { AgentReport, CountedMention, Gap, Mention } from './api/report.ts';
+import { DOUBT } from './checks.ts';
 import { formatDuration } from './duration.ts';
 import { formatCount } from './format.ts';
 import { REPORTED_OUTCOMES } from './ledger.ts';
@@ -10,13 +11,13 @@ export interface ReportLine extends Mention {
 }
 
 export interface ReportPart {
-  id: 'work' | 'files' | 'failures' | 'denials' | 'gaps';
+  id: 'work' | 'files' | 'checks' | 'failures' | 'denials' | 'gaps';
   label: string;
   lines: ReportLine[];
   hasMore: boolean;
 }
 
-export function partsOf({ work, files, failures, denials, gaps }: AgentReport): ReportPart[] {
+export function partsOf({ work, files, checks, failures, denials, gaps }: AgentReport): ReportPart[] {
   const times = (line: CountedMention): ReportLine =>
     line.count > 1 ? { ...line, text: `${line.text} ×${formatCount(line.count)}` } : line;
   const lasting = (gap: Gap): ReportLine =>
@@ -29,11 +30,17 @@ export function partsOf({ work, files, failures, denials, gaps }: AgentReport): 
       hasMore: work.hasMore,
     },
     { id: 'files', label: 'Changed', lines: files.items.map(times), hasMore: files.hasMore },
+    { id: 'checks', label: 'Checks', lines: doubtsFirst(checks.items).map(times), hasMore: checks.hasMore },
     { id: 'failures', label: 'Failed', lines: failures.items, hasMore: failures.hasMore },
     { id: 'denials', label: 'Denied', lines: denials.items.map(times), hasMore: denials.hasMore },
     { id: 'gaps', label: 'Waited', lines: gaps.items.map(lasting), hasMore: gaps.hasMore },
   ];
   return parts.filter(({ lines }) => lines.length > 0);
+}
+
+/** The window shows only a part's first line until it is opened. */
+function doubtsFirst(lines: CountedMention[]): CountedMention[] {
+  return lines.toSorted((a, b) => Number(b.text.includes(DOUBT)) - Number(a.text.includes(DOUBT)));
 }
 
 /** `12 worked · 1 failed · held 40 min`. */

@@ -2,7 +2,7 @@ import type { Problem } from './problem.ts';
 import type { Confinement } from './sandbox/walls.ts';
 
 export type AgentStateName =
-  'taken-over' | 'stopped' | 'needs-you' | 'working' | 'paused' | 'held' | 'starting' | 'parked' | 'waiting';
+  'taken-over' | 'stopped' | 'done' | 'needs-you' | 'working' | 'paused' | 'held' | 'starting' | 'parked' | 'waiting';
 
 export const ACTIONS = ['wake', 'interrupt', 'clear', 'restart', 'pause', 'stop', 'resume'] as const;
 export type Action = (typeof ACTIONS)[number];
@@ -51,6 +51,8 @@ export interface AgentStatus {
   sandbox: Confinement;
   /** A change in its folder that waits for a yes, while it carries on with the approved version. */
   review: Problem | null;
+  /** Why its check or its `until` command gives no answer. */
+  unchecked: Problem | null;
   /** Requests that ran out, and can still be allowed or dismissed. */
   unanswered: number;
   /** Turns that changed files or committed, and are neither reviewed nor undone. */
@@ -83,7 +85,17 @@ export interface FleetStatus {
   problem: Problem | null;
 }
 
+/** Only Resume starts it. */
+export function isOff(state: AgentStateName): boolean {
+  return state === 'stopped' || state === 'done';
+}
+
 /** One rule for the sidebar, the keyboard and the tray. An agent that carries on may still have left a question. */
-export function needsUser(agent: Pick<AgentStatus, 'state' | 'review' | 'unanswered'>): boolean {
-  return agent.state === 'needs-you' || agent.state === 'held' || Boolean(agent.review) || agent.unanswered > 0;
+export function needsUser(agent: Pick<AgentStatus, 'state' | 'review' | 'unchecked' | 'unanswered'>): boolean {
+  return (
+    agent.state === 'needs-you' ||
+    agent.state === 'held' ||
+    Boolean(agent.review ?? agent.unchecked) ||
+    agent.unanswered > 0
+  );
 }

@@ -9,7 +9,9 @@ export interface FleetSummary {
 }
 
 /** The fleet in one line, with what matters most first. */
-export function summariseFleet(agents: Pick<AgentStatus, 'state' | 'review' | 'unanswered'>[]): FleetSummary {
+export function summariseFleet(
+  agents: Pick<AgentStatus, 'state' | 'review' | 'unchecked' | 'unanswered'>[],
+): FleetSummary {
   const count = (...states: AgentStatus['state'][]): number =>
     agents.filter((agent) => !needsUser(agent) && states.includes(agent.state)).length;
   const needingUser = agents.filter(needsUser).length;
@@ -19,6 +21,7 @@ export function summariseFleet(agents: Pick<AgentStatus, 'state' | 'review' | 'u
     { look: 'waiting', size: count('waiting', 'parked', 'starting'), words: 'waiting' },
     { look: 'off', size: count('taken-over'), words: 'taken over' },
     { look: 'off', size: count('paused'), words: 'paused' },
+    { look: 'off', size: count('done'), words: 'done' },
   ] as const;
   const present = groups.filter(({ size }) => size > 0);
   const text = present.map(({ size, words }) => `${formatCount(size)} ${words}`).join(', ');

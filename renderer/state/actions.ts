@@ -1,4 +1,4 @@
-import type { Action, AgentStatus } from '../../shared/status.ts';
+import { type Action, type AgentStatus, isOff } from '../../shared/status.ts';
 import { attempt } from './api.ts';
 import { useFleet } from './fleet.ts';
 import { asksBeforeFirstStart } from './trust.ts';
@@ -32,7 +32,7 @@ export const ACTION_KEYS: Record<Action, string> = {
 export function isOffered({ state, workingSince }: AgentStatus, action: Action): boolean {
   if (action === 'interrupt') return workingSince !== null;
   if (action === 'wake' && state === 'taken-over') return false;
-  return state !== 'stopped' || action === 'resume' || action === 'clear';
+  return !isOff(state) || action === 'resume' || action === 'clear';
 }
 
 export async function act({ id, name, workingSince }: AgentStatus, action: Action): Promise<void> {

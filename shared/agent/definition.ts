@@ -4,6 +4,7 @@ import { sandboxSchema } from '../sandbox/rules.ts';
 import { DEFAULT_TOOL_RULES, toolRulesSchema } from '../scope/tool-rules.ts';
 import { activeHoursSchema } from '../triggers/active-hours.ts';
 import { triggerSchema } from '../triggers/trigger.ts';
+import { checkSchema, untilSchema } from './check.ts';
 import { durationSchema, filledTextSchema, nameSchema, promptSchema } from './fields.ts';
 import { gateSchema } from './gate.ts';
 
@@ -40,6 +41,20 @@ export const limitsSchema = z.strictObject({
     .default(null)
     .describe('Model replies in one tick, those of subagents and workflows included.')
     .register(agentForm, { group: 'limits', label: 'Model replies a tick' }),
+  repeats: z
+    .int()
+    .min(2)
+    .nullable()
+    .default(10)
+    .describe(`The same call with the same result, or a short cycle of them, in one tick. ${LIFTED}`)
+    .register(agentForm, { group: 'limits', label: 'Repeats of a call' }),
+  ticksWithoutProgress: z
+    .int()
+    .positive()
+    .nullable()
+    .default(5)
+    .describe(`Ticks in a row that get nowhere, while "until" fails or the gate finds the same work. ${LIFTED}`)
+    .register(agentForm, { group: 'limits', label: 'Ticks without progress' }),
   tickTimeout: durationSchema(1)
     .nullable()
     .default('30m')
@@ -120,6 +135,8 @@ export const definitionSchema = z.strictObject({
     .nullable()
     .default(null)
     .describe('A check for work, without the model. A tick with none is skipped.'),
+  check: checkSchema.nullable().default(null).describe('A command that judges each tick that changes a file.'),
+  until: untilSchema.nullable().default(null).describe('A command that ends the loop once it passes.'),
   clear: z
     .enum(CLEAR_POLICIES)
     .default('on-request')

@@ -29,9 +29,12 @@ const UNMASKED_KEYS = new Set<keyof AgentDefinition>([
 const MASKED_KEYS = definitionSchema.keyof().options.filter((key) => !UNMASKED_KEYS.has(key));
 
 /** What looks like a secret in the definition itself. */
-export function secretsWrittenIn({ env, gate, worktree, tools, prompt, openingPrompt }: AgentDefinition): string[] {
+export function secretsWrittenIn(definition: AgentDefinition): string[] {
+  const { env, gate, check, until, worktree, tools, prompt, openingPrompt } = definition;
   const commands = [
     gate && 'command' in gate ? gate.command : '',
+    check?.command ?? '',
+    until?.command ?? '',
     typeof worktree === 'object' ? (worktree.setup ?? '') : '',
     ...stringsIn(tools).map(([, rule]) => rule.replace(/^\w+\((.*)\)$/s, '$1')),
   ];

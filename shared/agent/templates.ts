@@ -27,6 +27,9 @@ export interface Template {
   file: object;
 }
 
+/** The blank that the folder's own test command fills, where one is found. */
+export const TEST_COMMAND_SAMPLE = 'npm test';
+
 export const TEMPLATES = {
   inbox: {
     label: 'Inbox',
@@ -54,13 +57,12 @@ export const TEMPLATES = {
   'failing-tests': {
     label: 'Failing tests',
     blurb: 'Fixes failing tests on a branch of its own, in a git worktree.',
-    gate: 'It merges your latest commit, and the model is called only when the tests fail.',
+    gate: 'It works until the tests pass, and is then done.',
     scope: 'Edit its worktree, run the tests and commit; no git push',
     blanks: [
-      { label: 'Test command', hint: 'It runs what the agent wrote, inside its sandbox.', sample: 'npm test' },
+      { label: 'Test command', hint: 'It runs in the sandbox. Once it passes, the agent is done.', sample: TEST_COMMAND_SAMPLE },
       { label: 'Set-up command', hint: 'Run once in the new worktree. Write true for none.', sample: 'npm ci' },
     ],
-    needsPosixShell: true,
     file: failingTests,
   },
   'pull-requests': {

@@ -13,6 +13,9 @@ export interface PromptVersion {
   /** Ticks that reached the model with it. */
   ticks: number;
   failed: number;
+  /** Ticks whose check gave an answer, and those of them that passed. */
+  checked: number;
+  passed: number;
   costUsd: number;
 }
 

@@ -5,6 +5,7 @@ import { agentMethods } from './agents.ts';
 import { appMethods } from './app.ts';
 import { browseMethods } from './browse.ts';
 import { changeMethods } from './changes.ts';
+import { checkMethods } from './checks.ts';
 import { folderListMethods } from './folder-list.ts';
 import { folderMethods } from './folder.ts';
 import { memoryMethods } from './memory.ts';
@@ -30,6 +31,7 @@ export const contract = {
   ...mergeMethods,
   ...agentFileMethods,
   ...overviewMethods,
+  ...checkMethods,
   ...folderMethods,
   ...folderListMethods,
   ...reportMethods,

@@ -20,6 +20,8 @@ export interface FolderFacts {
   /** The length of `CLAUDE.md`. */
   instructionLines: Result<number> | null;
   isInRepository: boolean;
+  /** The command that seems to run its tests. */
+  check: string | null;
   /** The latest first, less those of Tickwork's agents. */
   transcripts: Transcript[];
 }

@@ -37,6 +37,8 @@ export interface AgentReport {
   failures: Listed<Mention>;
   /** Changed through a file tool. What a command changes is not known. */
   files: Listed<CountedMention>;
+  /** What its check and its `until` said. */
+  checks: Listed<CountedMention>;
   denials: Listed<CountedMention>;
   gaps: Listed<Gap>;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { TickCheck } from '../checks.ts';
 import type { LiveText, TimelineEvent } from '../events.ts';
 import type { Entry, Outcome, QuietCode } from '../ledger.ts';
 import { agentParams, answering } from './method.ts';
@@ -40,6 +41,7 @@ export interface StripBar {
   outcome: Outcome | null;
   at: number;
   costUsd: number;
+  check: TickCheck | null;
 }
 
 /** A line of the child's stdout or stderr, with secrets masked and cut to a readable length. */

@@ -1,3 +1,4 @@
+import { describeCheckEvent } from '../checks.ts';
 import type { TimelineExport } from '../api/browse.ts';
 import type { ApiClient } from '../api/contract.ts';
 import { formatDuration } from '../duration.ts';
@@ -93,6 +94,8 @@ function eventBlocks(event: TimelineEvent, toolsByCall: ReadonlyMap<string, stri
       return [`**Retry ${event.attempt} of ${event.maxAttempts}** ${event.error}`];
     case 'compaction':
       return [`**Compacted** from ${event.tokensBefore} tokens`];
+    case 'check':
+      return [`**${describeCheckEvent(event)}**`, fenced(plain(`$ ${event.command}\n${event.output}`))];
     case 'stderr':
     case 'notice':
       return [`**${event.type}**`, fenced(plain(event.text))];

@@ -52,7 +52,7 @@ export function addReportCommand(program: Command): void {
 
 async function listNeeds(api: ApiClient): Promise<Need[]> {
   const approvals = must(await api.call('approvals.list', {}));
-  return must(await api.call('agents.list', {})).flatMap(({ id, name, holds, review }) => [
+  return must(await api.call('agents.list', {})).flatMap(({ id, name, holds, review, unchecked }) => [
     ...approvals
       .filter(({ agentId }) => agentId === id)
       .map((approval) => ({
@@ -60,6 +60,7 @@ async function listNeeds(api: ApiClient): Promise<Need[]> {
         text: `Asks to run ${nameOfRequest(approval)}. See it with \`tickwork approve ${shellWord(name)} --show\`.`,
       })),
     ...holds.map((hold) => ({ name, text: `Held: ${describeProblem(hold)}` })),
+    ...(unchecked ? [{ name, text: describeProblem(unchecked) }] : []),
     ...(review ? [{ name, text: describeProblem(review) }] : []),
   ]);
 }
@@ -90,7 +91,7 @@ function printReport({ since, agents }: Report, needs: Need[]): void {
   }
 }
 
-function toJson({ name, ticks, costUsd, work, failures, files, denials, gaps }: AgentReport): object {
+function toJson({ name, ticks, costUsd, work, failures, files, checks, denials, gaps }: AgentReport): object {
   const list = <Item extends Mention>({ items }: Listed<Item>, more?: (item: Item) => object): object[] =>
     items.map((item) => ({ tick: item.number, at: isoTime(item.at), text: item.text, ...more?.(item) }));
   return {
@@ -100,8 +101,9 @@ function toJson({ name, ticks, costUsd, work, failures, files, denials, gaps }: 
     work: list(work),
     failures: list(failures),
     files: list(files, ({ count }) => ({ count })),
+    checks: list(checks, ({ count }) => ({ count })),
     denials: list(denials, ({ count }) => ({ count })),
     gaps: list(gaps, ({ cause, ms }) => ({ cause, ms })),
-    isCut: [work, failures, files, denials, gaps].some(({ hasMore }) => hasMore),
+    isCut: [work, failures, files, checks, denials, gaps].some(({ hasMore }) => hasMore),
   };
 }

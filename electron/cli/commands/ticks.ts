@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { ApiClient } from '../../../shared/api/contract.ts';
+import { describeCheck } from '../../../shared/checks.ts';
 import { formatDuration } from '../../../shared/duration.ts';
 import { formatUsd } from '../../../shared/format.ts';
 import type { Entry } from '../../../shared/ledger.ts';
@@ -38,13 +39,27 @@ export async function* endedTicks(api: ApiClient, agentId: number): AsyncGenerat
 }
 
 function toJson(tick: Entry): object {
-  const { id, trigger, outcome, reasonCode, reason, costUsd, sessionId, promptVersion, count, changes } = tick;
+  const { id, trigger, outcome, reasonCode, reason, costUsd, sessionId, promptVersion, count, changes, check } = tick;
   const times = { dueAt: isoTime(tick.dueAt), endedAt: isoTime(tick.endedAt) };
-  return { id, trigger, outcome, reasonCode, reason, costUsd, sessionId, promptVersion, ...times, count, changes };
+  return {
+    id,
+    trigger,
+    outcome,
+    reasonCode,
+    reason,
+    costUsd,
+    sessionId,
+    promptVersion,
+    ...times,
+    count,
+    changes,
+    check,
+  };
 }
 
-function toRow({ number, dueAt, trigger, outcome, startedAt, endedAt, costUsd, reason }: Entry): string[] {
+function toRow({ number, dueAt, trigger, outcome, startedAt, endedAt, costUsd, reason, check }: Entry): string[] {
   const took = formatDuration(Math.max(0, (endedAt ?? startedAt) - startedAt));
+  const checked = check ? ` · check ${describeCheck(check)}` : '';
   const due = formatMoment(dueAt, Date.now());
-  return [String(number), due, trigger ?? '', outcome ?? '', took, formatUsd(costUsd), reason ?? ''];
+  return [String(number), due, trigger ?? '', outcome ?? '', took, formatUsd(costUsd), `${reason ?? ''}${checked}`];
 }

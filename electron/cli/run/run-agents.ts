@@ -1,7 +1,7 @@
 import type { ApiClient } from '../../../shared/api/contract.ts';
 import { counted } from '../../../shared/format.ts';
 import type { Problem } from '../../../shared/problem.ts';
-import type { Action, AgentStatus } from '../../../shared/status.ts';
+import { type Action, type AgentStatus, isOff } from '../../../shared/status.ts';
 import type { Core } from '../../core/app/core.ts';
 import { openDataFolder } from '../../core/app/data-folder.ts';
 import { logFaults } from '../../core/app/log-faults.ts';
@@ -12,7 +12,7 @@ import { CommandFailure, must, mustAccept } from '../failure.ts';
 import { print, shellWord } from '../terminal.ts';
 import { untilStopped } from '../until-stopped.ts';
 import { narrate } from './narrate.ts';
-import { untilRunEnds } from './run-end.ts';
+import { followRun, type RunEnd } from './run-end.ts';
 import { stayAwake } from './stay-awake.ts';
 import { followStorage, isOfStorage } from './storage-news.ts';
 import type { Target } from './targets.ts';
@@ -53,25 +53,27 @@ async function runAsOwner(
 
 async function superviseRun(core: Core, run: Run, windowOpened: Promise<'window-opened'>): Promise<Problem | null> {
   const api = core.connect();
-  const { own, ended } = await begin(api, run, () => true);
+  const { own, ended, shortfall } = await begin(api, run, () => true);
   if (run.targets.length === 0) core.continueAsLeft();
 
   const end = await Promise.race([ended, windowOpened]);
   if (end === 'window-opened') {
     print('The Tickwork window has taken over. The agents carry on there.');
-    return null;
+    return shortfall();
   }
   if (run.targets.length > 0) {
     // With those that other commands handed over, which must not start by themselves at some later launch.
     const agents = must(await api.call('agents.list', {}));
-    const unstopped = agents.filter(({ state }) => state !== 'stopped');
+    const unstopped = agents.filter(({ state }) => !isOff(state));
     const unsaved = await actOnAll(api, unstopped, 'stop');
     return end ?? unsaved;
   }
   if (run.ticks !== null) {
     // Counting stops them, and they are to be left running. From stopped, no tick can begin before the core closes.
     await actOnAll(api, own, 'stop');
-    await actOnAll(api, own, 'resume');
+    const agents = must(await api.call('agents.list', {}));
+    const unfinished = agents.filter(({ id, state }) => state !== 'done' && own.some((each) => each.id === id));
+    await actOnAll(api, unfinished, 'resume');
   }
   return end;
 }
@@ -81,7 +83,7 @@ async function runAsGuest(remote: Remote, run: Run): Promise<Problem | null> {
   const plan = isNamed ? 'Handing the agents to it, and following them' : 'Following its agents';
   print(`This data folder is already supervised by ${describeOwner(remote.owner)}. ${plan}.`);
   // An agent that was running there before this command goes on running after it.
-  const { own, ended } = await begin(remote, run, ({ state }) => isNamed && state === 'stopped');
+  const { own, ended } = await begin(remote, run, ({ state }) => isNamed && isOff(state));
 
   const end = await Promise.race([ended, remote.closed.then(() => SUPERVISOR_GONE.problem)]);
   const unsaved = await actOnAll(remote, own, 'stop');
@@ -95,7 +97,7 @@ async function begin(
   api: ApiClient,
   { targets, ticks, stopped }: Run,
   isOwn: (agent: AgentStatus) => boolean,
-): Promise<{ own: AgentStatus[]; ended: Promise<Problem | null> }> {
+): Promise<{ own: AgentStatus[] } & RunEnd> {
   const ids = await store(api, targets);
   const isNamed = targets.length > 0;
   const agents = must(await api.call('agents.list', {})).filter(({ id }) => !isNamed || ids.includes(id));
@@ -104,14 +106,18 @@ async function begin(
 
   await narrate(api, agents, { newcomersToo: !isNamed });
   if (ticks !== null) await Promise.all(own.map(({ id }) => stopAfterTicks(api, id, ticks)));
-  const ended = Promise.race([followStorage(api), untilRunEnds(api, running, ticks), stopped.then(() => null)]);
   print(describeStart(running, ticks));
+  const withGoal = new Set<number>();
   for (const { id, name } of running) {
-    const { triggers } = must(await api.call('agents.get', { agentId: id })).definition;
+    const { triggers, until } = must(await api.call('agents.get', { agentId: id })).definition;
+    // With no agent named and no count, it is a service, which outlasts any goal.
+    if (until !== null && (isNamed || ticks !== null)) withGoal.add(id);
     if (triggers.length === 0) print(`${name} has no trigger. It ticks on \`tickwork wake ${shellWord(name)}\`.`);
   }
+  const end = followRun(api, { agents: running, ticks, withGoal });
+  const ended = Promise.race([followStorage(api), end.ended, stopped.then(end.shortfall)]);
   for (const agentId of ids) must(await api.call('agents.act', { agentId, action: 'resume' }));
-  return { own, ended };
+  return { own, ended, shortfall: end.shortfall };
 }
 
 async function store(api: ApiClient, targets: Target[]): Promise<number[]> {

@@ -8,15 +8,39 @@ import { countsAsTick } from './tick-quota.ts';
 /** With one of these at the start, there is nothing to wait for. */
 const NO_USABLE_CLAUDE = ['claude-missing', 'claude-too-old', 'claude-broken'];
 
-/** Resolves when the run is over of itself: with null, or with why it failed. */
-export function untilRunEnds(api: ApiClient, agents: AgentStatus[], ticks: number | null): Promise<Problem | null> {
+interface Plan {
+  agents: AgentStatus[];
+  ticks: number | null;
+  /** The agents whose run succeeds by their being done, and in no other way. */
+  withGoal: Set<number>;
+}
+
+export interface RunEnd {
+  /** Resolves when the run is over of itself: with null, or with why it failed. */
+  ended: Promise<Problem | null>;
+  /** Why it has failed, if it is ended now. */
+  shortfall: () => Problem | null;
+}
+
+export function followRun(api: ApiClient, { agents, ticks, withGoal }: Plan): RunEnd {
   const { promise, resolve } = Promise.withResolvers<Problem | null>();
   const unfinished = new Map(agents.map(({ id, name }) => [id, { name, ticksLeft: ticks ?? Infinity }]));
+  const notDone = new Map(agents.filter(({ id }) => withGoal.has(id)).map(({ id, name }) => [id, name]));
+  // What an earlier run left counts for nothing, since this one checks again.
+  const doneEarlier = new Set(agents.filter(({ state }) => state === 'done').map(({ id }) => id));
   const startedAt = Date.now();
   let failure: Problem | null = null;
   let hasHadChild = false;
 
-  function onStatus({ id, name, holds, pid, want }: AgentStatus): void {
+  function shortfall(): Problem | null {
+    if (notDone.size === 0) return null;
+    const cause = `The run ended before ${[...notDone.values()].join(' and ')} ${notDone.size === 1 ? 'was' : 'were'} done.`;
+    return { code: 'not-done', cause, remedy: '`tickwork log` shows how far it got. Run it again to go on.' };
+  }
+
+  function onStatus({ id, name, holds, pid, want, state }: AgentStatus): void {
+    if (state !== 'done') doneEarlier.delete(id);
+    else if (!doneEarlier.has(id) && notDone.delete(id)) unfinished.delete(id);
     if (!unfinished.has(id)) return;
     hasHadChild ||= pid !== null;
     const isFatal = (code: string): boolean => ticks !== null || (!hasHadChild && NO_USABLE_CLAUDE.includes(code));
@@ -27,9 +51,20 @@ export function untilRunEnds(api: ApiClient, agents: AgentStatus[], ticks: numbe
   function onTick(tick: Entry): void {
     const agent = unfinished.get(tick.agentId);
     if (!agent || ticks === null || tick.endedAt === null) return;
-    if (tick.outcome === 'failed') failure ??= tickFailed(agent.name, tick);
+    const hasGoal = withGoal.has(tick.agentId);
+    if (tick.outcome === 'failed' && !hasGoal) failure ??= tickFailed(agent.name, tick);
     agent.ticksLeft -= 1;
-    if (agent.ticksLeft === 0) unfinished.delete(tick.agentId);
+    if (agent.ticksLeft === 0 && !hasGoal) unfinished.delete(tick.agentId);
+    else if (agent.ticksLeft === 0) void settle(tick.agentId);
+  }
+
+  /** The row of a last tick comes before the status that says whether it reached the goal. */
+  async function settle(agentId: number): Promise<void> {
+    const listed = await api.call('agents.list', {});
+    const status = listed.ok ? listed.value.find(({ id }) => id === agentId) : undefined;
+    if (status?.state === 'done') notDone.delete(agentId);
+    unfinished.delete(agentId);
+    onPushes([]);
   }
 
   function onPushes(pushes: Push[]): void {
@@ -39,12 +74,12 @@ export function untilRunEnds(api: ApiClient, agents: AgentStatus[], ticks: numbe
       if (push.type === 'entry' && countsAsTick(push.entry, startedAt)) onTick(push.entry);
       if (push.type === 'agent-removed') unfinished.delete(push.agentId);
     }
-    if (ticks !== null && unfinished.size === 0) resolve(failure);
+    if ((ticks !== null || withGoal.size > 0) && unfinished.size === 0) resolve(failure ?? shortfall());
   }
 
   api.onPushes(onPushes);
   onPushes([]);
-  return promise;
+  return { ended: promise, shortfall };
 }
 
 function tickFailed(name: string, { number, reasonCode, reason }: Entry): Problem {

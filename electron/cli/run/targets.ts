@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { z } from 'zod';
+import { checkSchema, untilSchema } from '../../../shared/agent/check.ts';
 import { type AgentDefinition, definitionSchema } from '../../../shared/agent/definition.ts';
 import { DEFAULT_TOOL_RULES } from '../../../shared/scope/tool-rules.ts';
 import { everyKind } from '../../../shared/triggers/kinds/every.ts';
@@ -13,6 +14,8 @@ import { print } from '../terminal.ts';
 export interface FolderOptions {
   prompt?: string;
   every?: string;
+  check?: string;
+  until?: string;
   allowAll?: true;
   noSandbox?: true;
   name?: string;
@@ -35,7 +38,7 @@ export function readTargets(paths: string[], options: FolderOptions, env: NodeJS
     if (missing !== undefined)
       throw wrongUsage(`The folder ${path.resolve(missing)} does not exist.`, 'Check the path, or create it.');
     throw wrongUsage(
-      '--prompt, --every, --allow-all, --no-sandbox, --name and --clear apply to a folder, and none was given.',
+      '--prompt, --every, --check, --until, --allow-all, --no-sandbox, --name and --clear apply to a folder, and none was given.',
       'Name one, as in `tickwork run . --prompt "…"`, or put these settings in the agent file.',
     );
   }
@@ -73,6 +76,9 @@ function folderTarget(given: string, options: FolderOptions, env: NodeJS.Process
   const checkedName = checked(definitionSchema.shape.name, name, '--name');
   if (prompt !== undefined) checked(definitionSchema.shape.prompt, prompt, '--prompt');
   if (every !== undefined) checked(everyKind.schema.shape.every, every, options.every ? '--every' : 'INTERVAL');
+  const { check, until } = options;
+  if (check !== undefined) checked(checkSchema.shape.command, check, '--check');
+  if (until !== undefined) checked(untilSchema.shape.command, until, '--until');
 
   checkServersFile(folder);
 
@@ -89,6 +95,9 @@ function folderTarget(given: string, options: FolderOptions, env: NodeJS.Process
     // Without --allow-all, an earlier one is taken back.
     const otherwise = tools.default === 'allow' ? 'ask' : tools.default;
     if (kept) tellOfResets(kept, options);
+    // The goal of an earlier prompt would end this one before it began.
+    const losesGoal = until === undefined && prompt !== undefined && kept?.until && kept.prompt !== prompt;
+    if (losesGoal) print(`${name} has a new prompt, and so no longer a goal. To give it one, run it with --until.`);
     return definitionSchema.parse({
       ...kept,
       name,
@@ -97,6 +106,9 @@ function folderTarget(given: string, options: FolderOptions, env: NodeJS.Process
       // Without --no-sandbox, an earlier one is taken back too.
       sandbox: options.noSandbox ? false : (kept?.sandbox ?? true) || true,
       tools: { ...tools, default: allowAll ? 'allow' : otherwise },
+      ...(check !== undefined && { check: { ...kept?.check, command: check } }),
+      ...(until !== undefined && { until: { ...kept?.until, command: until } }),
+      ...(losesGoal && { until: null }),
       ...(prompt !== undefined && { prompt, promptFile: null }),
       ...(every !== undefined && { triggers: [{ every }, ...(kept?.triggers.filter((t) => !('every' in t)) ?? [])] }),
     });

@@ -1,3 +1,4 @@
+import { describeCheckEvent } from '../../../shared/checks.ts';
 import { formatDuration } from '../../../shared/duration.ts';
 import type { EventBody, EventOf } from '../../../shared/events.ts';
 import { formatCount, oneLine } from '../../../shared/format.ts';
@@ -11,6 +12,7 @@ export interface Line {
 
 /** A tool's input and output are a glance here. `log --json` has them whole. */
 const GLANCE_LENGTH = 160;
+const CHECK_LINES = 8;
 
 /** Null for an event that tells a person nothing. */
 export function eventLine(event: EventBody): Line | null {
@@ -44,11 +46,21 @@ export function eventLine(event: EventBody): Line | null {
       return null;
     case 'stderr':
       return { text: `stderr: ${event.text}`, tone: 'warning' };
+    case 'check':
+      return checkLine(event);
     case 'notice':
       return { text: event.text, tone: 'warning' };
     case 'unknown':
       return { text: `${event.name}: ${glance(event.raw)}`, tone: 'faint' };
   }
+}
+
+function checkLine(event: EventOf<'check'>): Line {
+  const { role, result, command, output, durationMs, changedTests } = event;
+  const head = `${describeCheckEvent(event)} (${glance(command)}, ${formatDuration(durationMs)})`;
+  if (result === 'passed') return { text: head, tone: changedTests.length > 0 ? 'warning' : 'good' };
+  const end = role === 'check' && output !== '' ? output.split('\n').slice(-CHECK_LINES).map(glance) : [];
+  return { text: [head, ...end].join('\n'), tone: role === 'check' || result === 'not-run' ? 'warning' : 'faint' };
 }
 
 function describeCall({ tool, input }: Pick<EventOf<'tool-call'>, 'tool' | 'input'>): string {

@@ -2,6 +2,8 @@ import type { Agent, AgentDefinition } from '../../../shared/agent/definition.ts
 import { describeProblem, ok, type Problem } from '../../../shared/problem.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { buildChanges } from '../changes/build-changes.ts';
+import { buildChecks, type Checks } from '../checks/build-checks.ts';
+import { Repeats } from '../checks/repeats.ts';
 import { GateStage } from '../gates/gate-stage.ts';
 import type { Child } from '../interfaces/driver.ts';
 import type { Workplace } from '../interfaces/workplace.ts';
@@ -37,6 +39,7 @@ import type { World } from './lifecycle/world.ts';
 import { onceEach } from './once-each.ts';
 import { perform, type PerformNeeds } from './perform.ts';
 import { callRecords } from './recording/call-records.ts';
+import { endedCalls } from './recording/ended-calls.ts';
 import { recordUnseen } from './recording/record-unseen.ts';
 import { Recorder } from './recording/recorder.ts';
 import { withStopNotices } from './recording/stop-notices.ts';
@@ -45,6 +48,7 @@ import { UnseenSpending } from './recording/unseen-spending.ts';
 import { Runner } from './runner.ts';
 import type { AgentNeeds, RunningAgent } from './running-agent.ts';
 import { agentStatus } from './status.ts';
+import { checkedFiles } from './tick/checked-files.ts';
 import { ControlFiles } from './tick/control-files.ts';
 import { inspectSurroundings } from './tick/inspect.ts';
 import { Stages } from './tick/stages.ts';
@@ -184,6 +188,9 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       if (turn === null && turns.own === null) afterTurn();
       changes.backgroundTurn(turn);
     },
+    onEvent: endedCalls((turn, call) => {
+      if (turn === turns.own?.turn) stages.called(call);
+    }),
   });
   const unseen = new UnseenSpending(store, driver.transcripts, (message) => journal.log(message));
   const account = new AgentAccount({ journal, money, attended, model: () => children.model });
@@ -245,15 +252,37 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     onChange,
   });
   const gateCalls = new GateCalls({ runner, child, whyOff });
+  const checks: Checks = buildChecks({
+    store,
+    journal,
+    workplace,
+    files: checkedFiles(changes, store, () => definition().snapshots),
+    definition,
+    isInTurn,
+    tryGate: (draft, signal) => gate.test(draft, signal),
+    record: (check) => sender.recordCheck(check),
+    onDone: (summary) => dispatch({ type: 'done', summary }),
+  });
+  const repeats = new Repeats({
+    journal,
+    limit: () => definition().limits.repeats,
+    hasBackgroundTasks: () => turns.backgroundTasks > 0,
+    onStuck: (reason) => dispatch({ type: 'stuck', reason }),
+  });
   const gate = new GateStage({
     store,
     gate: () => definition().gate,
-    workplace,
+    workplace: checks.gateWorkplace,
     callTool: gateCalls.callTool,
     onStart: () => triggers.gateStarted(),
+    onResult: checks.gateRan,
   });
   const notes = new AgentNotes(store, journal);
-  const stages = new Stages({ stages: [changes, gate, notes, triggers], journal, onChange });
+  const stages: Stages = new Stages({
+    stages: [changes, checks.beforeGate, gate, repeats, ...checks.stages, notes, triggers],
+    journal,
+    onChange,
+  });
   const promptFile = new PromptFile({ journal, agent, redefine, isOn, isInTurn });
   const sizeWatch = new SizeWatch({
     child,
@@ -314,6 +343,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       vetCall: (call, withdrawn) => vetter.vet(call, withdrawn).then((answer) => changes.onceReady(call.tool, answer)),
       confirmCall: (call, withdrawn) => vetter.confirm(call, withdrawn),
       vetHost: (request, withdrawn) => hosts.vet(request, withdrawn),
+      remarkOn: (call) => repeats.warningFor(call),
       mayReloadSettings,
       serveOwnTools: (message) => answerOwnTools(message, ownTools),
     },
@@ -370,7 +400,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     inspect: () => inspectSurroundings({ workplace, controlFiles, promptFile, children, guard, sandbox, servers }),
     recheck: () => {
       void servers.retryNow();
-      for (const piece of [triggers, workplace, account]) piece.recheck();
+      for (const piece of [triggers, workplace, account, checks]) piece.recheck();
     },
     dispatch,
   };
@@ -384,7 +414,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       now,
       random: Math.random(),
       policy: current.policy,
-      admission: needs.admit([...serverHolds, ...triggers.holds()], now),
+      admission: needs.admit([...serverHolds, ...triggers.holds(), ...checks.holds()], now),
       progress: recorder.progress(requests.asking() !== null),
       waitingEvent: triggers.waitingEvent(),
       stages: stages.facts(turns.own?.turn?.entry),
@@ -412,6 +442,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       account,
       money,
       review: changes.review,
+      checks,
     });
   }
 
@@ -437,6 +468,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       // First, so that no tick starts before its servers follow the new rules.
       servers.update();
       vetter.rulesChanged();
+      checks.redefined(before);
       hosts.rulesChanged();
       for (const input of inputsForEdit(before, next.definition, runner.state)) dispatch(input);
       update(before);
@@ -447,7 +479,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       if (input.type !== 'close' || !runner.state.dormant) dispatch(input);
       await takeOver.end();
       await runner.until((state) => !isOn() && isAtRest(state));
-      await runner.close([merger, changes, servers, trust, triggers]);
+      await runner.close([checks, merger, changes, servers, trust, triggers]);
       sandbox.close();
     },
     runner,
@@ -465,6 +497,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     requests,
     takeOver,
     changes,
+    checks,
     merger,
   };
 }

@@ -42,6 +42,8 @@ export function perform(effect: Effect, needs: PerformNeeds): Promise<void> | un
       break;
     case 'prepare-tick':
       return stages.before(effect.trigger, (verdict) => dispatch({ type: 'prepared', verdict }));
+    case 'probe':
+      return stages.probe(() => dispatch({ type: 'probed' }));
     case 'cancel-stages':
       stages.cancel();
       break;

@@ -5,6 +5,7 @@ import type { GateTest } from '../../../shared/api/triggers.ts';
 import type { Problem, Result } from '../../../shared/problem.ts';
 import type { AgentStatus, Hold } from '../../../shared/status.ts';
 import type { Changes } from '../changes/changes.ts';
+import type { Checks } from '../checks/build-checks.ts';
 import type { AgentDriver } from '../interfaces/driver.ts';
 import type { TriggerSource } from '../interfaces/trigger-source.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -89,5 +90,6 @@ export interface RunningAgent {
   requests: Requests;
   takeOver: TakeOver;
   changes: Changes;
+  checks: Pick<Checks, 'test'>;
   merger: Merger;
 }

@@ -1,5 +1,6 @@
 import type { AgentStatus } from '../../../shared/status.ts';
 import type { Review } from '../changes/review.ts';
+import type { Checks } from '../checks/build-checks.ts';
 import type { Requests } from '../permissions/requests.ts';
 import type { Triggers } from '../triggers/triggers.ts';
 import type { Trust } from '../trust/trust.ts';
@@ -24,6 +25,7 @@ export interface StatusNeeds {
   account: Pick<AgentAccount, 'payer'>;
   sandbox: Pick<AgentSandbox, 'confinement'>;
   money: Pick<Money, 'today'>;
+  checks: Pick<Checks, 'problem'>;
   review: Pick<Review, 'unreviewedTurns'>;
 }
 
@@ -45,6 +47,7 @@ export function agentStatus(state: AgentState, world: World, needs: StatusNeeds)
     sandbox: needs.sandbox.confinement,
     reason: shown.reason ?? (awaitsEvent ? triggers.awaited() : null),
     review: review && { code: review.code, cause: review.cause, remedy: review.remedy },
+    unchecked: state.want === 'stopped' ? null : needs.checks.problem(),
     unanswered: requests.list().filter(({ expired }) => expired).length,
     unreviewedTurns: needs.review.unreviewedTurns,
     pid: children.current?.process.pid ?? null,

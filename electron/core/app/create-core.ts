@@ -110,6 +110,8 @@ async function assemble(
   }
   const housekeeping = isOwner ? startHousekeeping({ ...store, settings, log }) : null;
   const handlers = createHandlers({
+    spawner,
+    log,
     fleet,
     store,
     driver,

@@ -2,12 +2,14 @@ import type { MethodName } from '../../../shared/api/contract.ts';
 import type { Settings } from '../../../shared/settings.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { AgentDriver } from '../interfaces/driver.ts';
+import type { Spawner } from '../process/spawner.ts';
 import type { Store } from '../store/agent-store.ts';
 import type { SandboxProbe } from '../workplace/sandbox/probe.ts';
 import { actionHandlers } from './handlers/actions.ts';
 import { agentHandlers } from './handlers/agents.ts';
 import { appHandlers } from './handlers/app.ts';
 import { changeHandlers } from './handlers/changes.ts';
+import { checkHandlers } from './handlers/checks.ts';
 import { conversationHandlers } from './handlers/conversations.ts';
 import { folderHandlers } from './handlers/folder.ts';
 import type { Handlers } from './handlers/handler.ts';
@@ -27,6 +29,8 @@ export type ApiHandlers = Handlers<Exclude<MethodName, 'watch'>>;
 export interface HandlerNeeds {
   fleet: Fleet;
   store: Store;
+  spawner: Spawner;
+  log: (message: string) => void;
   driver: AgentDriver;
   probe: SandboxProbe;
   settings: StoredSettings;
@@ -37,13 +41,18 @@ export interface HandlerNeeds {
 }
 
 export function createHandlers(needs: HandlerNeeds): ApiHandlers {
-  const { fleet, store, driver, settings, dataFolder, isOwner, baseEnv, onSettingsChange } = needs;
+  const { fleet, store, spawner, log, driver, settings, dataFolder, isOwner, baseEnv, onSettingsChange } = needs;
   return {
     ...appHandlers({ fleet, driver, probe: needs.probe, settings, dataFolder, onSettingsChange }),
     ...agentHandlers(fleet, store, baseEnv),
     ...actionHandlers(fleet, store, isOwner),
     ...conversationHandlers(fleet, store.database, driver.transcripts, isOwner),
     ...changeHandlers(fleet),
+    ...checkHandlers(
+      fleet,
+      { dataFolder, spawner, baseEnv, log, probe: needs.probe, driverSecrets: driver.secrets },
+      isOwner,
+    ),
     ...memoryHandlers(fleet),
     ...mergeHandlers(fleet, isOwner),
     ...terminalHandlers(fleet, isOwner),

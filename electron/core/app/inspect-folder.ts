@@ -4,6 +4,7 @@ import type { FolderFacts, Transcript } from '../../../shared/api/folder.ts';
 import { problemOf } from '../../../shared/mcp/diagnostic.ts';
 import { MCP_FILE, parseMcpFile } from '../../../shared/mcp/parse-file.ts';
 import { fail, ok, type Result } from '../../../shared/problem.ts';
+import { suggestCheck } from '../checks/suggest-check.ts';
 import { readEnvFile } from '../files/env-file.ts';
 import { identifyFolder } from '../files/identify-folder.ts';
 import { readTextFile } from '../files/read-text-file.ts';
@@ -39,6 +40,7 @@ export async function inspectFolder(
     }),
     instructionLines: readFact(join(folder, 'CLAUDE.md'), (text) => ok(text.match(/.*\r?\n|.+/g)?.length ?? 0)),
     isInRepository: isInRepository(folder),
+    check: suggestCheck(folder),
     transcripts: await listOwnTranscripts(folder, agentIds, needs),
   });
 }

@@ -12,6 +12,7 @@ import { beginOwnWrites, dropOpenOwnWrites, endOwnWrites } from '../store/own-wr
 import { lastChangingEntry } from '../store/turn-changes.ts';
 import { listUntoldUndos, setToldState, type UndoRow } from '../store/undos.ts';
 import type { Diffs } from './diff/diffs.ts';
+import { type DifferingPath, digestWithout, listPathsBetween } from './diff/states.ts';
 import type { Review } from './review.ts';
 import type { SnapshotStore } from './snapshots/snapshot-store.ts';
 import type { Stretches, TurnStates } from './stretches.ts';
@@ -140,6 +141,19 @@ export class Changes implements TickStage {
     return follower.pause(() =>
       this.#inLine(async () => (await (await snapshots.cameraFor(realPath(cwd()))).takeOpening()).tree),
     );
+  }
+
+  /** The files that differ between two states. */
+  pathsBetween(from: string, to: string): Promise<Result<DifferingPath[]>> {
+    const { snapshots, cwd } = this.#needs;
+    return this.#inLine(async () => {
+      const { ignored } = await (await snapshots.cameraFor(realPath(cwd()))).take();
+      return listPathsBetween(snapshots.git, [from, to], ignored);
+    });
+  }
+
+  stateWithout(state: string, paths: Set<string>): Promise<Result<string>> {
+    return this.#inLine(() => digestWithout(this.#needs.snapshots.git, state, paths));
   }
 
   /** What is written in the folder meanwhile is in no turn's diff, and wakes none of this agent's file triggers. */

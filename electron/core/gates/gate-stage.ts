@@ -22,6 +22,8 @@ export interface GateStageNeeds {
   callTool: GateSurroundings['callTool'];
   /** Gives the function to call with what the gate found, or with null when it was cut short. */
   onStart: () => (result: Pick<GateResult, 'verdict' | 'reason'> | null) => void;
+  /** Of each run before a tick that came to its end. */
+  onResult: (result: GateResult) => void;
 }
 
 /** Looks for work before a tick, and keeps the baseline that "changed" compares with. */
@@ -64,9 +66,9 @@ export class GateStage implements TickStage {
     this.#passed = null;
   }
 
-  async test(gate: Gate): Promise<GateTest> {
+  async test(gate: Gate, signal = new AbortController().signal): Promise<GateTest> {
     const startedAt = performance.now();
-    const { verdict, reason, output } = await this.#run(gate, new AbortController().signal);
+    const { verdict, reason, output } = await this.#run(gate, signal);
     return { verdict, reason, output: shortened(output), durationMs: Math.round(performance.now() - startedAt) };
   }
 
@@ -75,6 +77,7 @@ export class GateStage implements TickStage {
     const result = await this.#run(gate, signal);
     onEnd(signal.aborted ? null : result);
     if (signal.aborted) return null;
+    this.#needs.onResult(result);
     this.#passed = result.verdict === 'work' ? { gate, result } : null;
     switch (result.verdict) {
       case 'work':

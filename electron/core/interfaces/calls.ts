@@ -29,6 +29,8 @@ export type CallAnswer = { allow: true; updatedInput?: Record<string, unknown> }
 export interface Callbacks {
   /** Before every tool call. It may stay open while a person decides. */
   vetCall: (call: PendingCall, withdrawn: AbortSignal) => Promise<CallAnswer>;
+  /** Before every tool call too: a word for the model, which it gets with the call's result. */
+  remarkOn: (call: Pick<PendingCall, 'tool' | 'input'>) => string | undefined;
   /** After `vetCall` allowed a call that the child itself asks about. It too may stay open. */
   confirmCall: (call: FinalCall, withdrawn: AbortSignal) => Promise<CallAnswer>;
   /** It may come between turns, and stay open. The child remembers a yes for as long as it lives. */

@@ -1,3 +1,4 @@
+import type { EventOf } from '../../../shared/events.ts';
 import type { Entry, TriggerKind, Verdict } from '../../../shared/ledger.ts';
 import type { Briefing } from '../briefing/briefing.ts';
 
@@ -5,10 +6,14 @@ import type { Briefing } from '../briefing/briefing.ts';
 export interface TickStage {
   /** What it must do before a tick that is due for this trigger. It is asked often, so it only describes that. */
   before?: (trigger: TriggerKind) => StepBefore | null;
+  /** What it must find out between turns, whether or not a tick is due, and under a hold too. It is asked often. */
+  probe?: () => Probe | null;
   /** Whether its step before a tick is done by the agent's child, which is then never released. */
   needsChild?: () => boolean;
   /** Just before a tick or a message is sent. What it queues for the database is committed first. */
   begin?: (turn: Entry, conversation: { isOpening: boolean }) => Briefing;
+  /** For each call of the turn that was begun, as its result comes. */
+  called?: (call: EndedCall) => void;
   /** What it must do once the model is done, while the turn's row is still open. It is asked often too. */
   after?: (turn: Entry) => StepAfter | null;
   /** For each turn that was begun, with its closed row. */
@@ -20,6 +25,20 @@ export interface Step {
   doing: string;
   /** After this its signal is aborted, and nothing waits for it any longer. */
   timeoutMs: number;
+}
+
+export interface Probe extends Step {
+  /** When it is due. It is due again at once unless its run moves this on. */
+  at: number;
+  run: (signal: AbortSignal) => Promise<void>;
+}
+
+export interface EndedCall {
+  call: EventOf<'tool-call'>;
+  result: EventOf<'tool-result'>;
+  /** Also where it was never let through. */
+  isReadOnly: boolean;
+  durationMs: number;
 }
 
 export interface StepBefore extends Step {

@@ -117,6 +117,7 @@ export class Ledger {
       sessionId: null,
       promptVersion: null,
       changes: null,
+      check: null,
       ...NO_SPEND,
       ...fields,
     };

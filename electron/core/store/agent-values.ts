@@ -1,7 +1,8 @@
 import type { Notes } from '../../../shared/api/triggers.ts';
+import type { CheckValues } from './check-values.ts';
 import type { Database } from './database.ts';
 
-export interface AgentValues {
+export interface AgentValues extends CheckValues {
   notes: Notes;
   webhookToken: string;
   /** `of` tells what was watched or run, since the value means nothing once that has been edited. */

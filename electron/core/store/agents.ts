@@ -63,7 +63,7 @@ export function deleteAgent(database: Database, agentId: number): void {
 
 export function listPromptVersions(database: Database, agentId: number): PromptVersion[] {
   return database.all(
-    `SELECT version, text, created_at AS createdAt, ticks, failed, cost_usd AS costUsd
+    `SELECT version, text, created_at AS createdAt, ticks, failed, checked, passed, cost_usd AS costUsd
      FROM prompt_versions WHERE agent_id = ? ORDER BY version DESC`,
     agentId,
   );

@@ -1,5 +1,6 @@
 import type { SQLInputValue } from 'node:sqlite';
 import type { StripBar } from '../../../shared/api/timeline.ts';
+import type { TickCheck } from '../../../shared/checks.ts';
 import { type ChangeCounts, type Entry, isQuiet, QUIET_REASONS } from '../../../shared/ledger.ts';
 import type { Database } from './database.ts';
 import { nestTokens, SELECT_SPEND, SPEND_COLUMNS, type SpendRow, spendValues } from './spend-columns.ts';
@@ -9,10 +10,10 @@ export function saveEntry(database: Database, entry: Entry): void {
   const quiet = isQuiet(entry.reasonCode);
   database.run(
     `INSERT INTO entries (id, agent_id, kind, number, trigger, count, due_at, started_at, prompt_version,
-       quiet, outcome, reason_code, reason, summary, ended_at, session_id, ${SPEND_COLUMNS})
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-     ON CONFLICT DO UPDATE SET (outcome, reason_code, reason, summary, ended_at, session_id, ${SPEND_COLUMNS})
-       = (?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21)`,
+       quiet, outcome, reason_code, reason, summary, ended_at, session_id, check_result, ${SPEND_COLUMNS})
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+     ON CONFLICT DO UPDATE SET (outcome, reason_code, reason, summary, ended_at, session_id, check_result, ${SPEND_COLUMNS})
+       = (?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22)`,
     entry.id,
     entry.agentId,
     entry.kind,
@@ -30,6 +31,7 @@ export function saveEntry(database: Database, entry: Entry): void {
     entry.summary,
     entry.endedAt,
     entry.sessionId,
+    entry.check && JSON.stringify(entry.check),
     ...spendValues(entry),
   );
 }
@@ -37,14 +39,15 @@ export function saveEntry(database: Database, entry: Entry): void {
 /** `clause` is SQL of ours, from `WHERE` on. */
 export function selectEntries(database: Database, clause: string, ...values: SQLInputValue[]): Entry[] {
   return database
-    .all<SpendRow<Omit<Entry, 'changes'> & { changes: string | null }>>(
+    .all<SpendRow<Omit<Entry, 'changes' | 'check'> & Record<'changes' | 'check', string | null>>>(
       `SELECT id, agent_id AS agentId, kind, number, trigger, outcome, reason_code AS reasonCode, reason, summary,
          count, due_at AS dueAt, started_at AS startedAt, ended_at AS endedAt, session_id AS sessionId,
-         prompt_version AS promptVersion, changes, ${SELECT_SPEND}
+         prompt_version AS promptVersion, changes, check_result AS "check", ${SELECT_SPEND}
        FROM entries ${clause}`,
       ...values,
     )
     .map((row) => ({ ...row, changes: row.changes === null ? null : (JSON.parse(row.changes) as ChangeCounts) }))
+    .map(withCheck)
     .map((row) => nestTokens(isQuiet(row.reasonCode) ? { ...row, reason: QUIET_REASONS[row.reasonCode] } : row));
 }
 
@@ -67,13 +70,18 @@ export function listRunningEntries(database: Database): Entry[] {
 
 export function listStripBars(database: Database, agentId: number, limit: number): StripBar[] {
   return database
-    .all<StripBar>(
-      `SELECT id AS entryId, number, outcome, started_at AS at, cost_usd AS costUsd
+    .all<Omit<StripBar, 'check'> & { check: string | null }>(
+      `SELECT id AS entryId, number, outcome, started_at AS at, cost_usd AS costUsd, check_result AS "check"
        FROM entries WHERE agent_id = ? AND kind = 'tick' ORDER BY id DESC LIMIT ?`,
       agentId,
       limit,
     )
+    .map(withCheck)
     .reverse();
+}
+
+function withCheck<Row extends { check: string | null }>(row: Row): Omit<Row, 'check'> & Pick<Entry, 'check'> {
+  return { ...row, check: row.check === null ? null : (JSON.parse(row.check) as TickCheck) };
 }
 
 /** When its ticks that reached the model began, oldest first. Only those have a prompt version. */

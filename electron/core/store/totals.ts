@@ -34,11 +34,15 @@ export function addToTickTotals(database: Database, tick: Entry, outcome: Outcom
     tick.agentId,
   );
   if (tick.promptVersion === null) return;
+  const result = tick.check?.result;
   database.run(
-    `UPDATE prompt_versions SET ticks = ticks + 1, failed = failed + ?, cost_usd = cost_usd + ?
+    `UPDATE prompt_versions SET ticks = ticks + 1, failed = failed + ?, cost_usd = cost_usd + ?,
+       checked = checked + ?, passed = passed + ?
      WHERE agent_id = ? AND version = ?`,
     Number(outcome === 'failed'),
     tick.costUsd,
+    Number(result === 'passed' || result === 'failed'),
+    Number(result === 'passed'),
     tick.agentId,
     tick.promptVersion,
   );

@@ -4,16 +4,18 @@ import type { AgentStatus } from '../../../shared/status.ts';
 import { attempt } from '../../state/api.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { useIntent } from '../../state/intents.ts';
-import { useNavigation } from '../../state/navigation.ts';
+import { openAgent, useNavigation } from '../../state/navigation.ts';
 import { reviewTrust } from '../../state/trust.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { withCode } from '../../ui/with-code.tsx';
 import { ApprovalRequest } from '../approvals/approval-request.tsx';
 import { byUrgency } from '../approvals/by-urgency.ts';
 
 /** What the agent carried on past. By morning it lies far up the timeline. */
-export function LeftForYou({ status: { id, name, unanswered, review } }: { status: AgentStatus }): ReactElement {
+export function LeftForYou({ status }: { status: AgentStatus }): ReactElement {
+  const { id, name, unanswered, review, unchecked } = status;
   const requests = useFleet((fleet) => fleet.approvals).filter(({ agentId }) => agentId === id);
   const isOnTools = useNavigation(({ tab }) => tab === 'tools');
   const [isOpen, setOpen] = useState(false);
@@ -34,6 +36,11 @@ export function LeftForYou({ status: { id, name, unanswered, review } }: { statu
       )}
       {review && !isOnTools && (
         <Notice actions={<Button onClick={() => reviewTrust(id)}>Review</Button>}>{review.cause}</Notice>
+      )}
+      {unchecked && (
+        <Notice actions={<Button onClick={() => openAgent(id, 'settings')}>Open settings</Button>}>
+          {withCode(unchecked.cause)}
+        </Notice>
       )}
       {isOpen && (
         <Dialog

@@ -11,6 +11,7 @@ import { ESTIMATE_HINT, formatEstimate } from '../status/spend-meter.tsx';
 const COLOURS: Record<ReportPart['id'], string> = {
   work: 'text-good',
   files: 'text-muted',
+  checks: 'text-muted',
   failures: 'text-bad',
   denials: 'text-warn',
   gaps: 'text-muted',

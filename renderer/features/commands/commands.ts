@@ -1,4 +1,4 @@
-import { type Action, type AgentStatus, needsUser } from '../../../shared/status.ts';
+import { type Action, type AgentStatus, needsUser, isOff } from '../../../shared/status.ts';
 import { act, ACTION_KEYS, ACTION_WORDS, actOnAll, isOffered } from '../../state/actions.ts';
 import { duplicateAgent, exportAgent, importAgent } from '../../state/agent-files.ts';
 import { attempt } from '../../state/api.ts';
@@ -63,7 +63,7 @@ function agentCommands(status: AgentStatus): Command[] {
     {
       label: 'Compact the conversation',
       keys: 'Shift+M',
-      isDisabled: sessionId === null || state === 'stopped',
+      isDisabled: sessionId === null || isOff(state),
       run: () => attempt('conversations.compact', { agentId: id }, 'Compacting the conversation'),
     },
     { label: 'Duplicate the agent', keys: 'Shift+D', run: () => duplicateAgent(id) },

@@ -2,6 +2,7 @@ import { FoldVertical } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { AgentDefinition } from '../../../shared/agent/definition.ts';
 import { formatCount } from '../../../shared/format.ts';
+import { isOff } from '../../../shared/status.ts';
 import { attempt } from '../../state/api.ts';
 import { Button } from '../../ui/button.tsx';
 import { SidePanel } from '../../ui/layout.tsx';
@@ -20,7 +21,7 @@ export function ConversationPanel({ status, agent }: TabProps): ReactElement {
       <div className="mt-1 space-y-2 border-t pt-4">
         <Button
           icon={FoldVertical}
-          disabled={sessionId === null || state === 'stopped' || state === 'taken-over'}
+          disabled={sessionId === null || isOff(state) || state === 'taken-over'}
           onClick={() => attempt('conversations.compact', { agentId }, done)}
         >
           Compact

@@ -1,5 +1,6 @@
 import { MessagesSquare } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { isOff } from '../../../shared/status.ts';
 import { useLedgerChanges } from '../../state/fleet.ts';
 import { useQuery } from '../../state/query.ts';
 import { Button } from '../../ui/button.tsx';
@@ -29,8 +30,7 @@ export function ConversationsTab({ status, agent }: TabProps): ReactElement {
         {problem && <ProblemNotice problem={problem} />}
         {value?.length === 0 && pageStarts.length === 0 && (
           <EmptyState icon={MessagesSquare} title="No conversation yet">
-            The first tick that reaches the model starts one. Press {status.state === 'stopped' ? 'Resume' : 'Wake'} to
-            begin.
+            The first tick that reaches the model starts one. Press {isOff(status.state) ? 'Resume' : 'Wake'} to begin.
           </EmptyState>
         )}
         {rows.length > 0 && (

@@ -24,6 +24,7 @@ const LIKELY_ACTION: Record<AgentStateName, Action | null> = {
   held: 'resume',
   paused: 'resume',
   stopped: 'resume',
+  done: null,
 };
 
 interface FleetRowProps {

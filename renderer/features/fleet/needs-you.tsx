@@ -7,6 +7,7 @@ import { openAgent } from '../../state/navigation.ts';
 import { reviewTrust } from '../../state/trust.ts';
 import { Button } from '../../ui/button.tsx';
 import { Section } from '../../ui/layout.tsx';
+import { withCode } from '../../ui/with-code.tsx';
 import { ApprovalRequest } from '../approvals/approval-request.tsx';
 import { byUrgency } from '../approvals/by-urgency.ts';
 import { SandboxMark } from '../sandbox/sandbox-mark.tsx';
@@ -61,6 +62,13 @@ export function NeedsYou({ agents }: { agents: AgentStatus[] }): ReactElement | 
           <p className="text-muted">None of that runs until you accept it.</p>
         </div>
         <Button onClick={() => reviewTrust(status.id)}>Review</Button>
+      </li>
+    )),
+    ...(status.unchecked ? [status.unchecked] : []).map(({ cause }) => (
+      <li key={`${status.id} check`} className="flex flex-wrap items-center justify-end gap-x-4 gap-y-2 px-3.5 py-2.5">
+        <AgentLink status={status} />
+        <p className="min-w-56 flex-1 wrap-anywhere">{withCode(cause)}</p>
+        <Button onClick={() => openAgent(status.id, 'settings')}>Open settings</Button>
       </li>
     )),
   ]);

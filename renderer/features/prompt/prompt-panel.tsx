@@ -1,6 +1,7 @@
 import { Undo2 } from 'lucide-react';
 import { type ReactElement, useMemo, useRef, useState } from 'react';
 import { describeProblem } from '../../../shared/problem.ts';
+import { isOff } from '../../../shared/status.ts';
 import { act } from '../../state/actions.ts';
 import { setPrompt } from '../../state/definitions.ts';
 import { settleDraft, useDraft } from '../../state/drafts.ts';
@@ -107,7 +108,7 @@ function PromptEditor({ status, agent }: TabProps): ReactElement {
       )}
       <div className="flex items-center gap-2">
         <span className="min-w-0 flex-1 truncate text-muted @max-[19rem]:invisible">From the next tick</span>
-        <Button disabled={!canSave || status.state === 'stopped'} onClick={() => save(true)}>
+        <Button disabled={!canSave || isOff(status.state)} onClick={() => save(true)}>
           Save and wake
         </Button>
         <Button variant={canSave ? 'primary' : 'plain'} disabled={!canSave} onClick={() => save(false)}>

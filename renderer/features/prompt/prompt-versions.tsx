@@ -22,6 +22,7 @@ export const PromptVersions = memo(function PromptVersions({ agent }: { agent: A
   const versions = useQuery('prompt.versions', { agentId: agent.id }, changes).value ?? [];
   const [opened, setOpened] = useState<PromptVersion | null>(null);
   const today = useToday();
+  const hasChecks = versions.some(({ checked }) => checked > 0);
   return (
     <div className="min-h-18.5 overflow-y-auto card">
       <table
@@ -32,8 +33,8 @@ export const PromptVersions = memo(function PromptVersions({ agent }: { agent: A
           <tr>
             <th className="pl-3 text-left">Version</th>
             <th>Ticks</th>
-            <th className="@max-[16rem]:hidden">Failed</th>
-            <th title={ESTIMATE_HINT}>Per tick</th>
+            <th className="@max-[16rem]:hidden">{hasChecks ? 'Passed' : 'Failed'}</th>
+            <th title={ESTIMATE_HINT}>{hasChecks ? 'Per pass' : 'Per tick'}</th>
           </tr>
         </thead>
         <tbody>
@@ -50,8 +51,8 @@ export const PromptVersions = memo(function PromptVersions({ agent }: { agent: A
                 </button>
               </td>
               <td>{formatCount(row.ticks)}</td>
-              <td className="@max-[16rem]:hidden">{formatCount(row.failed)}</td>
-              <td>{row.ticks === 0 ? '–' : formatEstimate(row.costUsd / row.ticks)}</td>
+              <td className="@max-[16rem]:hidden">{hasChecks ? passRate(row) : formatCount(row.failed)}</td>
+              <td>{costOfEach(row, hasChecks ? row.passed : row.ticks)}</td>
             </tr>
           ))}
         </tbody>
@@ -70,6 +71,14 @@ export const PromptVersions = memo(function PromptVersions({ agent }: { agent: A
   );
 });
 
+function passRate({ checked, passed }: PromptVersion): string {
+  return checked === 0 ? '–' : `${String(Math.floor((100 * passed) / checked))}%`;
+}
+
+function costOfEach({ costUsd }: PromptVersion, count: number): string {
+  return count === 0 ? '–' : formatEstimate(costUsd / count);
+}
+
 interface VersionDialogProps {
   agent: Agent;
   shown: PromptVersion;
@@ -86,6 +95,9 @@ function VersionDialog({ agent, shown, previous, onClose }: VersionDialogProps):
   const hunks = structuredPatch('', '', `${base}\n`, `${shown.text}\n`, '', '', options)?.hunks ?? [];
   const comparison = isInUse ? 'What changed from the version before it:' : 'What restoring it would change:';
 
+  const checks =
+    shown.checked === 0 ? '' : ` ${formatCount(shown.passed)} of ${counted(shown.checked, 'check')} passed.`;
+
   async function restore(): Promise<void> {
     const result = await setPrompt(agent.id, shown.text);
     if (result.ok) toast(`Restored ${name}. The next tick uses it.`);
@@ -97,7 +109,7 @@ function VersionDialog({ agent, shown, previous, onClose }: VersionDialogProps):
     <Dialog
       wide
       title={`Prompt ${name}`}
-      description={`Saved ${formatMoment(shown.createdAt, today)}. ${counted(shown.ticks, 'tick')}, ${formatCount(shown.failed)} failed. ${hunks.length > 0 ? comparison : ''}`}
+      description={`Saved ${formatMoment(shown.createdAt, today)}. ${counted(shown.ticks, 'tick')}, ${formatCount(shown.failed)} failed.${checks} ${hunks.length > 0 ? comparison : ''}`}
       onClose={onClose}
       footer={
         isInUse ? undefined : (

@@ -1,4 +1,5 @@
 import {
+  Check,
   Circle,
   CircleDashed,
   type LucideIcon,
@@ -23,6 +24,7 @@ export const STATE_LOOKS: Record<AgentStateName, { label: string; tone: Tone; Ic
   waiting: { label: 'Waiting', tone: 'plain', Icon: Circle },
   parked: { label: 'Parked', tone: 'plain', Icon: Moon },
   paused: { label: 'Paused', tone: 'plain', Icon: Pause },
+  done: { label: 'Done', tone: 'good', Icon: Check },
   stopped: { label: 'Stopped', tone: 'plain', Icon: Minus },
   'taken-over': { label: 'Taken over', tone: 'accent', Icon: SquareTerminal },
 };

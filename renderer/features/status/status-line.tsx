@@ -8,7 +8,7 @@ import { STATE_LOOKS } from './state-mark.tsx';
 
 /** What the agent is doing, or what it waits for. */
 export function StatusLine({ status }: { status: AgentStatus }): ReactNode {
-  const { state, reason, workingSince, nextTickAt, unanswered, review } = status;
+  const { state, reason, workingSince, nextTickAt, unanswered, review, unchecked } = status;
   const words = reason ?? STATE_LOOKS[state].label;
   if (state === 'working' && workingSince !== null) {
     return (
@@ -20,8 +20,10 @@ export function StatusLine({ status }: { status: AgentStatus }): ReactNode {
   if (state !== 'needs-you' && state !== 'held' && state !== 'taken-over') {
     if (unanswered > 0) return `${counted(unanswered, 'request')} unanswered`;
     if (review) return 'A change to review';
+    if (unchecked) return 'Its check did not run';
   }
-  if ((state === 'waiting' || state === 'parked') && nextTickAt !== null) return <NextTick at={nextTickAt} />;
+  if ((state === 'waiting' || state === 'parked') && nextTickAt !== null)
+    return <NextTick at={nextTickAt} doing={reason} />;
   return state === 'waiting' ? (reason ?? 'No tick is due') : words;
 }
 
@@ -33,7 +35,9 @@ export function Countdown({ to }: { to: number }): ReactNode {
   return formatCountdown(to - useNow());
 }
 
-function NextTick({ at }: { at: number }): ReactNode {
+function NextTick({ at, doing }: { at: number; doing: string | null }): ReactNode {
   const now = useNow();
+  // A check before a tick can take minutes.
+  if (at <= now && doing !== null) return doing;
   return at - now < HOUR_MS ? `Next tick in ${formatCountdown(at - now)}` : `Next tick ${formatMoment(at, now)}`;
 }

@@ -1,5 +1,6 @@
 import { type KeyboardEvent, memo, type ReactElement, useState } from 'react';
 import type { StripBar } from '../../../shared/api/timeline.ts';
+import { describeCheck, type TickCheck } from '../../../shared/checks.ts';
 import { formatCount, formatUsd } from '../../../shared/format.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
@@ -13,6 +14,8 @@ const COST_PX = 7;
 const BAR_PITCH_PX = 5;
 const BAR_WIDTH_PX = 3;
 const HEIGHT_PX = 24;
+/** A check's mark stands above its bar, and is taller the worse the result. */
+const MARK_GAP_PX = 1;
 
 interface TickStripProps {
   agentId: number;
@@ -69,9 +72,16 @@ function Bars(props: { newestFirst: StripBar[]; length: number; isAsking: boolea
   const topUsd = Math.max(Number.MIN_VALUE, ...newestFirst.map(({ costUsd }) => costUsd));
   const paths = new Map<string, string>();
   for (let age = 0; age < length; age++) {
-    const { fill, heightPx } = shapeOf(newestFirst[age], topUsd, isAsking);
+    const bar = newestFirst[age];
     const leftPx = (length - 1 - age) * BAR_PITCH_PX + 1;
-    paths.set(fill, `${paths.get(fill) ?? ''}M${leftPx} ${HEIGHT_PX}v${-heightPx}h${BAR_WIDTH_PX}v${heightPx}z`);
+    const draw = (fill: string, footPx: number, heightPx: number): void => {
+      paths.set(fill, `${paths.get(fill) ?? ''}M${leftPx} ${footPx}v${-heightPx}h${BAR_WIDTH_PX}v${heightPx}z`);
+    };
+    const mark = bar?.outcome && bar.check ? markOf(bar.check) : null;
+    const { fill, heightPx } = shapeOf(bar, topUsd, isAsking);
+    const barPx = Math.min(heightPx, HEIGHT_PX - (mark ? mark.heightPx + MARK_GAP_PX : 0));
+    draw(fill, HEIGHT_PX, barPx);
+    if (mark) draw(mark.fill, HEIGHT_PX - barPx - MARK_GAP_PX, mark.heightPx);
   }
   return (
     <svg aria-hidden width={length * BAR_PITCH_PX} height={HEIGHT_PX} className="pointer-events-none absolute right-0">
@@ -91,9 +101,17 @@ function shapeOf(bar: StripBar | undefined, topUsd: number, isAsking: boolean): 
   };
 }
 
-function describeBar({ number, outcome, at, costUsd }: StripBar, today: number): string {
+function markOf({ result, changedTests }: TickCheck): { fill: string; heightPx: number } {
+  if (result === 'failed') return { fill: 'fill-bad-mark', heightPx: 6 };
+  return result === 'passed' && !changedTests
+    ? { fill: 'fill-good-mark', heightPx: 2 }
+    : { fill: 'fill-warn-mark', heightPx: 4 };
+}
+
+function describeBar({ number, outcome, at, costUsd, check }: StripBar, today: number): string {
   const cost = costUsd > 0 ? `, about ${formatUsd(costUsd)}` : '';
-  return `Tick ${formatCount(number)}: ${outcome ?? 'running'}, ${formatMoment(at, today)}${cost}`;
+  const checked = outcome && check ? `, check ${describeCheck(check)}` : '';
+  return `Tick ${formatCount(number)}: ${outcome ?? 'running'}${checked}, ${formatMoment(at, today)}${cost}`;
 }
 
 function moveFocus({ key, target }: KeyboardEvent): void {

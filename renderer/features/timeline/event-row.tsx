@@ -8,6 +8,7 @@ import { CopyButton } from '../../ui/copy-button.tsx';
 import { Markdown } from '../../ui/markdown.tsx';
 import { Output } from '../../ui/output.tsx';
 import { type Tone, TONE_TEXT } from '../../ui/tone.ts';
+import { CheckRow, LiveOutput } from '../checks/check-row.tsx';
 import { Attachments } from './call-detail.tsx';
 import { REFUSALS } from './call-row.tsx';
 import { Chevron, RowToggle } from './row-toggle.tsx';
@@ -62,6 +63,8 @@ export function EventRow({ row }: { row: RowOf<'event'> }): ReactElement {
         `Claude Code ended the turn: ${event.exitReason}. ${event.error ?? ''}`,
         event.isError ? 'bad' : 'plain',
       );
+    case 'check':
+      return <CheckRow row={row} event={event} />;
     case 'notice':
       return remark(Info, event.text, 'warn');
   }
@@ -69,9 +72,10 @@ export function EventRow({ row }: { row: RowOf<'event'> }): ReactElement {
 
 /** The only row that subscribes to the deltas, so that they render nothing else. */
 export function LiveRow(): ReactElement {
-  const isThinking = useTimeline(({ live }) => live?.kind === 'thinking');
+  const kind = useTimeline(({ live }) => live?.kind);
   const text = useSyncExternalStore(onceAFrame, () => useTimeline.getState().live?.text ?? '');
-  if (!isThinking) return <Reply text={text} isGrowing />;
+  if (kind === 'output') return <LiveOutput text={text} />;
+  if (kind !== 'thinking') return <Reply text={text} isGrowing />;
   return (
     <p className="flex h-9 items-center gap-2 px-3.5 whitespace-nowrap text-muted">
       <Chevron isOpen={false} />

@@ -1,6 +1,7 @@
 import {
   CalendarX,
   CircleAlert,
+  CircleCheck,
   Eraser,
   Info,
   type LucideIcon,
@@ -36,6 +37,7 @@ const NOTE_ICONS: Partial<Record<NoteCode, LucideIcon>> = {
   resumed: RotateCw,
   cleared: Eraser,
   parked: Moon,
+  done: CircleCheck,
 };
 const NOTE_LOOKS = {
   plain: { Icon: Info, colour: '' },

@@ -1,6 +1,6 @@
 import { ListFilter, ListTree } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
-import type { AgentStatus } from '../../../shared/status.ts';
+import { type AgentStatus, isOff } from '../../../shared/status.ts';
 import { act } from '../../state/actions.ts';
 import { feedTimeline, NO_FILTER, setFilter, showLatest } from '../../state/timeline-feed.ts';
 import { useTimeline } from '../../state/timeline.ts';
@@ -61,7 +61,7 @@ function TimelineBody({ status }: { status: AgentStatus }): ReactElement {
       </EmptyState>
     );
   }
-  const action = status.state === 'stopped' ? 'resume' : 'wake';
+  const action = isOff(status.state) ? 'resume' : 'wake';
   return (
     <EmptyState
       icon={ListTree}

@@ -13,6 +13,7 @@ import { Badge } from '../../ui/badge.tsx';
 import { Output } from '../../ui/output.tsx';
 import { TONE_TEXT } from '../../ui/tone.ts';
 import { TurnChanges } from '../changes/turn-changes.tsx';
+import { CheckBadge } from '../checks/check-badge.tsx';
 import { OUTCOME_LOOKS } from '../status/outcome-looks.ts';
 import { formatEstimate } from '../status/spend-meter.tsx';
 import { Elapsed } from '../status/status-line.tsx';
@@ -56,6 +57,7 @@ export function HeadRow({ row }: { row: RowOf<'head'> }): ReactElement {
           {costUsd > 0 && ` · ${formatEstimate(costUsd)}`}
         </span>
       </RowToggle>
+      <CheckBadge entry={entry} />
       <TurnChanges entry={entry} />
       <TurnMenu entry={entry} />
     </div>

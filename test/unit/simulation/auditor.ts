@@ -13,6 +13,7 @@ export class Auditor {
   /** When the next tick is due by the triggers. Null while nothing is promised, as when it is paused. */
   #dueAt = null;
   #isWoken = false;
+  #isDone = false;
   #heldRows = 0;
   #startedAt = 0;
 
@@ -26,6 +27,17 @@ export class Auditor {
     if (effect.type === 'start-child') this.#check(agent.child === null, 'two children at once');
     if (effect.type === 'prepare-tick')
       this.#check(agent.stages.gate === null && !this.#isTickOpen, 'a gate during a tick');
+    if (effect.type === 'note' && effect.code === 'done') {
+      this.#check(!this.#isDone, 'done twice');
+      this.#isDone = true;
+      this.count('done');
+    }
+    if (['probe', 'prepare-tick', 'start-tick', 'send-message', 'start-child'].includes(effect.type)) {
+      this.#check(!this.#isDone, 'work after it was done');
+      this.#check(agent.stages.probe === null || effect.type === 'start-child', 'work during a probe');
+    }
+    if (effect.type === 'probe')
+      this.#check(agent.turn === null && agent.stages.gate === null, 'a probe during a tick');
     if (['start-tick', 'send-message', 'send-clear'].includes(effect.type)) {
       this.#check(agent.turn === null, 'two turns at once');
       this.#check(agent.child?.isReady, 'a turn with no ready child');
@@ -47,7 +59,7 @@ export class Auditor {
     }
     if (effect.type === 'record-tick') this.#recorded(effect);
     if (effect.type === 'note' && effect.code === 'held')
-      this.#count(`hold:${agent.state.ownHold?.code ?? world.admission.holds[0].code}`);
+      this.count(`hold:${agent.state.ownHold?.code ?? world.admission.holds[0].code}`);
   }
 
   /** After each input has had all its effects. */
@@ -58,10 +70,16 @@ export class Auditor {
     this.#check(this.#isTickOpen === (agent.turn?.kind === 'tick'), 'a tick with no outcome');
     if (agent.state.want !== 'running' || agent.state.dormant || shown.holds.length > 0) this.#dueAt = null;
     if (agent.state.want === 'stopped') this.#isWoken = false;
+    this.#check(this.#isDone === (shown.state === 'done'), 'a state that hides or feigns being done');
+    this.#check(
+      !this.#isDone || agent.turn !== null || !agent.child || agent.child.isEnding,
+      'a process kept when done',
+    );
 
     const isBusy =
       agent.turn !== null ||
       agent.stages.gate !== null ||
+      agent.stages.probe !== null ||
       (agent.child !== null && agent.state.child.phase !== 'ready');
     const hasVisibleCause = isBusy || shown.holds.length > 0 || shown.reason !== null || shown.state === 'stopped';
     if (hasVisibleCause) return;
@@ -74,7 +92,7 @@ export class Auditor {
 
   backgroundCall({ admission, policy, progress }) {
     const { state } = this.#agent;
-    this.#count('background-call');
+    this.count('background-call');
     // A tick that was running when the hold began is let finish, and its child with it.
     const isHeld = admission.holds.length > 0 || state.ownHold !== null;
     const isInTurn = state.turn !== null && state.turn.kind !== 'clear';
@@ -88,6 +106,12 @@ export class Auditor {
 
   woken() {
     this.#isWoken = true;
+  }
+
+  /** Resume or Restart. */
+  restarted() {
+    this.#isDone = false;
+    this.excused();
   }
 
   /** A person started it, which may bring a tick forward. */
@@ -105,7 +129,7 @@ export class Auditor {
     }
     if (reasonCode === 'held')
       this.#check(++this.#heldRows === 1 || this.#agent.fleet.wasDisturbed(this.#agent), 'two rows for one hold');
-    this.#count(outcome);
+    this.count(outcome);
     this.#dueAt = null;
   }
 
@@ -122,7 +146,8 @@ export class Auditor {
 
   #ended({ outcome, reasonCode }) {
     const { policy, fleet } = this.#agent;
-    this.#count(outcome);
+    this.count(outcome);
+    this.count(`reason:${reasonCode}`);
     // The simulated cron is hourly, and a time that passes during a tick is owed after it.
     const cronAt = (Math.floor(this.#startedAt / HOUR_MS) + 1) * HOUR_MS;
     this.#dueAt = policy.intervals.length > 0 ? fleet.now + policy.intervals[0].everyMs : cronAt;
@@ -130,7 +155,7 @@ export class Auditor {
       this.#dueAt = Math.min(this.#dueAt, nextActiveAt(policy.activeHours, fleet.now));
   }
 
-  #count(what) {
+  count(what) {
     this.counts[what] = (this.counts[what] ?? 0) + 1;
   }
 

@@ -12,7 +12,10 @@ const HOLDS = [
   'usd-per-day',
   'usage-limit',
   'disk-full',
+  'check-broke',
+  'no-progress',
 ];
+const OF_CHECKS = ['done', 'reason:stuck', 'reason:check-broke', 'killed-in-check', 'killed-in-undo'];
 
 test.each(SEEDS)('30 days of 20 agents under random faults and actions break no invariant (seed %i)', (seed) => {
   vi.stubEnv('TZ', 'UTC');
@@ -23,7 +26,7 @@ test.each(SEEDS)('30 days of 20 agents under random faults and actions break no 
 
   // The auditors throw on a broken invariant. This shows that they had every kind of thing to audit.
   const total = (what) => fleet.agents.reduce((sum, { auditor }) => sum + (auditor.counts[what] ?? 0), 0);
-  const unseen = [...OUTCOMES, 'background-call', ...HOLDS.map((code) => `hold:${code}`)].filter(
+  const unseen = [...OUTCOMES, ...OF_CHECKS, 'background-call', ...HOLDS.map((code) => `hold:${code}`)].filter(
     (what) => total(what) === 0,
   );
   expect(unseen).toEqual([]);

@@ -83,7 +83,7 @@ export class SimulatedAgent {
     if (this.turn?.kind === 'tick') this.auditor.effect({ type: 'end-turn', verdict: APP_DIED });
     this.state = fromSaved(JSON.parse(JSON.stringify(toSaved(this.state, this.policy))));
     this.child = this.turn = this.background = null;
-    this.stages = new SimulatedStages(this);
+    this.stages = this.stages.relaunched();
     this.#wakeAt = Infinity;
   }
 
@@ -106,13 +106,16 @@ export class SimulatedAgent {
     if (effect.type === 'end-child') fleet.within(3 * SECOND_MS, () => this.#childGone(child, 'SIGTERM'));
     if (effect.type === 'end-child' && child) child.isEnding = true;
     if (effect.type === 'inspect') this.dispatch({ type: 'inspected', asked: NOTHING_ASKED, outdated: null, hold });
-    if (effect.type === 'prepare-tick') this.stages.prepare(this.#faultNow() === 'gate');
-    if (effect.type === 'finish-turn') this.stages.finish(effect.verdict);
+    if (effect.type === 'prepare-tick') this.stages.prepare(effect.trigger, this.#faultNow() === 'gate');
+    if (effect.type === 'probe') this.stages.startProbe();
+    if (effect.type === 'recheck-holds') this.stages.recheck();
+    if (effect.type === 'finish-turn') this.stages.finish(effect.verdict, turn.kind === 'tick');
     if (effect.type === 'cancel-stages') this.stages.cancel();
     if (effect.type === 'start-tick') this.#startTurn('tick');
     if (effect.type === 'send-message') this.#startTurn('message');
     if (effect.type === 'send-clear') this.#startTurn('clear');
     if (effect.type === 'end-turn') this.turn = null;
+    if (effect.type === 'end-turn') this.stages.ended();
     if (effect.type === 'interrupt' && !child?.isFrozen) fleet.within(100, () => this.#endTurn(turn, 'aborted'));
   }
 
@@ -162,6 +165,7 @@ export class SimulatedAgent {
       if (kind === 'clear') return this.background ? undefined : this.#endTurn(turn, null);
       const fault = this.#faultNow();
       if (fault === 'crash') return this.killChild();
+      if (kind === 'tick' && fleet.chance(0.005)) return this.dispatch({ type: 'stuck', reason: 'Stuck' });
       turn.costUsd = fleet.random() * 0.2;
       this.spentUsd += turn.costUsd;
       this.#endTurn(turn, FAULTS.includes(fault) ? fault : null);

@@ -1,6 +1,7 @@
 import { refusalOf } from '../../../electron/core/agent/lifecycle/actions.ts';
 import { isAtModel } from '../../../electron/core/agent/lifecycle/state.ts';
 import { admit } from '../../../electron/core/fleet/admission/admit.ts';
+import { ON_BREAK } from '../../../shared/agent/check.ts';
 import { definitionSchema } from '../../../shared/agent/definition.ts';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../shared/duration.ts';
 import { SimulatedAgent } from './simulated-agent.ts';
@@ -40,6 +41,7 @@ export class SimulatedFleet {
   within = (ms, run) => this.at(this.now + 1 + Math.floor(this.random() * ms), run);
   working = () =>
     this.agents.filter(({ turn, state }) => turn !== null && turn.kind !== 'clear' && !state.finishing).length;
+  kill = (longestMs) => this.#gap('closed', longestMs);
   wasDisturbed = (agent) => this.#disturbedAt.get(agent) === this.now;
 
   at(time, run) {
@@ -80,7 +82,7 @@ export class SimulatedFleet {
         usagePercent: 80,
         unconfirmedPayer: null,
         storageProblem: this.#storageProblem,
-        obstacles: [],
+        obstacles: agent.stages.hold ? [agent.stages.hold] : [],
       },
       maxWorking: this.maxWorking,
       agentsAhead: this.agents.filter((other) => other !== agent && isAhead(other)).length,
@@ -98,6 +100,8 @@ export class SimulatedFleet {
       ...{ name: String(rank), folder: '/', prompt: 'Tick.' },
       triggers: [rank % 5 === 4 ? { cron: '0 * * * *' } : { every: this.pick(['10m', '20m', '45m']) }],
       gate: this.pick([null, null, { command: 'true' }, { tool: 'mcp__inbox__list_dms' }]),
+      check: rank % 3 === 0 ? { command: 'true', onBreak: ON_BREAK[(rank / 3) % 3] } : null,
+      until: rank % 6 === 3 ? { command: 'true' } : null,
       activeHours: rank % 7 === 0 ? { from: '08:00', to: '20:00' } : null,
       clear: this.pick(['on-request', 'every-tick', 'never']),
       keepWarm: this.pick([0, '15m', null]),
@@ -114,14 +118,14 @@ export class SimulatedFleet {
     const isRefused = refusalOf(agent.state, agent.world()) !== null;
     this.#disturbedAt.set(agent, this.now);
     if (action === 'wake' && !isRefused) agent.auditor.woken();
-    if (action === 'resume' || action === 'restart') agent.auditor.excused();
+    if (action === 'resume' || action === 'restart') agent.auditor.restarted();
     agent.dispatch({ type: 'action', action });
     if (refusalOf(agent.state, agent.world()) === null && this.chance(0.05))
       agent.dispatch({ type: 'say', message: { kind: 'message', text: 'Hi.' }, instead: this.chance(0.5) });
   }
 
-  #gap(kind) {
-    const byMs = Math.ceil(this.random() * 9 * HOUR_MS);
+  #gap(kind, longestMs = 9 * HOUR_MS) {
+    const byMs = Math.ceil(this.random() * longestMs);
     if (kind === 'closed') for (const agent of this.agents) agent.crash();
     this.#moveTo(this.now + byMs);
     for (const agent of this.agents) {

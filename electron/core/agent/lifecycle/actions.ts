@@ -2,6 +2,7 @@ import type { Problem } from '../../../../shared/problem.ts';
 import type { Action } from '../../../../shared/status.ts';
 import { type Draft, note } from './draft.ts';
 import { holdsOn } from './holds.ts';
+import { cancelProbe } from './probe.ts';
 import { cancelPreparing, dropDue, makeDue, recordTick, reschedule } from './schedule.ts';
 import { type AgentState, isAtModel, isOn, type Message } from './state.ts';
 import { catchUp } from './time-jump.ts';
@@ -17,6 +18,9 @@ export function refusalOf(state: AgentState, world: Pick<World, 'admission'>): P
       cause: 'Its conversation is open in a terminal.',
       remedy: 'Leave that terminal first.',
     };
+  }
+  if (state.isDone) {
+    return { code: 'done', cause: 'It is done.', remedy: 'Change or remove its `until` command, and Resume.' };
   }
   if (!isOn(state)) return { code: 'stopped', cause: 'It is stopped.', remedy: 'Resume it first.' };
   const [hold] = holdsOn(state, world);
@@ -46,15 +50,18 @@ export function act(draft: Draft, action: Action): void {
       break;
     case 'stop':
       if (state.want !== 'stopped') note(draft, 'stopped', 'Stopped');
-      state.want = 'stopped';
-      // Sent at some later Resume, it would come as a surprise.
-      for (const { text } of state.messages) note(draft, 'warning', `Not sent, because of the stop: ${text}`);
-      state.messages = [];
+      stop(draft, 'of the stop');
       break;
     case 'resume':
       resume(draft);
       break;
   }
+}
+
+export function becomeDone(draft: Draft, summary: string): void {
+  draft.state.isDone = true;
+  note(draft, 'done', summary);
+  stop(draft, 'it is done');
 }
 
 /** At launch: as the user left it. */
@@ -83,6 +90,14 @@ export function switchConversation(draft: Draft, sessionId: string): void {
   resume(draft);
 }
 
+function stop(draft: Draft, because: string): void {
+  const { state } = draft;
+  state.want = 'stopped';
+  // Sent at some later Resume, it would come as a surprise.
+  for (const { text } of state.messages) note(draft, 'warning', `Not sent, because ${because}: ${text}`);
+  state.messages = [];
+}
+
 function interrupt(draft: Draft): void {
   const { state, world } = draft;
   if (isAtModel(state) || state.finishing !== null) {
@@ -90,6 +105,8 @@ function interrupt(draft: Draft): void {
   } else if (state.isPreparing) {
     cancelPreparing(draft);
     recordTick(draft, INTERRUPTED_BY_PERSON);
+  } else if (state.probe === 'running') {
+    cancelProbe(draft);
   } else if (world.progress.backgroundBusy) {
     draft.effects.push({ type: 'interrupt' });
   }
@@ -113,6 +130,7 @@ function resume(draft: Draft): void {
   const wasPaused = state.want === 'paused';
   continueAsLeft(draft);
   state.want = 'running';
+  state.isDone = false;
   if (wasOff || holdsOn(state, world).length > 0) recheck(draft);
   if (wasOff) {
     state.nextIntervalAt = null;

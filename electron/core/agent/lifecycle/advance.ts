@@ -3,6 +3,7 @@ import { endChild, keepChild } from './child.ts';
 import { settleConversation } from './conversation.ts';
 import type { Draft } from './draft.ts';
 import { announceHolds, expireOwnHold } from './holds.ts';
+import { cancelProbe } from './probe.ts';
 import { cancelPreparing, collectDue } from './schedule.ts';
 import { startWork } from './start-work.ts';
 import { isOn } from './state.ts';
@@ -36,13 +37,14 @@ export function advance(draft: Draft, justInspected: boolean): void {
 function windDown(draft: Draft): void {
   const { state } = draft;
   cancelPreparing(draft);
+  cancelProbe(draft);
   // When only the app is closing, a due tick is remembered for the next launch.
   if (state.want === 'stopped' || state.takeOver !== null) state.due = null;
   state.slotWantedAt = null;
   watchTurn(draft);
   if (state.turn !== null || state.finishing !== null) return;
   endChild(draft);
-  if (state.child.phase !== 'none' || state.takeOver === 'handed') return;
+  if (state.child.phase !== 'none' || state.probe !== null || state.takeOver === 'handed') return;
   settleConversation(draft);
   if (state.takeOver === 'asked') state.takeOver = 'handed';
 }

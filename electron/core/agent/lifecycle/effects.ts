@@ -14,6 +14,8 @@ export type Effect =
   | { type: 'prepare-tick'; trigger: TriggerKind }
   /** Runs the stages after a turn. Always answered by `finished`. */
   | { type: 'finish-turn'; verdict: Verdict }
+  /** Runs the probes that are due. Always answered by `probed`. */
+  | { type: 'probe' }
   | { type: 'cancel-stages' }
   /** These three are answered by `turn-ended` or `child-gone`. */
   | { type: 'start-tick'; trigger: TriggerKind; dueAt: number; opening: boolean }

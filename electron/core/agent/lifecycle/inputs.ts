@@ -38,7 +38,12 @@ export type Input =
   | ({ type: 'inspected' } & Inspection)
   /** A verdict ends the due tick without the model. */
   | { type: 'prepared'; verdict: Verdict | null }
-  | { type: 'finished'; verdict: Verdict };
+  | { type: 'finished'; verdict: Verdict }
+  | { type: 'probed' }
+  /** The running tick is going round in circles. */
+  | { type: 'stuck'; reason: string }
+  /** Its goal is reached. */
+  | { type: 'done'; summary: string };
 
 export interface ChildEnd {
   /** `SIGKILL`, `exit code 1`. */

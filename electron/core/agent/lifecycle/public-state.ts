@@ -42,7 +42,7 @@ export function publicState(state: AgentState, world: World, doing: string | nul
 
 function stateName(state: AgentState, { progress }: World, isHeld: boolean): AgentStateName {
   if (state.takeOver === 'handed') return 'taken-over';
-  if (!isOn(state)) return 'stopped';
+  if (!isOn(state)) return state.isDone ? 'done' : 'stopped';
   if (progress.waitingForPerson) return 'needs-you';
   if (isAtModel(state) || state.finishing !== null) return 'working';
   if (state.want === 'paused') return 'paused';
@@ -63,6 +63,8 @@ function reasonFor(
       return 'Open in a terminal';
     case 'stopped':
       return state.want === 'stopped' ? null : 'No supervisor is running it';
+    case 'done':
+      return null;
     case 'needs-you':
       return doing;
     case 'working':
@@ -81,7 +83,7 @@ function reasonFor(
 
 function waitingReason(state: AgentState, now: number): string | null {
   if (state.slotWantedAt !== null) return 'Waiting for a free slot';
-  if (state.isPreparing) return null;
+  if (state.isPreparing || state.probe !== null) return null;
   const isPutOff = state.due !== null && state.due.trigger !== 'wake' && state.notBefore > now;
   return isPutOff && state.streak !== null ? 'Backing off after a failure' : null;
 }

@@ -5,6 +5,7 @@ import { type AgentState, INITIAL_STATE, isInTick, NEW_CONVERSATION } from './st
 /** Stored in the database, so a new field needs a default and an old one keeps its meaning. */
 const savedSchema = z.object({
   want: z.enum(['running', 'paused', 'stopped']).default('stopped'),
+  isDone: z.boolean().default(false),
   conversation: z
     .object({
       sessionId: z.string().nullable(),
@@ -31,13 +32,14 @@ const savedSchema = z.object({
 
 /** What outlasts the app. Holds do not: a launch rechecks them, as Resume does. */
 export function toSaved(state: AgentState, policy: Policy): z.output<typeof savedSchema> {
-  const { want, conversation, requests, messages, due, quietTicks, streak, retired } = state;
+  const { want, isDone, conversation, requests, messages, due, quietTicks, streak, retired } = state;
   const owesClear = isInTick(state) && policy.clear === 'every-tick';
   // A tick that is due and has not begun is still owed if the app goes down now.
   const owed = due === null || due.heldBack ? null : due;
   const turn = state.turn ?? state.finishing?.turn;
   return {
     want,
+    isDone,
     conversation,
     messages,
     quietTicks,

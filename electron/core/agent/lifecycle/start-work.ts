@@ -6,6 +6,7 @@ import { type Draft, reached } from './draft.ts';
 import { applyFailurePolicy } from './failure-policy.ts';
 import { holdsOn } from './holds.ts';
 import type { Inspection } from './inputs.ts';
+import { keepProbe } from './probe.ts';
 import { forgiveOldDeaths } from './restart-policy.ts';
 import { cancelPreparing, recordTick } from './schedule.ts';
 import type { Due, Turn } from './state.ts';
@@ -26,10 +27,8 @@ export function startWork(draft: Draft, justInspected: boolean): void {
   }
 
   const [hold] = holdsOn(state, world);
-  if (hold) {
-    holdBack(draft, hold.cause);
-    return;
-  }
+  if (hold) holdBack(draft, hold.cause);
+  if (keepProbe(draft, justInspected) || hold) return;
   if (world.toolsSettling) {
     state.slotWantedAt = slotWantedAt;
     return;

@@ -5,6 +5,8 @@ import type { Work } from './work.ts';
 /** Fields are replaced, never changed in place, so a shallow copy is a whole new state. */
 export interface AgentState {
   want: 'running' | 'paused' | 'stopped';
+  /** It stopped because its goal was reached. */
+  isDone: boolean;
   /** This supervisor is not running the agent, whatever the user wants: it was not named, or the app is closing. */
   dormant: boolean;
   /** A person has the conversation in a terminal, or will once the child has gone. */
@@ -24,6 +26,8 @@ export interface AgentState {
   due: Due | null;
   /** The stages before the due tick are running. */
   isPreparing: boolean;
+  /** A stage is finding something out between turns, and no turn begins. */
+  probe: 'running' | 'cancelled' | null;
   turn: Turn | null;
   /** The stages after a turn are running. Its row is still open, and nothing else begins. */
   finishing: Finishing | null;
@@ -142,6 +146,7 @@ export const NEW_CONVERSATION: Conversation = { sessionId: null, contextTokens: 
 
 export const INITIAL_STATE: AgentState = {
   want: 'stopped',
+  isDone: false,
   dormant: true,
   takeOver: null,
   child: { phase: 'none' },
@@ -153,6 +158,7 @@ export const INITIAL_STATE: AgentState = {
   messages: [],
   due: null,
   isPreparing: false,
+  probe: null,
   turn: null,
   finishing: null,
   backgroundListeningFrom: null,
@@ -185,8 +191,8 @@ export function isInTick({ turn, finishing }: AgentState): boolean {
 }
 
 /** Nothing of it is running or being written. */
-export function isAtRest({ child, finishing }: AgentState): boolean {
-  return child.phase === 'none' && finishing === null;
+export function isAtRest({ child, finishing, probe }: AgentState): boolean {
+  return child.phase === 'none' && finishing === null && probe === null;
 }
 
 /** The turn is being interrupted, or the child ended. */

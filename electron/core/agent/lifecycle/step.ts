@@ -1,4 +1,4 @@
-import { act, continueAsLeft, say, switchConversation } from './actions.ts';
+import { act, becomeDone, continueAsLeft, say, switchConversation } from './actions.ts';
 import { advance } from './advance.ts';
 import { childGone } from './child-gone.ts';
 import { childExited, childOutdated, childReady, childRefused, watchEndingChild } from './child.ts';
@@ -11,6 +11,7 @@ import { inspected, prepared } from './start-work.ts';
 import type { AgentState } from './state.ts';
 import { timeJumped } from './time-jump.ts';
 import { finished, turnEnded } from './turn-end.ts';
+import { failed } from './verdict.ts';
 import { stopTurn } from './watchdog.ts';
 import type { World } from './world.ts';
 
@@ -100,6 +101,15 @@ function apply(draft: Draft, input: Input): void {
       break;
     case 'finished':
       finished(draft, input.verdict);
+      break;
+    case 'probed':
+      state.probe = null;
+      break;
+    case 'stuck':
+      if (state.turn?.kind === 'tick') stopTurn(draft, failed('stuck', input.reason));
+      break;
+    case 'done':
+      becomeDone(draft, input.summary);
       break;
   }
 }

@@ -11,7 +11,8 @@ export const APP_DIED = interrupted('app-died', 'Cut short when Tickwork was kil
 /** `stop` is why Tickwork interrupted the turn, if it did. */
 export function judgeTurn({ fault, did }: Pick<TurnEnd, 'fault' | 'did'>, stop: Verdict | null): Verdict {
   // A turn that finished before the interrupt reached it was not cut short, but one reply too many stays too many.
-  if (stop !== null && (fault?.code === 'aborted' || stop.reasonCode === 'turns-per-tick')) return stop;
+  const isFinal = stop?.reasonCode === 'turns-per-tick' || stop?.reasonCode === 'stuck';
+  if (stop !== null && (fault?.code === 'aborted' || isFinal)) return stop;
   if (fault?.code === 'aborted') return interrupted('aborted', fault.message);
   if (fault !== null) return failed(fault.code, fault.message);
   if (did.blocked !== null) {

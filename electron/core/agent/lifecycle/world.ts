@@ -26,6 +26,8 @@ export interface StageFacts {
   haveWorkBefore: (trigger: TriggerKind) => boolean;
   /** The same, after the running turn. */
   haveWorkAfter: () => boolean;
+  /** When one of them must next find something out between turns. */
+  probeAt: number | null;
   /** What they do before a tick is done by the child. */
   needChild: boolean;
   /** The step that is running, in words. */

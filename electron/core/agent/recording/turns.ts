@@ -17,6 +17,7 @@ export interface TurnsNeeds {
   onSpend: (usd: number, at: number) => void;
   /** A background turn has begun, or with null has ended. */
   onBackground: (turn: Entry | null) => void;
+  onEvent: (turn: OpenTurn, event: EventBody) => void;
 }
 
 /** The turns of one agent that are open in the ledger, and which of them an event belongs to. */
@@ -76,6 +77,7 @@ export class Turns {
 
   append(turn: OpenTurn, event: EventBody): void {
     this.#needs.journal.append(turn.entry, event);
+    this.#needs.onEvent(turn, event);
   }
 
   countReply(turn: OpenTurn): void {

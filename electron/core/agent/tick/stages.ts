@@ -1,7 +1,7 @@
 import { formatDuration, LONGEST_TIMER_MS } from '../../../../shared/duration.ts';
 import type { Entry, TriggerKind, Verdict } from '../../../../shared/ledger.ts';
 import type { Briefing } from '../../briefing/briefing.ts';
-import type { Step, TickStage } from '../../interfaces/tick-stage.ts';
+import type { EndedCall, Step, TickStage } from '../../interfaces/tick-stage.ts';
 import type { Journal } from '../../journal/journal.ts';
 import { failed } from '../lifecycle/verdict.ts';
 import type { StageFacts } from '../lifecycle/world.ts';
@@ -30,9 +30,11 @@ export class Stages {
   /** `turn` is the one that is running, if any. */
   facts(turn: Entry | undefined): StageFacts {
     const { stages } = this.#needs;
+    const probeTimes = stages.flatMap((stage) => stage.probe?.()?.at ?? []);
     return {
       haveWorkBefore: (trigger) => stages.some((stage) => stage.before?.(trigger)),
       haveWorkAfter: () => turn !== undefined && stages.some((stage) => stage.after?.(turn)),
+      probeAt: probeTimes.length === 0 ? null : Math.min(...probeTimes),
       needChild: stages.some((stage) => stage.needsChild?.()),
       doing: this.doing,
     };
@@ -52,11 +54,26 @@ export class Stages {
     if (!signal.aborted) answer(verdict);
   }
 
+  /** Runs the one that has been due longest. Always answers, since no turn begins until it has. */
+  async probe(answer: () => void): Promise<void> {
+    const { signal } = (this.#running = new AbortController());
+    const [step] = this.#needs.stages.flatMap((stage) => stage.probe?.() ?? []).sort((a, b) => a.at - b.at);
+    try {
+      if (step) await this.#run(step, signal, step.run);
+    } finally {
+      answer();
+    }
+  }
+
   begin(turn: Entry, conversation: { isOpening: boolean }): Briefing {
     return this.#needs.stages.reduce<Briefing>(
       (told, stage) => ({ ...told, ...stage.begin?.(turn, conversation) }),
       {},
     );
+  }
+
+  called(call: EndedCall): void {
+    for (const stage of this.#needs.stages) stage.called?.(call);
   }
 
   async after(turn: Entry, modelsVerdict: Verdict): Promise<Verdict> {

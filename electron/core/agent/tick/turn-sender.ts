@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Agent } from '../../../../shared/agent/definition.ts';
+import type { TickCheck } from '../../../../shared/checks.ts';
 import type { Verdict } from '../../../../shared/ledger.ts';
 import { briefingMessages, briefingText } from '../../briefing/briefing.ts';
 import type { TurnFault } from '../../interfaces/child-messages.ts';
@@ -15,7 +16,7 @@ import type { ControlFiles } from './control-files.ts';
 import type { Stages } from './stages.ts';
 
 export interface TurnSenderNeeds {
-  journal: Pick<Journal, 'open'>;
+  journal: Pick<Journal, 'open' | 'save'>;
   turns: Turns;
   stages: Stages;
   controlFiles: ControlFiles;
@@ -97,6 +98,12 @@ export class TurnSender {
     } finally {
       dispatch({ type: 'finished', verdict });
     }
+  }
+
+  /** On the row of the turn whose later stages are running. */
+  recordCheck(check: TickCheck): void {
+    const turn = this.#finishing;
+    if (turn) turn.entry = this.#needs.journal.save({ ...turn.entry, check });
   }
 
   close(verdict: Verdict): void {

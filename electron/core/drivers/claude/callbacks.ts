@@ -73,8 +73,10 @@ async function preToolUse(
   withdrawn: AbortSignal,
 ): Promise<object> {
   const otherHooks = watches.hooks.outcome();
+  let additionalContext: string | undefined;
   const answer = await denyOnError(() => {
     const { tool_use_id: id, input } = preToolUseSchema.parse(request);
+    additionalContext = callbacks.remarkOn({ tool: input.tool_name, input: input.tool_input });
     return callbacks.vetCall(
       {
         id,
@@ -89,7 +91,7 @@ async function preToolUse(
   const decision = answer.allow
     ? { ...permissionAfter(await otherHooks), updatedInput: answer.updatedInput }
     : { permissionDecision: 'deny', permissionDecisionReason: answer.reason };
-  return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision } };
+  return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision, additionalContext } };
 }
 
 /** An `ask` brings the call back as `can_use_tool`, with the input that it would really run with. */

@@ -44,6 +44,7 @@ function reportsOf(database: Database, agents: ReportedAgent[], { since, limit, 
         work: listTurns(database, span, 'worked'),
         failures: listTurns(database, span, 'failed'),
         files: listTallies(database, span, 'file'),
+        checks: listTallies(database, span, 'check'),
         denials: listTallies(database, span, 'denial'),
         gaps: listGaps(database, span, isHeld ? now : null),
       };

@@ -1,10 +1,11 @@
 import type { CountedMention, Listed } from '../../../../shared/api/report.ts';
+import { describeCheckEvent } from '../../../../shared/checks.ts';
 import type { EventBody, Refuser } from '../../../../shared/events.ts';
 import { shortToolName } from '../../../../shared/short-tool-name.ts';
 import type { Database } from '../database.ts';
 import { listed, type Span } from './span.ts';
 
-type Kind = 'file' | 'denial';
+type Kind = 'file' | 'denial' | 'check';
 
 /** Rows are merged by their text. Past this many, the older ones are left to the timeline. */
 const MAX_ROWS_READ = 1000;
@@ -51,5 +52,9 @@ export function listTallies(database: Database, { agentId, since, limit }: Span,
 
 function mentionOf(event: EventBody): [Kind, string] | null {
   if (event.type === 'denied') return ['denial', `${shortToolName(event.tool)}, ${REFUSALS[event.by]}`];
+  if (event.type === 'check') {
+    const isNews = event.role === 'check' || (event.role === 'until' && event.result !== 'failed');
+    return isNews ? ['check', describeCheckEvent(event)] : null;
+  }
   return event.type === 'tool-result' && event.edit && !event.isError ? ['file', event.edit.path] : null;
 }

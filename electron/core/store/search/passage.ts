@@ -34,6 +34,8 @@ export function passageOfEvent(event: EventBody): Passage | null {
       return event.error === undefined ? null : prose('Error', event.error);
     case 'stderr':
       return code('Error output', event.text);
+    case 'check':
+      return code('Check', event.output);
     case 'notice':
       return prose('Note', event.text);
     case 'unknown':
