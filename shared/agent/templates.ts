@@ -60,7 +60,11 @@ export const TEMPLATES = {
     gate: 'It works until the tests pass, and is then done.',
     scope: 'Edit its worktree, run the tests and commit; no git push',
     blanks: [
-      { label: 'Test command', hint: 'It runs in the sandbox. Once it passes, the agent is done.', sample: TEST_COMMAND_SAMPLE },
+      {
+        label: 'Test command',
+        hint: 'It runs in the sandbox. Once it passes, the agent is done.',
+        sample: TEST_COMMAND_SAMPLE,
+      },
       { label: 'Set-up command', hint: 'Run once in the new worktree. Write true for none.', sample: 'npm ci' },
     ],
     file: failingTests,

@@ -2,6 +2,7 @@ import { type AgentDefinition, definitionSchema, limitsSchema } from '../../../s
 import { explainIssues } from '../../../shared/explain-issues.ts';
 import { agentForm, fieldsOf } from '../../../shared/form-fields.ts';
 import { type Trigger, triggersOf } from '../../../shared/triggers/trigger.ts';
+import { checkValuesOf, readCheckEdits } from '../checks/check-values.ts';
 import { asSentence, readFields, textOf } from '../forms/field-text.ts';
 
 const TOP_FIELDS = fieldsOf(definitionSchema.shape, agentForm);
@@ -21,6 +22,7 @@ export function valuesOf(definition: AgentDefinition): FormValues {
   const names = [...BASIC_KEYS, ...AGENT_FIELDS.map(({ name }) => name)];
   return {
     ...Object.fromEntries(names.map((name) => [name, textOf(written[name])])),
+    ...checkValuesOf(definition),
     every: textOf(triggersOf(definition, 'every')[0]?.every),
     env: Object.entries(definition.env).map(envLine).join('\n'),
   };
@@ -31,7 +33,7 @@ export type Reading = { changes: Partial<AgentDefinition>; definition: AgentDefi
 /** Applies the fields that were edited, and only those, so that all else in the definition stays as it was written. */
 export function readEdits(base: AgentDefinition, edits: FormValues): Reading {
   const errors: FormErrors = {};
-  const changes = readFields(TOP_FIELDS, edits);
+  const changes = Object.assign(readFields(TOP_FIELDS, edits), readCheckEdits(base, edits));
   for (const key of BASIC_KEYS) {
     if (edits[key] !== undefined) changes[key] = edits[key];
   }
@@ -48,10 +50,14 @@ export function readEdits(base: AgentDefinition, edits: FormValues): Reading {
 
   const parsed = definitionSchema.safeParse({ ...base, ...changes });
   for (const { path, message } of parsed.error ? explainIssues(definitionSchema, parsed.error.issues) : []) {
-    const field = String(path[0] === 'limits' ? path[1] : path[0] === 'triggers' ? 'every' : path[0]);
-    errors[field] ??= asSentence(message);
+    errors[fieldAt(path)] ??= asSentence(message);
   }
   return parsed.success && !errors.env ? { changes, definition: parsed.data } : { errors };
+}
+
+function fieldAt([key, inner]: PropertyKey[]): string {
+  if (key === 'check' || key === 'until') return `${key}.${String(inner)}`;
+  return String(key === 'limits' ? inner : key === 'triggers' ? 'every' : key);
 }
 
 function withInterval(triggers: Trigger[], every: string | null): Trigger[] {

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { type Template, TEMPLATES } from '../../../shared/agent/templates.ts';
+import { type Template, TEMPLATES, TEST_COMMAND_SAMPLE } from '../../../shared/agent/templates.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
 import { closeNewAgent } from '../../state/navigation.ts';
@@ -9,6 +9,7 @@ import { Dialog } from '../../ui/dialog.tsx';
 import { CheckField, SelectField, TextField } from '../../ui/field.tsx';
 import { Section } from '../../ui/layout.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
+import { CommandField, MoreCheckFields, TestedField } from '../checks/check-fields.tsx';
 import { FolderFindings } from '../first-run/folder-findings.tsx';
 import { TemplatePicker } from '../first-run/template-picker.tsx';
 import { bind, EnvironmentFields, FolderField, GroupFields, LIMITS_HINT, NameAndInterval } from './agent-fields.tsx';
@@ -55,6 +56,7 @@ export function NewAgentDialog(): ReactElement {
           placeholder={`For example: ${base.prompt}`}
           {...bind(form, 'prompt')}
         />
+        <CommandField name="check" form={form} where={agent.place} offer={facts?.check} />
         <ScopeField
           templateScope={TEMPLATES[templateId].scope}
           value={agent.scope}
@@ -73,6 +75,7 @@ export function NewAgentDialog(): ReactElement {
           </summary>
           <div className="space-y-5 pt-4">
             <GroupFields form={form} group="conversation" />
+            <MoreCheckFields form={form} where={agent.place} isInWorktree={base.worktree !== false} />
             <Section title="Limits" hint={LIMITS_HINT}>
               <GroupFields form={form} group="limits" />
             </Section>
@@ -84,20 +87,23 @@ export function NewAgentDialog(): ReactElement {
   );
 }
 
-function Blanks({ agent: { templateId, answers, choose } }: { agent: NewAgent }): ReactElement {
+function Blanks({ agent: { templateId, answers, answer, place } }: { agent: NewAgent }): ReactElement {
   const { blanks }: Template = TEMPLATES[templateId];
   return (
     <div className="grid auto-cols-fr grid-flow-col gap-4 empty:hidden">
-      {blanks.map(({ label, hint, sample }) => (
-        <TextField
-          key={label}
-          mono
-          label={label}
-          hint={hint}
-          value={answers[sample] ?? sample}
-          onChange={(answer) => choose({ answers: { ...answers, [sample]: answer } })}
-        />
-      ))}
+      {blanks.map(({ label, hint, sample }) => {
+        const field = {
+          label,
+          hint,
+          value: answers[sample] ?? sample,
+          onChange: (text: string) => answer(sample, text),
+        };
+        return sample === TEST_COMMAND_SAMPLE ? (
+          <TestedField key={label} where={place} {...field} />
+        ) : (
+          <TextField key={label} mono {...field} />
+        );
+      })}
     </div>
   );
 }

@@ -2,9 +2,11 @@ import { type ReactElement, useState } from 'react';
 import type { Problem } from '../../../shared/problem.ts';
 import { updateAgent } from '../../state/definitions.ts';
 import { settleDraft, useDraft } from '../../state/drafts.ts';
+import { useQuery } from '../../state/query.ts';
 import { toast } from '../../state/toasts.ts';
 import { SaveBar, SettingsGroup } from '../../ui/settings-layout.tsx';
 import type { TabProps } from '../agent/tab-props.ts';
+import { CommandField, MoreCheckFields } from '../checks/check-fields.tsx';
 import { AgentDesktopSettings } from '../desktop/agent-desktop-settings.tsx';
 import { focusFirstError } from '../forms/schema-fields.tsx';
 import {
@@ -23,6 +25,7 @@ export function SettingsTab({ status, agent: { id, definition } }: TabProps): Re
   const [errors, setErrors] = useState<FormErrors>({});
   const [problem, setProblem] = useState<Problem | null>(null);
   const edits = JSON.parse(draft ?? '{}') as FormValues;
+  const offer = useQuery('folder.inspect', { folder: definition.folder }).value?.check;
   const saved = valuesOf(definition);
   const form: Form = {
     values: { ...saved, ...edits },
@@ -60,6 +63,10 @@ export function SettingsTab({ status, agent: { id, definition } }: TabProps): Re
         <SettingsGroup title="Agent" hint="The tick prompt is edited beside the timeline.">
           <NameAndInterval form={form} />
           <FolderField form={form} />
+        </SettingsGroup>
+        <SettingsGroup title="Checks" hint="Your own commands judge its work. They run in its sandbox.">
+          <CommandField name="check" form={form} where={id} offer={offer} />
+          <MoreCheckFields form={form} where={id} isInWorktree={definition.worktree !== false} />
         </SettingsGroup>
         <SettingsGroup
           title="Conversation"

@@ -1,7 +1,14 @@
 import { useState } from 'react';
 import { create as createStore } from 'zustand';
 import type { AgentDefinition } from '../../../shared/agent/definition.ts';
-import { fillTemplate, type Template, type TemplateId, TEMPLATES } from '../../../shared/agent/templates.ts';
+import {
+  fillTemplate,
+  type Template,
+  type TemplateId,
+  TEMPLATES,
+  TEST_COMMAND_SAMPLE,
+} from '../../../shared/agent/templates.ts';
+import type { TestPlace } from '../../../shared/api/checks.ts';
 import type { FolderFacts } from '../../../shared/api/folder.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import { PACKAGE_HOSTS } from '../../../shared/sandbox/hosts.ts';
@@ -34,14 +41,18 @@ export interface NewAgent extends Choices {
   base: AgentDefinition;
   form: Form;
   facts: FolderFacts | undefined;
+  /** Where to test a command. Null until there is a folder. */
+  place: TestPlace | null;
   problem: Problem | null;
   /** Null while nothing has been typed. */
   startOver: (() => void) | null;
+  /** Fills in one of the template's blanks. */
+  answer: (sample: string, text: string) => void;
   choose: (choices: Partial<Choices>) => void;
   create: (thenStart: boolean) => Promise<void>;
 }
 
-const BASIC_FIELDS = new Set(['folder', 'name', 'every', 'prompt']);
+const BASIC_FIELDS = new Set(['folder', 'name', 'every', 'prompt', 'check.command']);
 
 /** Outlasts the dialog, so that a stray Escape does not cost a prompt. */
 const useTyped = createStore<FormValues>(() => ({}));
@@ -57,7 +68,8 @@ export function useNewAgent(): NewAgent {
   const [choices, setChoices] = useState<Choices>({ answers: {}, scope: 'template', sessionId: '', showsMore: false });
   const facts = useQuery('folder.inspect', { folder: typed.folder ?? '' }).value;
 
-  const filled = fillTemplate(TEMPLATES[templateId], choices.answers);
+  const answers = { ...(facts?.check && { [TEST_COMMAND_SAMPLE]: facts.check }), ...choices.answers };
+  const filled = fillTemplate(TEMPLATES[templateId], answers);
   const base = filled.ok ? filled.value : sampleOf(TEMPLATES[templateId]);
   const reachesPackages = choices.reachesPackages ?? listsPackageHost(base);
   const edits = {
@@ -66,6 +78,10 @@ export function useNewAgent(): NewAgent {
     ...(templateId === 'blank' && { prompt: '' }),
     ...typed,
   };
+
+  function answer(sample: string, text: string): void {
+    choose({ answers: { ...choices.answers, [sample]: text } });
+  }
 
   function choose(changes: Partial<Choices>): void {
     setChoices((before) => ({ ...before, ...changes }));
@@ -96,7 +112,27 @@ export function useNewAgent(): NewAgent {
   }
 
   const startOver = Object.keys(typed).length > 0 ? forgetTyped : null;
-  return { ...choices, reachesPackages, templateId, base, form, facts, problem, startOver, choose, create };
+  const placed = readEdits(base, { folder: edits.folder, name: '-', env: typed.env, envFile: typed.envFile });
+  const place = facts && 'definition' in placed ? placeOf(placed.definition) : null;
+  return {
+    ...choices,
+    answers,
+    place,
+    reachesPackages,
+    templateId,
+    base,
+    form,
+    facts,
+    problem,
+    startOver,
+    answer,
+    choose,
+    create,
+  };
+}
+
+function placeOf({ folder, sandbox, env, envFile }: AgentDefinition): TestPlace {
+  return { folder, sandbox, env, envFile };
 }
 
 function listsPackageHost({ sandbox }: AgentDefinition): boolean {
