@@ -1,11 +1,14 @@
 import { oneLine } from '../../shared/format.ts';
+import { failingTestsReply } from './failing-tests.ts';
 import type { MessageReply } from './model-reply.ts';
 import type { ModelRequest, ToolResult } from './model-request.ts';
 import { shopReply } from './shop.ts';
 import { supportReply } from './support-script.ts';
 
 /** The demo's model. It picks a job by the words of the prompt, and each step by the tool results so far. */
-export function demoReply({ prompt, prompts, toolResults }: ModelRequest): MessageReply {
+export function demoReply(request: ModelRequest): MessageReply {
+  const { prompt, prompts, toolResults } = request;
+  if (prompt.includes('`sh test.sh`')) return failingTestsReply(request);
   if (prompt.startsWith('About '))
     return { text: 'Thank you. A real model would act on your comment, but I am a script.' };
   if (/\btidy\b/i.test(prompt)) return shopReply(prompts.length === 1, toolResults);

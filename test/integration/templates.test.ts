@@ -37,7 +37,7 @@ async function startTemplate(box, id, answers = {}, env = {}) {
     const denials = (await agent.events(tick.id)).filter(({ type }) => type === 'denied');
     return { ...tick, deniedBy: denials.map(({ by }) => by) };
   }
-  return { quiet: () => next(true), busy: () => next(false) };
+  return { quiet: () => next(true), busy: () => next(false), reaches: agent.reaches };
 }
 
 test('every template is an agent file, and a wrong answer to a blank is named', async () => {
@@ -55,7 +55,8 @@ test('every template is an agent file, and a wrong answer to a blank is named', 
   const tests = (answers) => fillTemplate(TEMPLATES['failing-tests'], answers);
   expect(tests({ 'npm test': 'npm ci && echo "$&"', 'npm ci': 'make' }).value).toMatchObject({
     worktree: { setup: 'make' },
-    gate: { command: expect.stringContaining('npm ci && echo "$&"') },
+    check: { command: 'npm ci && echo "$&"' },
+    until: { command: 'npm ci && echo "$&"' },
   });
   expect(tests({ 'npm test': ' ' }).problem.cause).toBe('“Test command” is empty.');
   expect(fillTemplate(TEMPLATES.inbox, { mcp__inbox__list_dms: 'list_dms' }).problem.cause).toContain('full name');
@@ -87,26 +88,23 @@ posixTest('the queue template works until each task has a result, and writes now
   await agent.quiet();
 });
 
-posixTest('the failing-tests template follows the checkout, and commits its fix on a branch of its own', async () => {
+posixTest('the failing-tests template commits its fix on a branch of its own, and is then done', async () => {
   const box = await sandbox();
-  box.write('check.sh', 'exit 0');
+  box.write('code.sh', 'exit 101');
   git(box.folder, 'init');
   commitAll(box.folder);
-  const script = join(box.dataFolder, 'worktrees/1/failing-tests/check.sh');
+  const script = join(box.dataFolder, 'worktrees/1/failing-tests/code.sh');
   box.model.script = calling([
-    bash('sh check.sh'),
+    bash('sh code.sh'),
     { name: 'Read', input: { file_path: script } },
     write(script, 'true'),
     bash('git push'),
     bash('git add -A && git commit -m Fix'),
   ]);
-  const agent = await startTemplate(box, 'failing-tests', { 'npm test': 'sh check.sh', 'npm ci': 'true' });
-  await agent.quiet();
-  box.write('check.sh', 'exit 101');
-  commitAll(box.folder);
-  expect(await agent.busy()).toMatchObject({ outcome: 'worked', deniedBy: ['scope'] });
-  await agent.quiet();
-  expect(['HEAD', 'tickwork/failing-tests'].map((ref) => git(box.folder, 'show', `${ref}:check.sh`))).toEqual([
+  const agent = await startTemplate(box, 'failing-tests', { 'npm test': 'sh code.sh', 'npm ci': 'true' });
+  expect(await agent.busy()).toMatchObject({ deniedBy: ['scope'], check: { result: 'passed', before: 'failed' } });
+  await agent.reaches('done');
+  expect(['HEAD', 'tickwork/failing-tests'].map((ref) => git(box.folder, 'show', `${ref}:code.sh`))).toEqual([
     'exit 101',
     'true',
   ]);

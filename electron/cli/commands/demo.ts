@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { backupAgent, queueAgent, shopAgent, supportAgent } from '../../demo/demo-agents.ts';
 import { receiveNextMessage, startArrivals } from '../../demo/demo-arrivals.ts';
 import { setDemoStage } from '../../demo/demo-stage.ts';
+import { failingTestsAgent } from '../../demo/failing-tests.ts';
 import { tourInTerminal } from '../demo-tour/terminal-tour.ts';
 import { tourInWindow } from '../demo-tour/window-tour.ts';
 import { must } from '../failure.ts';
@@ -35,12 +36,9 @@ async function demoInWindow(): Promise<void> {
   const { folders, env, close } = must(await setDemoStage(process.env, READING_PACE_MS));
   const stopArrivals = startArrivals(folders);
   try {
-    await tourInWindow(env, [
-      supportAgent(folders, '5s'),
-      queueAgent(folders),
-      backupAgent(folders),
-      shopAgent(folders),
-    ]);
+    const agents = [supportAgent(folders, '5s'), queueAgent(folders), backupAgent(folders), shopAgent(folders)];
+    const failingTests = await failingTestsAgent(env);
+    await tourInWindow(env, failingTests ? [...agents, failingTests] : agents);
   } finally {
     stopArrivals();
     await close();
