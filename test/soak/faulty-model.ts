@@ -1,5 +1,6 @@
 import type { Reply } from '../../electron/demo/model-reply.ts';
 import type { ModelRequest } from '../../electron/demo/model-request.ts';
+import { BREAK, CHECKED_AGENTS, MEND } from './checked-agents.ts';
 import type { Random } from './random.ts';
 
 /** What the model saw and sent, noted without Tickwork's help. */
@@ -31,6 +32,13 @@ const JOBS = [
   [bash('date >> work.log')],
   [bash('sleep 1'), bash('date >> work.log')],
 ];
+const CHECKED_JOBS = [
+  [],
+  [bash(BREAK)],
+  [bash(BREAK)],
+  [bash(`${MEND}; date >> work.log`)],
+  [bash(`${MEND}; date >> work.log`)],
+];
 /** These leave the child's process tree, so only the marker finds them. */
 const STRAYS = [bash('nohup sleep 3600 > /dev/null 2>&1 &'), bash('setsid sleep 3600 > /dev/null 2>&1 &')];
 const STRAY_SHARE = 0.03;
@@ -38,14 +46,15 @@ const STRAY_SHARE = 0.03;
 export function faultyModel(random: Random, countFault: (name: string) => void) {
   const exchanges: Exchange[] = [];
 
-  function choose({ toolResults }: ModelRequest): Reply {
+  function choose({ prompt, toolResults }: ModelRequest): Reply {
     if (random.next() < FAULT_SHARE) {
       const [name, reply] = random.pick(Object.entries(FAULTS));
       countFault(name);
       return reply;
     }
     if (toolResults.length > 0) return { text: 'Done.' };
-    return { text: 'Looking.', toolCalls: random.next() < STRAY_SHARE ? [random.pick(STRAYS)] : random.pick(JOBS) };
+    const jobs = CHECKED_AGENTS.includes(prompt.split('\n').at(-1)) ? CHECKED_JOBS : JOBS;
+    return { text: 'Looking.', toolCalls: random.next() < STRAY_SHARE ? [random.pick(STRAYS)] : random.pick(jobs) };
   }
 
   function script(request: ModelRequest): Reply {

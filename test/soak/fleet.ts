@@ -6,6 +6,7 @@ import { CLEAR_POLICIES } from '../../shared/agent/definition.ts';
 import type { Sandbox } from '../support/create-sandbox.ts';
 import { spawnTickwork } from '../support/spawn-tickwork.ts';
 import { until } from '../support/until.ts';
+import { CHECK_KEYS, CHECKED_AGENTS } from './checked-agents.ts';
 
 const AGENT_NAMES = Array.from({ length: 10 }, (_, index) => `agent-${index + 1}`);
 export const INTERVAL_MS = 2000;
@@ -19,6 +20,7 @@ export function writeAgents(box: Sandbox) {
       prompt: name,
       triggers: [{ every: `${INTERVAL_MS}ms` }],
       clear: CLEAR_POLICIES[index % CLEAR_POLICIES.length],
+      ...(CHECKED_AGENTS.includes(name) && CHECK_KEYS),
       tools: { default: 'allow' },
       limits: { usdPerDay: null, ticksPerHour: null, silence: '10s' },
     });

@@ -4,6 +4,7 @@ import { endedTicks } from '../../electron/cli/commands/ticks.ts';
 import { MINUTE_MS } from '../../shared/duration.ts';
 import { createSandbox } from '../support/create-sandbox.ts';
 import { auditAgent } from './audit.ts';
+import { auditChecks } from './checked-agents.ts';
 import { faultyModel } from './faulty-model.ts';
 import { INTERVAL_MS } from './fleet.ts';
 import { seededRandom } from './random.ts';
@@ -43,6 +44,7 @@ async function auditFleet(api) {
   for (const { id, name } of (await api.call('agents.list', {})).value) {
     const ticks = await Array.fromAsync(endedTicks(api, id));
     for (const { outcome, count } of ticks) outcomes[outcome] = (outcomes[outcome] ?? 0) + count;
+    run.faults.push(...auditChecks(name, box.folder, ticks));
     const exchanges = model.exchanges.filter(({ agent }) => agent === name);
     const kills = run.kills.filter(({ agent = name }) => agent === name);
     audits.push(

@@ -2,12 +2,14 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Sandbox } from '../support/create-sandbox.ts';
 import { until } from '../support/until.ts';
 import type { Kill } from './audit.ts';
+import { ambush } from './checked-agents.ts';
 import { processesOf, startSupervisor, writeAgents } from './fleet.ts';
 import type { Random } from './random.ts';
 
 /** By turn and not by chance, so that even a short soak kills the supervisor. */
 const ROUNDS_PER_SUPERVISOR = 8;
 const FIRST_SUPERVISOR_ROUND = 3;
+const AMBUSHES = ['undo', 'check', null] as const;
 /** What Tickwork promises after its own death. */
 const REAPED_WITHIN_MS = 5000;
 
@@ -56,7 +58,9 @@ export async function torment(box: Sandbox, { random, stopAt, countFault }: Plan
 
     const victim = random.pick(listed.value.filter(({ pid }) => pid !== null));
     if (round % ROUNDS_PER_SUPERVISOR === FIRST_SUPERVISOR_ROUND) {
-      countFault('supervisor killed');
+      const during = AMBUSHES[Math.floor(round / ROUNDS_PER_SUPERVISOR) % AMBUSHES.length];
+      const isCaught = during !== null && (await ambush(during, box.folder, supervisor.api));
+      countFault(isCaught ? `supervisor killed in mid-${during}` : 'supervisor killed');
       await endSupervisor(random.pick([supervisor.pid, supervisor.launcher.pid]), 'SIGKILL');
       await delay(random.between(0, 8000));
       supervisor = await startSupervisor(box, []);
