@@ -45,5 +45,6 @@ async function examine(list: MachineList, { name, way, env }: Target): Promise<R
   const diagnosis = await visit.value.call('app.doctor', {}).finally(visit.value.close);
   if (!diagnosis.ok) return diagnosis;
   const saved = list.put(name, way);
-  return saved.ok ? ok(diagnosis.value.problems) : saved;
+  const { problems, noSandbox } = diagnosis.value;
+  return saved.ok ? ok(noSandbox ? [...problems, noSandbox] : problems) : saved;
 }

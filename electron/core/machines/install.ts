@@ -19,6 +19,11 @@ export interface Survey {
   system: string;
 }
 
+type PackedFile = [name: string, base64: string, mode: number];
+
+const PLAIN = 0o644;
+/** By name, since neither Windows nor an asar keeps a file's mode. */
+const PROGRAMS = ['apply-seccomp', 'spawn-helper'];
 const SCRIPT_MS = 5 * MINUTE_MS;
 const MAX_OUTPUT_LENGTH = 100_000;
 
@@ -34,15 +39,17 @@ done`;
 const SURVEY = `${FIND_NODE}
 echo; echo "tickwork-node=$("\${node:-true}" -p '[process.versions.node, process.platform, process.arch].join(" ")' </dev/null)"`;
 
-/** For the machine's Node, after a line that sets `files`. The command is replaced last and in one step. */
+/** For the machine's Node, after a line that sets `files`. Each version takes the same path, which a service names. */
 const UNPACK = String.raw`
 const fs = require('fs'), path = require('path'), home = require('os').homedir();
-fs.mkdirSync(path.join(home, '.local/lib/tickwork'), { recursive: true });
-const folder = fs.mkdtempSync(path.join(home, '.local/lib/tickwork', version + '-'));
-for (const [name, base64] of JSON.parse(require('zlib').gunzipSync(Buffer.from(files, 'base64')))) {
-  fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-  fs.writeFileSync(path.join(folder, name), Buffer.from(base64, 'base64'));
+const folder = path.join(home, '.local/lib/tickwork'), fresh = folder + '.new';
+fs.rmSync(fresh, { recursive: true, force: true });
+for (const [name, base64, mode] of JSON.parse(require('zlib').gunzipSync(Buffer.from(files, 'base64')))) {
+  fs.mkdirSync(path.dirname(path.join(fresh, name)), { recursive: true });
+  fs.writeFileSync(path.join(fresh, name), Buffer.from(base64, 'base64'), { mode });
 }
+fs.rmSync(folder, { recursive: true, force: true });
+fs.renameSync(fresh, folder);
 const quote = (word) => "'" + word.replaceAll("'", "'\\''") + "'";
 const words = [process.execPath, '--disable-warning=ExperimentalWarning', path.join(folder, 'dist/electron/cli.js')];
 const command = path.join(home, '.local/bin/tickwork');
@@ -66,9 +73,14 @@ export async function surveyMachine(target: Target): Promise<Result<Survey>> {
 export async function installOn(target: Target, { system }: Survey): Promise<Result<Way>> {
   const { version } = thisRelease();
   const manifest = Buffer.from(JSON.stringify({ name: 'tickwork', version, type: 'module' })).toString('base64');
-  const files = [['package.json', manifest], ...filesIn(BUNDLE_FOLDER, 'dist/electron'), ...terminalFiles(system)];
+  const files = [
+    ['package.json', manifest, PLAIN],
+    ...filesIn(BUNDLE_FOLDER, 'dist/electron'),
+    ...terminalFiles(system),
+    ...sandboxFiles(system),
+  ];
   const packed = gzipSync(JSON.stringify(files)).toString('base64');
-  const program = `const version = ${JSON.stringify(version)}, files = '${packed}';${UNPACK}`;
+  const program = `const files = '${packed}';${UNPACK}`;
   const told = await runScript(target, `${FIND_NODE}\n"$node" - <<'END'\n${program}\nEND`, 'tickwork-installed');
   if (!told.ok) return told;
   const { way } = target;
@@ -104,22 +116,32 @@ async function runScript({ name, way, env }: Target, script: string, key: string
 }
 
 /** The one native module, which only taking over needs. It comes built for macOS, and otherwise for this system. */
-function terminalFiles(system: string): string[][] {
+function terminalFiles(system: string): PackedFile[] {
+  const isAlike = system === `${process.platform} ${process.arch}`;
+  const built = [`prebuilds/${system.replace(' ', '-')}`, ...(isAlike ? ['build/Release/pty.node'] : [])];
+  return packageFiles('node-pty', ['lib', ...built]);
+}
+
+/** The sandbox's helper programs, which are not in the bundle. */
+function sandboxFiles(system: string): PackedFile[] {
+  const helpers = [`vendor/seccomp/${system.replace(/^\w+ /, '')}`, 'vendor/java-proxy-agent/srt-proxy-agent.jar'];
+  return packageFiles('@anthropic-ai/sandbox-runtime', helpers);
+}
+
+function packageFiles(name: string, parts: string[]): PackedFile[] {
   const folder = createRequire(import.meta.url)
-    .resolve.paths('node-pty')
-    ?.map((modules) => path.join(modules, 'node-pty'))
+    .resolve.paths(name)
+    ?.map((modules) => path.join(modules, name))
     .find(existsSync);
   if (folder === undefined) return [];
-  const isAlike = system === `${process.platform} ${process.arch}`;
-  const parts = ['package.json', 'LICENSE', 'lib', `prebuilds/${system.replace(' ', '-')}`];
-  return [...parts, ...(isAlike ? ['build/Release/pty.node'] : [])].flatMap((part) =>
-    filesIn(path.join(folder, part), `node_modules/node-pty/${part}`),
+  return ['package.json', 'LICENSE', ...parts].flatMap((part) =>
+    filesIn(path.join(folder, part), `node_modules/${name}/${part}`),
   );
 }
 
-/** Each as its name there and its contents in base64. */
-function filesIn(source: string, name: string): string[][] {
+function filesIn(source: string, name: string): PackedFile[] {
   if (!existsSync(source)) return [];
-  if (statSync(source).isFile()) return [[name, readFileSync(source, 'base64')]];
+  const mode = PROGRAMS.includes(path.basename(name)) ? 0o755 : PLAIN;
+  if (statSync(source).isFile()) return [[name, readFileSync(source, 'base64'), mode]];
   return readdirSync(source).flatMap((entry) => filesIn(path.join(source, entry), `${name}/${entry}`));
 }

@@ -1,14 +1,15 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { readOwnerRecord } from '../../../electron/core/app/owner-record.ts';
+import { BUNDLE_FOLDER } from '../../../electron/core/app/release.ts';
 import { runsCore } from '../../../electron/core/machines/install.ts';
 import { runsCore as launcherRunsCore } from '../../../scripts/lib/node-version.js';
 import { commandLine } from '../../support/command-line.ts';
 import { posixTest as test } from '../../support/posix-test.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { runningItsPrompt, textOf } from '../../support/shell-agent.ts';
-import { giveSsh, startSshMachine } from '../../support/ssh-machine.ts';
+import { endSupervisor, giveSsh, startSshMachine } from '../../support/ssh-machine.ts';
 
 async function laptopAndServer(options = {}) {
   const [laptop, server] = [await sandbox(), await sandbox(runningItsPrompt)];
@@ -34,6 +35,7 @@ test('a server with only Node gets Tickwork over ssh, works on when the laptop i
   const run = ['run', server.folder, '--name', 'scout', '--prompt', `${prompt}.`, '--allow-all', '--ticks', '1'];
   expect(await tickwork.ok('--on', 'box', ...run)).toMatch(/Tick 1 worked/);
   expect(textOf(server.folder, 'result')).toBe('yes\n');
+  expect(JSON.parse(await tickwork.ok('--on', 'box', 'ls', '--json'))).toMatchObject([{ sandbox: 'full' }]);
   expect(await tickwork.ok('diff', 'scout', '--on', 'box')).toMatch(/^\+yes$/m);
   expect(await tickwork.run('--on', 'box', 'run', '/nowhere/agent.json')).toMatchObject({ exitCode: 2 });
 
@@ -84,6 +86,23 @@ test('adding a machine says what is in the way or missing, and any command can s
   const added = await tickwork.ok('machine', 'add', 'box', '--command', 'ssh server tickwork attach', '--install');
   expect(added).toMatch(/On box: .*no-claude/);
   expect(await tickwork.ok('machine', 'ls')).toMatch(/box +ssh server \S+\.local\/bin\/tickwork attach +connected/);
+});
+
+test('an upgrade replaces the files that a service starts, and restarts the supervisor', async () => {
+  const { server, tickwork } = await laptopAndServer();
+  const install = () => tickwork.ok('machine', 'add', 'box', '--ssh', 'server', '--install');
+  await install();
+  const bundle = path.join(server.home, '.local/lib/tickwork/dist/electron');
+  appendFileSync(path.join(bundle, 'api-shapes.json'), ' ');
+  writeFileSync(path.join(bundle, 'of-the-old-build.js'), '');
+  await endSupervisor(server);
+  expect((await tickwork.run('--on', 'box', 'ls')).stderr).toMatch(/box runs another build.*Upgrade box/);
+  const { pid } = readOwnerRecord(server.dataFolder);
+
+  await install();
+  expect(readdirSync(bundle)).toEqual(readdirSync(BUNDLE_FOLDER));
+  expect(readOwnerRecord(server.dataFolder).pid).not.toBe(pid);
+  expect(await tickwork.ok('machine', 'ls')).toMatch(/box +ssh server +connected/);
 });
 
 test('the installer and the launcher take the same versions of Node', () => {
