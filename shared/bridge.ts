@@ -4,6 +4,7 @@ import { exportSchema } from './api/browse.ts';
 import type { ApiClient } from './api/contract.ts';
 import { agentParams, answering, noParams } from './api/method.ts';
 import type { Push } from './api/push.ts';
+import type { MachineStatus } from './machines.ts';
 import type { Problem, Result } from './problem.ts';
 
 export interface Launch {
@@ -15,6 +16,10 @@ export interface Launch {
   homeFolder: string;
 }
 
+const runChoiceSchema = z.enum(['ask', 'join', 'take-over']);
+/** What to do where `tickwork run` supervises the data folder. */
+export type RunChoice = z.output<typeof runChoiceSchema>;
+
 /** What the native menu, the tray or a notification asks of the page. */
 export type PageCommand =
   | { type: 'open-agent'; agentId: number; entryId: number | null }
@@ -25,7 +30,20 @@ export type PageCommand =
 export const desktopContract = {
   /** Answers once the core has opened, or has failed to. */
   'launch.get': answering<Launch>()(noParams),
-  'launch.retry': answering<Launch>()(z.strictObject({ takeOver: z.boolean() })),
+  'launch.retry': answering<Launch>()(z.strictObject({ ifRunning: runChoiceSchema })),
+  /** The push `machines` keeps it current. */
+  'machines.list': answering<MachineStatus[]>()(noParams),
+  /** Answers what is wrong there. Without `install`, it fails with a code of `MENDED_BY_INSTALL` where that is needed. */
+  'machines.add': answering<Problem[]>()(
+    z.strictObject({
+      name: z.string(),
+      way: z.union([z.strictObject({ ssh: z.string() }), z.strictObject({ command: z.string() })]),
+      install: z.boolean(),
+    }),
+  ),
+  'machines.remove': answering<null>()(z.strictObject({ name: z.string() })),
+  /** Tries those that are lost now. */
+  'machines.retry': answering<null>()(noParams),
   /** Null when the person cancels. */
   'folder.pick': answering<string | null>()(z.strictObject({ startAt: z.string() })),
   /** In a second window, which shares nothing with this one. */

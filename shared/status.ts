@@ -2,7 +2,18 @@ import type { Problem } from './problem.ts';
 import type { Confinement } from './sandbox/walls.ts';
 
 export type AgentStateName =
-  'taken-over' | 'stopped' | 'done' | 'needs-you' | 'working' | 'paused' | 'held' | 'starting' | 'parked' | 'waiting';
+  | 'taken-over'
+  | 'stopped'
+  | 'done'
+  | 'needs-you'
+  | 'working'
+  | 'paused'
+  | 'held'
+  | 'starting'
+  | 'parked'
+  | 'waiting'
+  /** Only in the window: the connection to its supervisor is lost, so nothing is known of it. */
+  | 'unreachable';
 
 export const ACTIONS = ['wake', 'interrupt', 'clear', 'restart', 'pause', 'stop', 'resume'] as const;
 export type Action = (typeof ACTIONS)[number];
@@ -39,6 +50,8 @@ export interface UsageWindow {
 }
 
 export interface AgentStatus {
+  /** Only in the window: another process supervises it. */
+  isElsewhere?: boolean;
   id: number;
   name: string;
   folder: string;

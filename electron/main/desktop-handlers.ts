@@ -24,7 +24,14 @@ export function desktopHandlers(host: CoreHost, dataFolder: string): DesktopHand
   return {
     'demo.open': () => withApi(openDemo),
     'launch.get': async () => ok(await host.launched()),
-    'launch.retry': async ({ takeOver }) => ok(await host.retry(takeOver)),
+    'launch.retry': async ({ ifRunning }) => ok(await host.retry(ifRunning)),
+    'machines.list': () => host.machines()?.list() ?? NOT_OPEN,
+    'machines.add': ({ name, way, install }) => host.machines()?.add(name, way, install) ?? NOT_OPEN,
+    'machines.remove': ({ name }) => host.machines()?.remove(name) ?? NOT_OPEN,
+    'machines.retry'() {
+      host.router()?.retryNow();
+      return ok(null);
+    },
     async 'folder.pick'({ startAt }) {
       const window = currentWindow();
       if (window === null) return ok(null);

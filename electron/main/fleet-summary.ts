@@ -17,6 +17,7 @@ export function summariseFleet(
   const needingUser = agents.filter(needsUser).length;
   const groups = [
     { look: 'needs-you', size: needingUser, words: needingUser === 1 ? 'needs you' : 'need you' },
+    { look: 'off', size: count('unreachable'), words: 'out of reach' },
     { look: 'working', size: count('working'), words: 'working' },
     { look: 'waiting', size: count('waiting', 'parked', 'starting'), words: 'waiting' },
     { look: 'off', size: count('taken-over'), words: 'taken over' },

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { app } from 'electron';
+import { app, powerMonitor } from 'electron';
 import { dataFolderPath, openDataFolder } from '../core/app/data-folder.ts';
 import { FleetView } from '../core/app/fleet-view.ts';
 import { logFaults } from '../core/app/log-faults.ts';
@@ -35,12 +35,13 @@ const isLikelySecondWindow = readOwnerRecord(dataFolder)?.kind === 'window';
 const host = createCoreHost({
   onWindowOpened: () => void app.whenReady().then(showWindow),
   onOpened(api) {
-    notifyDesktop(api);
+    notifyDesktop(api, (agentId) => fleet.agents.find(({ id }) => id === agentId)?.name);
     void Promise.all([app.whenReady(), fleet.follow(api)]).then(() => {
       showTray(api, fleet);
       return keepAwake(api, fleet);
     });
   },
+  claimGuestWindow: () => app.on('second-instance', showWindow).requestSingleInstanceLock(),
   onSecondWindow: () => app.exit(),
 });
 closeBeforeQuit(host.close);
@@ -58,4 +59,5 @@ void app.whenReady().then(async () => {
   // Loads the classes that the page is served with while its process starts, and not at its first request.
   new Response();
   app.on('activate', showWindow);
+  powerMonitor.on('resume', () => host.router()?.retryNow());
 });

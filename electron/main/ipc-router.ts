@@ -3,7 +3,8 @@ import { desktopContract, type DesktopMethod } from '../../shared/bridge.ts';
 import { CHANNELS } from '../../shared/channels.ts';
 import { fail, type Result } from '../../shared/problem.ts';
 import { validate } from '../../shared/validate.ts';
-import type { Core, Session } from '../core/app/core.ts';
+import type { Session } from '../core/app/core.ts';
+import type { Router } from '../core/machines/router.ts';
 import { type CoreHost, NOT_OPEN } from './core-host.ts';
 import type { DesktopHandlers } from './desktop-handlers.ts';
 import { isOwnPage } from './page.ts';
@@ -17,8 +18,8 @@ const sessions = new WeakMap<WebContents, Session>();
 /** Carries the page's calls to the core and the desktop, and the core's pushes back. It holds no logic. */
 export function routeIpc(host: CoreHost, handlers: DesktopHandlers): void {
   handle(CHANNELS.api, async (page, method, params) => {
-    const core = host.core();
-    return core ? sessionOf(page, core).receive(method, params) : NOT_OPEN;
+    const router = host.router();
+    return router ? sessionOf(page, router).receive(method, params) : NOT_OPEN;
   });
   handle(CHANNELS.desktop, async (_page, method, params) => {
     if (typeof method !== 'string' || !Object.hasOwn(desktopContract, method)) return UNKNOWN;
@@ -41,10 +42,10 @@ function handle(
 }
 
 /** A session lasts as long as one load of the page, so nothing is sent to a page that has crashed or gone. */
-function sessionOf(page: WebContents, core: Core): Session {
+function sessionOf(page: WebContents, router: Router): Session {
   const known = sessions.get(page);
   if (known) return known;
-  const session = core.connect();
+  const session = router.connect();
   session.onPushes((pushes) => {
     // A page is destroyed before it says so, and closing the session delivers a last batch.
     if (!page.isDestroyed()) page.send(CHANNELS.pushes, pushes);

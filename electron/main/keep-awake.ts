@@ -9,7 +9,8 @@ export async function keepAwake(api: ApiClient, fleet: FleetView): Promise<void>
   let blocker: number | null = null;
 
   function adjust(): void {
-    if (shouldStayAwake(fleet.agents, { keepAwake: isWanted, isOnBattery: powerMonitor.isOnBatteryPower() })) {
+    const own = fleet.agents.filter(({ isElsewhere }) => !isElsewhere);
+    if (shouldStayAwake(own, { keepAwake: isWanted, isOnBattery: powerMonitor.isOnBatteryPower() })) {
       blocker ??= powerSaveBlocker.start('prevent-app-suspension');
     } else if (blocker !== null) {
       powerSaveBlocker.stop(blocker);

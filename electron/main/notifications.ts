@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { app, Notification } from 'electron';
 import type { ApiClient } from '../../shared/api/contract.ts';
 import { type Alert, Alerts } from './alerts.ts';
@@ -13,7 +14,7 @@ const MERGE_MS = 500;
 const LEAST_GAP_MS = 5000;
 
 /** Keeps at most one notification on the desktop, which tells of all that has not been seen. */
-export function notifyDesktop(api: ApiClient): void {
+export function notifyDesktop(api: ApiClient, nameOf: (agentId: number) => string | undefined): void {
   const alerts = new Alerts();
   const told = new WeakSet<Alert>();
   let shown: Notification | null = null;
@@ -31,8 +32,12 @@ export function notifyDesktop(api: ApiClient): void {
     const names = new Map<number, string>();
     const asked = new Set(alerts.unseen.map(({ agentId }) => agentId));
     for (const agentId of asked) {
-      const agent = await api.call('agents.get', { agentId });
-      if (agent.ok && agent.value.definition.notifications) names.set(agentId, agent.value.definition.name);
+      const late = delay(MERGE_MS, null);
+      // A slow machine must not hold up the news of the others.
+      const agent = await Promise.race([api.call('agents.get', { agentId }), late]);
+      if (agent === null) names.set(agentId, nameOf(agentId) ?? '');
+      else if (agent.ok && agent.value.definition.notifications)
+        names.set(agentId, nameOf(agentId) ?? agent.value.definition.name);
     }
     // Someone who is at the window sees approvals and holds there, on any screen.
     const isAtWindow = currentWindow()?.isFocused() === true;

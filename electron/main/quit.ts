@@ -33,7 +33,8 @@ export function quitOnSignals(): void {
 /** For a person's Quit. A signal or a logout has nobody to answer, and is not asked. */
 export async function quitAfterWarning(fleet: FleetView): Promise<void> {
   if (isAsking) return;
-  const busy = fleet.agents.filter(({ workingSince, state }) => workingSince !== null || state === 'taken-over');
+  const own = fleet.agents.filter(({ isElsewhere }) => !isElsewhere);
+  const busy = own.filter(({ workingSince, state }) => workingSince !== null || state === 'taken-over');
   if (busy.length > 0) {
     const names = busy.map(({ name }) => name);
     const who =

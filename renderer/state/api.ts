@@ -1,6 +1,7 @@
 import type { Answer, MethodName, Params } from '../../shared/api/contract.ts';
 import type { Bridge } from '../../shared/bridge.ts';
 import type { Result } from '../../shared/problem.ts';
+import { machineInView } from './machine-in-view.ts';
 import { toast, toastProblem } from './toasts.ts';
 
 declare global {
@@ -9,7 +10,22 @@ declare global {
   }
 }
 
-export const { call, desktop } = window.tickwork;
+export const { desktop } = window.tickwork;
+
+/** A call goes to the machine of the ids in it. One that has only a folder goes to the machine in view. */
+export function call<Name extends MethodName>(method: Name, params: Params<Name>): Promise<Result<Answer<Name>>> {
+  const values: unknown[] = [params, ...Object.values<unknown>(params)];
+  const namesFolder = values.some((value) => value instanceof Object && 'folder' in value);
+  return namesFolder ? callOn(machineInView(), method, params) : window.tickwork.call(method, params);
+}
+
+export function callOn<Name extends MethodName>(
+  machine: number,
+  method: Name,
+  params: Params<Name>,
+): Promise<Result<Answer<Name>>> {
+  return window.tickwork.call(method, { ...params, machine });
+}
 
 /** `call`, for a click: a failure is shown as a toast, and so is `done` after a success. */
 export async function attempt<Name extends MethodName>(

@@ -8,10 +8,11 @@ import { attempt, call } from './api.ts';
 const useDefinitions = create<Record<number, Agent>>(() => ({}));
 
 /** The agent's definition, fetched again whenever anyone changes it. */
-export function useAgent({ id, revision, promptVersion }: AgentStatus): Agent | undefined {
+export function useAgent({ id, revision, promptVersion, state }: AgentStatus): Agent | undefined {
+  const isReachable = state !== 'unreachable';
   useEffect(() => {
-    void attempt('agents.get', { agentId: id }).then(remember);
-  }, [id, revision, promptVersion]);
+    if (isReachable) void attempt('agents.get', { agentId: id }).then(remember);
+  }, [id, revision, promptVersion, isReachable]);
   return useDefinitions((agents) => agents[id]);
 }
 

@@ -52,6 +52,7 @@ function subjectOf(push: Push): string | null {
     case 'raw':
     case 'terminal':
     case 'changes':
+    case 'machines':
       return null;
     case 'entry':
     case 'late-cost':
@@ -59,6 +60,8 @@ function subjectOf(push: Push): string | null {
       return watched.timelines.includes(push.entry.agentId) ? null : `entry ${push.entry.agentId}`;
     case 'agent':
       return `agent ${push.status.id}`;
+    case 'outdated':
+      return `outdated ${push.method}`;
     case 'fleet':
     case 'settings':
     case 'approvals':

@@ -3,6 +3,7 @@ import type { Answer, MethodName, Params } from '../../shared/api/contract.ts';
 import type { Problem, Result } from '../../shared/problem.ts';
 import { call } from './api.ts';
 import { Asking } from './asking.ts';
+import { useMachineNews } from './machines.ts';
 
 export interface Query<Value> {
   /** Undefined until the first answer. It stays while a refresh is under way. */
@@ -25,7 +26,8 @@ export function useQuery<Name extends MethodName>(
   );
   const [answer, setAnswer] = useState<{ asking: unknown; result: Result<Answer<Name>> }>();
   useEffect(() => asking.listen((result) => setAnswer({ asking, result })), [asking]);
-  useEffect(() => asking.keepUpWith(version), [asking, version]);
+  const news = useMachineNews(method, (params as { agentId?: number }).agentId);
+  useEffect(() => asking.keepUpWith(`${String(version)} ${String(news)}`), [asking, version, news]);
 
   const result = answer?.asking === asking ? answer.result : undefined;
   return {

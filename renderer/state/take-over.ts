@@ -2,17 +2,19 @@ import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { TakeOverStatus } from '../../shared/api/terminal.ts';
 import { attempt, call } from './api.ts';
+import { useReturns } from './machines.ts';
 import { openAgent } from './navigation.ts';
 import { onPushes } from './pushes.ts';
 
 const useTakeOvers = create<Record<number, TakeOverStatus>>(() => ({}));
 
 export function useTakeOver(agentId: number): TakeOverStatus | undefined {
+  const returns = useReturns(agentId);
   useEffect(() => {
     void call('terminal.status', { agentId }).then((status) => {
       if (status.ok) useTakeOvers.setState({ [agentId]: status.value });
     });
-  }, [agentId]);
+  }, [agentId, returns]);
   return useTakeOvers((statuses) => statuses[agentId]);
 }
 

@@ -1,6 +1,7 @@
 import type { Approval } from '../approval.ts';
 import type { LiveText, TimelineEvent } from '../events.ts';
 import type { Entry } from '../ledger.ts';
+import type { MachineStatus } from '../machines.ts';
 import type { Settings } from '../settings.ts';
 import type { AgentStatus, FleetStatus } from '../status.ts';
 import type { TakeOverStatus } from './terminal.ts';
@@ -12,6 +13,10 @@ export type Push =
   | { type: 'agent-removed'; agentId: number }
   | { type: 'fleet'; status: FleetStatus }
   | { type: 'settings'; settings: Settings }
+  /** Only in the window. What it has of the machine `missedOn` may have holes, and is to be fetched again. */
+  | { type: 'machines'; machines: MachineStatus[]; missedOn: number | null }
+  /** Only in the window: another machine's share of this method's answer has come. */
+  | { type: 'outdated'; method: string }
   /** The whole list, each time it changes. */
   | { type: 'approvals'; approvals: Approval[] }
   /** What `scope.overview` or `trust.review` would answer has changed. */

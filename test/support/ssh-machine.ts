@@ -1,6 +1,7 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { execa } from 'execa';
 import which from 'which';
 import { readOwnerRecord } from '../../electron/core/app/owner-record.ts';
 import { isBuilt } from '../../scripts/lib/build.js';
@@ -29,7 +30,7 @@ export function writeScript(file: string, text: string) {
 export async function startSshMachine(box: Box, { hasTickwork = true, delayMs = 0 } = {}) {
   if (!isBuilt('electron')) throw new Error('This runs the bundle, which is out of date. Run `npm run build`.');
   const file = (name: string) => path.join(box.root, name);
-  for (const key of ['host-key', 'user-key']) await execa('ssh-keygen', ['-qt', 'ed25519', '-N', '', '-f', file(key)]);
+  for (const key of ['host-key', 'user-key']) execFileSync('ssh-keygen', ['-qt', 'ed25519', '-N', '', '-f', file(key)]);
   writeHome(box, hasTickwork);
   const { port, sshd } = await startSshd(box);
   const relay = await startRelay(port, { delayMs });
@@ -49,8 +50,7 @@ export async function startSshMachine(box: Box, { hasTickwork = true, delayMs = 
 
   async function dispose() {
     relay.close();
-    sshd.kill();
-    await sshd;
+    if (sshd.kill()) await once(sshd, 'exit');
     await endSupervisor(box);
   }
   return { relay, entry, dispose };
@@ -70,6 +70,8 @@ export function giveSsh(laptop: Pick<Box, 'root' | 'env'>, ...entries: string[])
   writeFileSync(config, entries.join(''));
   const ssh = writeScript(path.join(laptop.root, 'ssh/ssh'), `exec ${which.sync('ssh')} -F ${quote(config)} "$@"`);
   laptop.env.PATH = [path.dirname(ssh), laptop.env.PATH].join(path.delimiter);
+  // A window that no terminal started takes its PATH from the system's profile, where the plain ssh comes first.
+  laptop.env.TERM = 'xterm';
 }
 
 function writeHome({ root, home, env }: Box, hasTickwork: boolean) {
@@ -104,7 +106,7 @@ async function startSshd({ root, home }: Box) {
     PasswordAuthentication: 'yes',
   };
   const options = Object.entries(settings).flatMap(([name, value]) => ['-o', `${name}=${value}`]);
-  const sshd = execa(findSshd(), ['-De', '-f', '/dev/null', ...options], { extendEnv: false, env: {}, reject: false });
+  const sshd = spawn(findSshd(), ['-De', '-f', '/dev/null', ...options], { env: {} });
   let log = '';
   sshd.stderr.on('data', (chunk) => (log += chunk));
   await until(() => log.includes('Server listening'), { describe: () => `sshd to listen:\n${log}` });

@@ -1,10 +1,9 @@
-import { FolderOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { AgentGroup } from '../../../shared/form-fields.ts';
-import { desktop } from '../../state/api.ts';
-import { Button } from '../../ui/button.tsx';
+import { machineInView } from '../../state/machine-in-view.ts';
 import { TextField } from '../../ui/field.tsx';
 import { type Binding, SchemaFields, TWO_COLUMNS } from '../forms/schema-fields.tsx';
+import { FolderChooser } from '../machines/folder-chooser.tsx';
 import { AGENT_FIELDS, type FormErrors, type FormValues } from './form-values.ts';
 
 export interface Form {
@@ -24,20 +23,13 @@ export function bind({ values, errors, edit }: Form, name: string): Binding {
 }
 
 export function FolderField({ form }: { form: Form }): ReactElement {
-  async function pick(): Promise<void> {
-    const picked = await desktop('folder.pick', { startAt: form.values.folder ?? '' });
-    if (picked.ok && picked.value !== null) form.edit('folder', picked.value);
-  }
+  const choose = (folder: string): void => form.edit('folder', folder);
   return (
     <TextField
       label="Folder"
       placeholder="~/code/project"
       hint="The agent works here, with this folder’s .mcp.json and CLAUDE.md."
-      action={
-        <Button icon={FolderOpen} className="h-8" onClick={pick}>
-          Choose…
-        </Button>
-      }
+      action={<FolderChooser machine={machineInView} startAt={form.values.folder ?? ''} onChoose={choose} />}
       {...bind(form, 'folder')}
     />
   );

@@ -12,6 +12,7 @@ import { ProblemNotice } from '../../ui/notice.tsx';
 import { CommandField, MoreCheckFields, TestedField } from '../checks/check-fields.tsx';
 import { FolderFindings } from '../first-run/folder-findings.tsx';
 import { TemplatePicker } from '../first-run/template-picker.tsx';
+import { MachineField } from '../machines/machine-field.tsx';
 import { bind, EnvironmentFields, FolderField, GroupFields, LIMITS_HINT, NameAndInterval } from './agent-fields.tsx';
 import { ScopeField } from './scope-field.tsx';
 import { type NewAgent, useNewAgent } from './use-new-agent.ts';
@@ -45,6 +46,7 @@ export function NewAgentDialog(): ReactElement {
     >
       <div className="space-y-3">
         <TemplatePicker value={templateId} onChange={openTemplate} />
+        <MachineField onChange={() => form.edit('folder', '')} />
         <FolderField form={form} />
         {facts && <FolderFindings facts={facts} template={base} form={form} />}
         <Blanks agent={agent} />

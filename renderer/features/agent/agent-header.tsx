@@ -5,6 +5,7 @@ import { shortPath } from '../../state/launch.ts';
 import { Button } from '../../ui/button.tsx';
 import { lazily } from '../../ui/lazily.tsx';
 import { formatKeys } from '../commands/keys.ts';
+import { MachineNotice } from '../machines/machine-state.tsx';
 import { SandboxBadge } from '../sandbox/sandbox-mark.tsx';
 import { StateBadge } from '../status/state-mark.tsx';
 import type { EarlyTabProps } from './tab-props.ts';
@@ -23,7 +24,7 @@ export function AgentHeader({ status, agent }: EarlyTabProps): ReactElement {
       variant={action === 'resume' ? 'primary' : 'plain'}
       className={action === 'pause' || action === 'resume' ? 'w-19' : ''}
       title={`${ACTION_WORDS[action].hint} (${formatKeys(ACTION_KEYS[action])})`}
-      disabled={!isOffered(status, action)}
+      disabled={state === 'unreachable' || !isOffered(status, action)}
       onClick={() => act(status, action)}
     >
       {ACTION_WORDS[action].label}
@@ -60,6 +61,7 @@ export function AgentHeader({ status, agent }: EarlyTabProps): ReactElement {
         {button('stop')}
         {button(want === 'running' ? 'pause' : 'resume')}
       </div>
+      <MachineNotice agentId={status.id} />
     </header>
   );
 }

@@ -7,6 +7,7 @@ import { toast, toastProblem } from '../../state/toasts.ts';
 import { Button } from '../../ui/button.tsx';
 import { CheckField } from '../../ui/field.tsx';
 import { SettingsGroup } from '../../ui/settings-layout.tsx';
+import { CopyToMachine } from '../machines/copy-to-machine.tsx';
 
 export function AgentDesktopSettings({ id, definition }: { id: number; definition: AgentDefinition }): ReactElement {
   async function setNotifications(notifications: boolean): Promise<void> {
@@ -30,6 +31,7 @@ export function AgentDesktopSettings({ id, definition }: { id: number; definitio
           <Button icon={Copy} onClick={() => duplicateAgent(id)}>
             Duplicate
           </Button>
+          <CopyToMachine agentId={id} folder={definition.folder} />
           <Button icon={Download} onClick={() => exportAgent(id)}>
             Export…
           </Button>

@@ -25,6 +25,7 @@ const LIKELY_ACTION: Record<AgentStateName, Action | null> = {
   paused: 'resume',
   stopped: 'resume',
   done: null,
+  unreachable: null,
 };
 
 interface FleetRowProps {

@@ -13,6 +13,7 @@ import { SaveBar, SettingsGroup } from '../../ui/settings-layout.tsx';
 import { StartAtLogin } from '../desktop/start-at-login.tsx';
 import { asSentence, readFields, textOf } from '../forms/field-text.ts';
 import { type Binding, focusFirstError, SchemaFields } from '../forms/schema-fields.tsx';
+import { MachineSettings } from '../machines/machine-settings.tsx';
 import { Diagnosis } from './diagnosis.tsx';
 
 const FIELDS = fieldsOf(settingsSchema.shape, appForm).map((field) => ({
@@ -26,7 +27,16 @@ const useEdits = create<Partial<Record<string, string>>>(() => ({}));
 export function SettingsScreen(): ReactElement {
   const { value, problem } = useQuery('settings.get', {});
   if (value) return <SettingsForm initial={value} />;
-  return <Page title="App settings">{problem && <ProblemNotice problem={problem} />}</Page>;
+  return (
+    <Page title="App settings">
+      {problem && (
+        <>
+          <ProblemNotice problem={problem} />
+          <MachineSettings />
+        </>
+      )}
+    </Page>
+  );
 }
 
 function SettingsForm({ initial }: { initial: Settings }): ReactElement {
@@ -82,6 +92,7 @@ function SettingsForm({ initial }: { initial: Settings }): ReactElement {
             <Diagnosis version={saved.claudePath ?? ''} />
             {fields('claude')}
           </SettingsGroup>
+          <MachineSettings />
           <SettingsGroup title="Spending" hint="Dollars are estimates. Each agent also has limits of its own.">
             {fields('spending')}
           </SettingsGroup>

@@ -12,8 +12,9 @@ export function CannotOpen({ problem, canTakeOver }: { problem: Problem; canTake
     <>
       <Button onClick={() => desktop('quit', {})}>Quit</Button>
       {!canTakeOver && <Button onClick={() => desktop('dataFolder.show', {})}>Show the data folder</Button>}
-      <Button variant="primary" onClick={() => launch({ takeOver: canTakeOver })}>
-        {canTakeOver ? 'Take over' : 'Try again'}
+      {canTakeOver && <Button onClick={() => launch('take-over')}>Take over</Button>}
+      <Button variant="primary" onClick={() => launch(canTakeOver ? 'join' : 'ask')}>
+        {canTakeOver ? 'Show them here' : 'Try again'}
       </Button>
     </>
   );
@@ -26,7 +27,7 @@ export function CannotOpen({ problem, canTakeOver }: { problem: Problem; canTake
       >
         <p className="mb-1 text-ink">{withCode(problem.cause)}</p>
         {canTakeOver
-          ? 'Taking over ends that command and any running tick. The agents then carry on here, each in its conversation.'
+          ? 'This window can show and control them while that command runs on. Taking over ends it and any running tick, and the agents then carry on here.'
           : withCode(problem.remedy)}
       </EmptyState>
     </main>

@@ -1,5 +1,6 @@
 import { Sunrise } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
+import { ownName } from '../../../shared/machines.ts';
 import { type AgentStatus, needsUser } from '../../../shared/status.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { useLaunch } from '../../state/launch.ts';
@@ -10,6 +11,7 @@ import { ResizeHandle, usePanelSize } from '../../ui/resize-handle.tsx';
 import { scrollIntoView } from '../../ui/scroll-into-view.ts';
 import { formatKeys } from '../commands/keys.ts';
 import { PALETTE_KEYS } from '../commands/shortcuts.tsx';
+import { TroubledMachines } from '../machines/machine-state.tsx';
 import { SandboxMark } from '../sandbox/sandbox-mark.tsx';
 import { groupAgents } from '../status/agent-groups.ts';
 import { StateMark } from '../status/state-mark.tsx';
@@ -44,6 +46,7 @@ export function Sidebar(): ReactElement {
       </div>
       <ScreenLinks />
       <AgentList />
+      <TroubledMachines />
       <SidebarFooter />
       <ResizeHandle panel="Sidebar" edge="right" />
     </nav>
@@ -106,6 +109,7 @@ function revealOnceDrawn(row: HTMLElement | null): void {
 }
 
 const AgentRow = memo(function AgentRow({ status, isCurrent }: { status: AgentStatus; isCurrent: boolean }) {
+  const name = ownName(status);
   return (
     <button
       ref={isCurrent ? revealOnceDrawn : undefined}
@@ -118,7 +122,10 @@ const AgentRow = memo(function AgentRow({ status, isCurrent }: { status: AgentSt
     >
       <StateMark state={status.state} />
       <span className="flex min-w-0 items-center gap-1.5">
-        <span className="truncate font-semibold">{status.name}</span>
+        <span className="truncate font-semibold">
+          {name}
+          {name !== status.name && <span className="font-normal text-muted">{status.name.slice(name.length)}</span>}
+        </span>
         <SandboxMark status={status} />
       </span>
       <span className="col-start-2 truncate text-sm text-muted tabular-nums">

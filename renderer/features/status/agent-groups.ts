@@ -1,6 +1,6 @@
 import { type AgentStatus, needsUser } from '../../../shared/status.ts';
 
-const GROUPS = ['Needs you', 'Running', 'Paused', 'Done', 'Stopped'] as const;
+const GROUPS = ['Needs you', 'Connection lost', 'Running', 'Paused', 'Done', 'Stopped'] as const;
 const byName = new Intl.Collator(undefined, { numeric: true });
 
 /** Those that need the user first. Within a group the order is by name, so that rows do not move with every tick. */
@@ -13,6 +13,7 @@ export function groupAgents(agents: ReadonlyMap<number, AgentStatus>): { title: 
 }
 
 function groupOf(agent: AgentStatus): (typeof GROUPS)[number] {
+  if (agent.state === 'unreachable') return 'Connection lost';
   if (needsUser(agent)) return 'Needs you';
   if (agent.state === 'done') return 'Done';
   return ({ running: 'Running', paused: 'Paused', stopped: 'Stopped' } as const)[agent.want];

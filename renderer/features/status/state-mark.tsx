@@ -9,6 +9,7 @@ import {
   Square,
   SquareTerminal,
   Triangle,
+  Unplug,
 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { AgentStateName } from '../../../shared/status.ts';
@@ -27,6 +28,7 @@ export const STATE_LOOKS: Record<AgentStateName, { label: string; tone: Tone; Ic
   done: { label: 'Done', tone: 'good', Icon: Check },
   stopped: { label: 'Stopped', tone: 'plain', Icon: Minus },
   'taken-over': { label: 'Taken over', tone: 'accent', Icon: SquareTerminal },
+  unreachable: { label: 'Connection lost', tone: 'warn', Icon: Unplug },
 };
 
 export function StateMark({ state }: { state: AgentStateName }): ReactElement {

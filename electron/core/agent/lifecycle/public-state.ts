@@ -65,6 +65,7 @@ function reasonFor(
       return state.want === 'stopped' ? null : 'No supervisor is running it';
     case 'done':
       return null;
+    case 'unreachable':
     case 'needs-you':
       return doing;
     case 'working':

@@ -1,5 +1,6 @@
 import { CornerDownRight } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { machineOf, ownName } from '../../../../shared/machines.ts';
 import { afterKind } from '../../../../shared/triggers/kinds/after.ts';
 import type { TriggerOf } from '../../../../shared/triggers/trigger.ts';
 import { useFleet } from '../../../state/fleet.ts';
@@ -33,7 +34,9 @@ function AfterForm(props: TriggerFormProps<TriggerOf<'after'>>): ReactElement {
 function AgentField({ form, agentId }: { form: Form<{ after: string }, unknown>; agentId: number }): ReactElement {
   const agents = useFleet((fleet) => fleet.agents);
   const after = form.bind('after');
-  const others = [...agents.values()].filter(({ id }) => id !== agentId).map(({ name }) => name);
+  const others = [...agents.values()]
+    .filter(({ id }) => id !== agentId && machineOf(id) === machineOf(agentId))
+    .map(ownName);
   const names = [...new Set([after.value, ...others])].sort();
   return (
     <SelectField
