@@ -8,6 +8,7 @@ import { wakeLatency } from './core/wake-latency.ts';
 import type { Row } from './finding.ts';
 import { cpu } from './window/cpu.ts';
 import { launch } from './window/launch.ts';
+import { machines } from './window/machines.ts';
 import { memory } from './window/memory.ts';
 import { navigation } from './window/navigation.ts';
 import { streaming } from './window/streaming.ts';
@@ -24,6 +25,7 @@ export const ROWS: Record<string, Row> = {
   launch,
   navigation,
   streaming,
+  machines,
   memory,
   cpu,
 };

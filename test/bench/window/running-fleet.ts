@@ -31,7 +31,9 @@ export async function startFleet(box, prompt: string) {
     return entry;
   }
 
-  const areAllWaiting = async () => (await call('agents.list')).every(({ state, pid }) => state === 'waiting' && pid);
+  const isStarted = ({ id }) => box.agents.some((agent) => agent.id === id);
+  const areAllWaiting = async () =>
+    (await call('agents.list')).filter(isStarted).every(({ state, pid }) => state === 'waiting' && pid);
 
   await call('settings.set', { changes: { maxWorking: null } });
   for (const { id: agentId } of box.agents) {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { percentile, percentileUnder, type Row } from '../finding.ts';
+import { type Finding, percentile, percentileUnder, type Row } from '../finding.ts';
 import { ENTRIES, startElectron } from './electron-process.ts';
 import { WHEEL, whileTypingAndScrolling } from './gestures.ts';
 import { clickInSidebar, framePresented, nothing, showsAgent, showsAllAgents } from './in-page.ts';
@@ -26,15 +26,22 @@ export const streaming: Row = async ({ quick }) => {
   const step = stepsIn(app);
   await step(nothing, showsAllAgents, { agents: box.agents.length });
   const fleet = await startFleet(box, PROMPTS.long);
+  const agents = box.agents.map((agent) => ({ ...agent, fleet }));
+  return await measureStreaming(app, agents, { quick, subject: '20 agents streaming', lineMs: 0 });
+};
 
+/** Each agent has its `fleet`. `lineMs` is the time that a word spends on the way from its machine. */
+export async function measureStreaming(app, agents, { quick, subject, lineMs }): Promise<Finding[]> {
+  const step = stepsIn(app);
   const ticks = [];
   const [latencies, busyTasks, idleTasks, dropped] = [[], [], [], { unstored: 0, unseen: 0, keys: 0 }];
-  const allReply = async () => ticks.push(...(await Promise.all(box.agents.map(({ id }) => fleet.tick(id)))));
+  const allReply = async () =>
+    ticks.push(...(await Promise.all(agents.map(async ({ id, fleet }) => ({ ...(await fleet.tick(id)), fleet })))));
   async function gesture(notches: number[], work: Promise<unknown>) {
     dropped.keys += (await whileTypingAndScrolling(app.page, notches, work)).lostKeys;
   }
 
-  for (const shown of box.agents.slice(0, quick ? 1 : 2)) {
+  for (const shown of agents.slice(0, quick ? 1 : 2)) {
     await step(clickInSidebar, showsAgent, shown);
     await app.page.run(watchWords, framePresented);
     await gesture(WHEEL.nearEnd, allReply());
@@ -51,28 +58,28 @@ export const streaming: Row = async ({ quick }) => {
       idleTasks.push(...(await rendererTasksMs(app, () => gesture(notches, delay(IDLE_MS)))));
     }
   }
-  for (const agent of box.agents) dropped.unstored += await countUnstored(fleet, agent, ticks);
+  for (const agent of agents) dropped.unstored += await countUnstored(agent, ticks);
 
-  const deltas = sum(box.agents.map((agent) => writtenAtMs(agent).length));
-  const perSecond = deltasPerSecond(box.agents.map(writtenAtMs));
+  const deltas = sum(agents.map((agent) => writtenAtMs(agent).length));
+  const perSecond = deltasPerSecond(agents.map(writtenAtMs));
   if (perSecond < LEAST_PER_SECOND) throw new Error(`Only ${Math.round(perSecond)} deltas were written a second.`);
   const longTasks = busyTasks.filter((ms) => ms >= 50).length;
   return [
     {
-      work: '20 agents streaming: deltas and keys dropped',
+      work: `${subject}: deltas and keys dropped`,
       unit: '',
       samples: [sum(Object.values(dropped))],
       target: { text: 'none', isMet: ([count]) => count === 0 },
       note: `replayed children wrote ${deltas} deltas, ${Math.round(perSecond)} a second. Not stored: ${dropped.unstored}; not shown: ${dropped.unseen}; keys lost: ${dropped.keys}.`,
     },
     {
-      work: '20 agents streaming: line on stdout to painted',
+      work: `${subject}: line on stdout to painted`,
       unit: 'ms',
       samples: latencies,
-      target: percentileUnder(95, 100, 'ms'),
+      target: percentileUnder(95, 100 + lineMs, 'ms'),
     },
     {
-      work: '20 agents streaming: renderer tasks',
+      work: `${subject}: renderer tasks`,
       unit: 'ms',
       samples: busyTasks,
       baseline: { name: 'Idle window, same gestures', samples: idleTasks },
@@ -80,7 +87,7 @@ export const streaming: Row = async ({ quick }) => {
       note: `99th percentile ${percentile(busyTasks, 99).toFixed(1)} ms, longest ${percentile(busyTasks, 100).toFixed(0)} ms, ${longTasks} of 50 ms or more.`,
     },
   ];
-};
+}
 
 /** Runs in the page. Notes, for each numbered word, when the first frame that had it reached the screen. */
 function watchWords(presented) {
@@ -113,9 +120,9 @@ function deltasPerSecond(timesOfEachMs: number[][]) {
   return (1000 * timesOfEachMs.flat().length) / sum(spansMs);
 }
 
-async function countUnstored(fleet, agent, ticks) {
+async function countUnstored({ fleet, ...agent }, ticks) {
   const stored = [];
-  for (const { id } of ticks.filter(({ agentId }) => agentId === agent.id)) {
+  for (const { id } of ticks.filter((tick) => tick.fleet === fleet && tick.agentId === agent.id)) {
     const { events } = await fleet.call('timeline.events', { entryId: id, beforeSeq: Number.MAX_SAFE_INTEGER });
     stored.push(...events.flatMap(({ type, text }) => (type === 'text' ? text.match(/w\d+/g) : [])));
   }
