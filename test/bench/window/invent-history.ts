@@ -19,7 +19,7 @@ const EVENTS_PER_TICK = 8;
 const ROUND_MS = 5 * MINUTE_MS;
 const SPEND = { costUsd: 0.004, tokens: { input: 40, output: 300, cacheRead: 18_000, cacheWrite: 900 } };
 /** Real English and code, which the lock file pins. */
-const CORPUS = 'node_modules/typescript/lib/lib.dom.d.ts';
+const CORPUS = `node_modules/@typescript/typescript-${process.platform}-${process.arch}/lib/lib.dom.d.ts`;
 
 /** Twenty agents that have ticked until now, with a skipped tick before each that worked. All of it is indexed. */
 export function inventHistory(database: Database, eventCount: number) {
