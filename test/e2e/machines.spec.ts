@@ -79,6 +79,7 @@ test('a machine is added, and its agent is used, lost and found again beside a n
     await expect(sidebar).toContainText(/Connection lost.*scout @ boxLast seen/);
     await expect(button('Wake')).toBeDisabled();
     await sidebar.getByRole('button', { name: 'All agents' }).click();
+    await expect(page.getByRole('main')).toContainText('What needs you on box is not known. Last seen');
     server.relay.mend();
     await expect(button('Allow once')).toBeVisible();
     await button('Allow once').click();
@@ -129,7 +130,7 @@ test('the window is a guest of tickwork run, and takes over only when asked', as
   const run = startTickwork(box.env, 'run', file);
   try {
     await expect.poll(() => readOwnerRecord(box.dataFolder)?.kind).toBe('run');
-    const { page, button, sidebar, act, state, timeline } = await open();
+    const { button, sidebar, act, state, timeline } = await open();
     await button('Show them here').click();
     await sidebar.getByRole('button', { name: 'scout' }).click();
     await act('Wake');

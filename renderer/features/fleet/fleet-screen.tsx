@@ -7,6 +7,7 @@ import { lazily } from '../../ui/lazily.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { Segmented } from '../../ui/segmented.tsx';
 import { AwayReport } from '../away/away-report.tsx';
+import { LostMachines } from '../machines/machine-state.tsx';
 import { groupAgents } from '../status/agent-groups.ts';
 import { FleetFigures } from './fleet-figures.tsx';
 import { FleetRow } from './fleet-row.tsx';
@@ -33,6 +34,7 @@ export function FleetScreen(): ReactElement {
       actions={<Segmented label="Period" value={range} options={RANGE_OPTIONS} onChange={setRange} />}
     >
       {problem && <ProblemNotice problem={problem} />}
+      <LostMachines />
       <FleetFigures overview={overview} agents={ordered} isToday={range === 'today'} />
       <NeedsYou agents={ordered} />
       <AwayReport />

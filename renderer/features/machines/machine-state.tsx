@@ -20,6 +20,29 @@ export function MachineState({ machine: { state, lastSeenAt, problem } }: { mach
   return lastSeenAt === null ? 'Connection lost' : `Last seen ${formatMoment(lastSeenAt, today)}`;
 }
 
+export function LastSeen({ agentId }: { agentId: number }): ReactElement | null {
+  const machine = useMachineOf(agentId);
+  return machine ? <MachineState machine={machine} /> : null;
+}
+
+/** Above the list of what needs the user, which says nothing of these. */
+export function LostMachines(): ReactElement | null {
+  const lost = useMachines(({ all }) => all).filter(({ state }) => state === 'lost');
+  if (!lost[0]) return null;
+  return (
+    <Notice actions={<Reconnect machine={lost[0]} />}>
+      {lost.map((machine) => (
+        <p key={machine.number}>
+          What needs you on <b className="font-semibold">{machine.name}</b> is not known.{' '}
+          <span className="text-muted">
+            <MachineState machine={machine} />.
+          </span>
+        </p>
+      ))}
+    </Notice>
+  );
+}
+
 /** For the sidebar: each machine that is not simply connected. Its agents may never have been seen. */
 export function TroubledMachines(): ReactElement {
   const machines = useMachines(({ all }) => all).filter(({ state, problem }) => state !== 'connected' || problem);
@@ -46,7 +69,7 @@ export function TroubledMachines(): ReactElement {
 
 /** Above an agent whose machine is lost or in trouble. */
 export function MachineNotice({ agentId }: { agentId: number }): ReactElement | null {
-  const machine = useMachines(({ all }) => all.find(({ number }) => number === machineOf(agentId)));
+  const machine = useMachineOf(agentId);
   if (!machine?.problem) return null;
   const isLost = machine.state === 'lost';
   return (
@@ -69,4 +92,8 @@ export function MachineNotice({ agentId }: { agentId: number }): ReactElement | 
 export function Reconnect({ machine }: { machine: MachineStatus }): ReactElement {
   if (machine.number === HERE) return <Button onClick={() => launch('take-over')}>Run agents in this window</Button>;
   return <Button onClick={() => desktop('machines.retry', {})}>Try now</Button>;
+}
+
+function useMachineOf(agentId: number): MachineStatus | undefined {
+  return useMachines(({ all }) => all.find(({ number }) => number === machineOf(agentId)));
 }

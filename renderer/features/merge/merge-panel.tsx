@@ -2,6 +2,7 @@ import { ArrowDownToLine, GitMerge, GitPullRequestArrow } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import type { MergeReport, MergeStatus, MergeTask } from '../../../shared/api/merge.ts';
 import { counted } from '../../../shared/format.ts';
+import { HERE, machineOf } from '../../../shared/machines.ts';
 import { CUT_OFF, describeMerge, describeUpdate } from '../../../shared/merge-words.ts';
 import { describeProblem, type Result } from '../../../shared/problem.ts';
 import { attempt, desktop } from '../../state/api.ts';
@@ -52,6 +53,7 @@ function Choices({ agentId, status }: { agentId: number; status: MergeStatus }):
   const { files, conflicts, overlaps, behind, task, isCutOff } = status;
   const isInTurn = useFleet(({ agents }) => typeof agents.get(agentId)?.workingSince === 'number');
   const [warnings, setWarnings] = useState<string[]>([]);
+  const [offered, setOffered] = useState<string | null>(null);
   const isBusy = task !== null;
   const canMerge = !isBusy && (files.length > 0 || isCutOff) && conflicts.length + overlaps.length === 0;
 
@@ -67,7 +69,10 @@ function Choices({ agentId, status }: { agentId: number; status: MergeStatus }):
   const update = async (): Promise<void> => show(await attempt('merge.update', { agentId }), describeUpdate);
   async function openPullRequest(): Promise<void> {
     const opened = await attempt('merge.openPullRequest', { agentId }, `Pushed ${status.branch}`);
-    if (opened.ok) await desktop('link.open', opened.value);
+    if (!opened.ok) return;
+    // Another machine does not choose what this one opens.
+    if (machineOf(agentId) === HERE) await desktop('link.open', opened.value);
+    else setOffered(opened.value.url);
   }
   const askToResolve = (): Promise<unknown> => {
     setWarnings([]);
@@ -103,6 +108,11 @@ function Choices({ agentId, status }: { agentId: number; status: MergeStatus }):
           </Button>
         </div>
       </div>
+      {offered !== null && (
+        <Notice tone="plain" actions={<Button onClick={() => desktop('link.open', { url: offered })}>Open</Button>}>
+          The pull request is at <code className="select-text">{offered}</code>
+        </Notice>
+      )}
       {isCutOff && <Notice>{describeProblem(CUT_OFF)}</Notice>}
       <Obstacles
         conflicts={conflicts}

@@ -4,12 +4,14 @@ import { counted } from '../../../shared/format.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { formatCountdown, formatMoment } from '../../../shared/timeline/times.ts';
 import { useNow } from '../../state/clock.ts';
+import { LastSeen } from '../machines/machine-state.tsx';
 import { STATE_LOOKS } from './state-mark.tsx';
 
 /** What the agent is doing, or what it waits for. */
 export function StatusLine({ status }: { status: AgentStatus }): ReactNode {
   const { state, reason, workingSince, nextTickAt, unanswered, review, unchecked } = status;
   const words = reason ?? STATE_LOOKS[state].label;
+  if (state === 'unreachable') return <LastSeen agentId={status.id} />;
   if (state === 'working' && workingSince !== null) {
     return (
       <>
