@@ -54,6 +54,8 @@ test('run FOLDER replaces a shell loop: exactly N ticks, each in a fresh convers
       dueAt: expect.stringMatching(ISO_TIME),
       endedAt: expect.stringMatching(ISO_TIME),
       count: 1,
+      changes: { files: 1, added: 1, removed: 0, undone: false },
+      check: null,
     }),
   );
   expect(new Set(ticks.map(({ sessionId }) => sessionId)).size).toBe(3);
