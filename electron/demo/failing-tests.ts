@@ -51,8 +51,6 @@ export async function failingTestsAgent(env: Record<string, string>): Promise<Ag
     name: 'failing-tests',
     folder,
     worktree: true,
-    // So that a machine without one shows it too. The model is a script.
-    sandbox: false,
     triggers: [{ every: '3s' }],
     // Those that pass already, and must go on passing.
     check: { command: 'sh test.sh test/words.txt' },
