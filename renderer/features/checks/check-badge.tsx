@@ -10,8 +10,10 @@ export function CheckBadge({ entry: { check, endedAt } }: { entry: Entry }): Rea
   if (check === null || endedAt === null) return null;
   const isDoubtful = check.changedTests !== undefined;
   return (
-    <Badge tone={isDoubtful ? 'warn' : CHECK_TONES[check.result]} title={`The check: ${describeCheck(check)}`}>
-      {isDoubtful ? 'Passed, tests changed' : `Check ${CHECK_WORDS[check.result]}`}
-    </Badge>
+    <span className="mr-2.5 flex shrink-0">
+      <Badge tone={isDoubtful ? 'warn' : CHECK_TONES[check.result]} title={`The check: ${describeCheck(check)}`}>
+        {isDoubtful ? 'Passed, tests changed' : `Check ${CHECK_WORDS[check.result]}`}
+      </Badge>
+    </span>
   );
 }
