@@ -8,13 +8,11 @@ test('a check is offered and tested, and its results show until the agent is don
   test.skip(process.platform === 'win32', 'Its tests are written for sh.');
   box.model.script = demoReply;
   const { page, button, addAgent, timeline, state, tab, sidebar, call } = await open();
-  const shot = (name) => page.screenshot({ path: `/tmp/checks-py/${name}.png` }); // SHOT
 
   await test.step("the demo's bad tick is undone, and its good one kept", async () => {
     const agent = await failingTestsAgent(box.env);
     await addAgent({ ...agent, triggers: [{ every: '100ms' }] });
     await expect(timeline.getByRole('log', { name: 'Output of the check' })).toContainText('ok');
-    await shot('live'); // SHOT
     await expect(state).toHaveText('Done');
     await expect(timeline.getByTitle(/^The check:/)).toHaveText(['Check failed', 'Check passed']);
     await expect(timeline.getByText(/^Done in 2 ticks/)).toBeVisible();
@@ -22,18 +20,16 @@ test('a check is offered and tested, and its results show until the agent is don
     await expect(page.getByRole('table', { name: 'Prompt versions' })).toContainText(/Per pass.*50%/);
     await timeline.getByRole('button', { name: /^Goal reached/ }).click();
     await expect(timeline.getByText('Why Not?').last()).toBeVisible();
-    await shot('done'); // SHOT
     expect(await seriousFindings(page, { within: 'main' })).toEqual([]);
   });
 
   await test.step('a goal that cannot be tested needs the user', async () => {
     await tab('Settings');
     await page.getByLabel('Until', { exact: true }).fill('no-such-program');
-    await button('Save').click();
+    await button('Save changes').click();
     await button('Resume').click();
     await expect(page.getByRole('alert')).toContainText('no-such-program was not found');
     await expect(sidebar).toContainText('Needs you');
-    await shot('settings'); // SHOT
     await button('Stop').click();
   });
 
@@ -49,7 +45,6 @@ test('a check is offered and tested, and its results show until the agent is don
     await check.fill('cat Makefile');
     await dialog.getByRole('button', { name: 'Test', exact: true }).first().click();
     await expect(dialog.getByRole('status', { name: 'Test result' })).toContainText(/Passed.*test:/);
-    await shot('new'); // SHOT
     await button('Create').click();
     await expect(dialog).toBeHidden();
     const { definition } = await call('agents.get', { agentId: (await call('agents.find', { name: 'agent' })).id });

@@ -60,7 +60,16 @@ test('run FOLDER replaces a shell loop: exactly N ticks, each in a fresh convers
   );
   expect(new Set(ticks.map(({ sessionId }) => sessionId)).size).toBe(3);
   const [agent] = await tickwork.ls();
-  expect(Object.keys(agent)).toEqual(['name', 'state', 'reason', 'pid', 'sessionId', 'nextTickAt', 'spentTodayUsd']);
+  expect(Object.keys(agent)).toEqual([
+    'name',
+    'state',
+    'reason',
+    'pid',
+    'sessionId',
+    'nextTickAt',
+    'spentTodayUsd',
+    'sandbox',
+  ]);
   expect(agent).toMatchObject({ name: 'agent', state: 'stopped', pid: null, nextTickAt: null });
   expect(agent.spentTodayUsd).toBeCloseTo(
     ticks.reduce((sum, { costUsd }) => sum + costUsd, 0),

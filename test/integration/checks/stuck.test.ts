@@ -28,7 +28,8 @@ posixTest('ticks that go round in circles are held with the evidence, until the 
   const app = await supervisor(box);
   const agent = await app.start({ triggers: OFTEN, until: { command }, limits: { ticksWithoutProgress: 2 } });
   expect((await agent.hold('no-progress')).cause).toMatch(/^2 ticks in a row .* still fails: “1 failed in/);
-  const atModel = async (each) => (await each.ticks()).filter(({ outcome }) => outcome !== 'skipped').length;
+  const atModel = async (each) =>
+    (await each.ticks()).filter(({ outcome }) => !['skipped', 'missed'].includes(outcome)).length;
   expect(await atModel(agent)).toBe(3);
 
   await app.core.close();
