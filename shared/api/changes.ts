@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Hunk, ToolImage } from '../events.ts';
 import type { Entry } from '../ledger.ts';
-import { agentParams, answering } from './method.ts';
+import { agentParams, answering, waitingParams } from './method.ts';
 
 export interface ChangedFile {
   /** From the agent's folder, with `/` on every system. */
@@ -108,7 +108,7 @@ const scope = z.discriminatedUnion('kind', [
 ]);
 export type ChangeScope = z.infer<typeof scope>;
 
-const undoParams = agentParams.extend({
+const undoParams = waitingParams.extend({
   /** Without it, the last turn that changed a file. */
   entryId: z.int().optional(),
   /** Every later turn too, which gives the files as they were before this one. */
@@ -118,7 +118,7 @@ const undoParams = agentParams.extend({
   /** Overwrites later changes that conflict. A redo brings them back. */
   force: z.boolean().default(false),
 });
-export type UndoRequest = Omit<z.output<typeof undoParams>, 'agentId'>;
+export type UndoRequest = Omit<z.output<typeof undoParams>, 'agentId' | 'whileConnected'>;
 
 export const changeMethods = {
   'changes.list': answering<ChangeSet>()(agentParams.extend({ scope })),
@@ -131,5 +131,5 @@ export const changeMethods = {
   /** Answers once a running turn has ended and the undo is over. */
   'changes.undo': answering<UndoReport>()(undoParams),
   /** Takes back the latest undo, or the latest that concerned this turn. */
-  'changes.redo': answering<UndoReport>()(agentParams.extend({ entryId: z.int().optional() })),
+  'changes.redo': answering<UndoReport>()(waitingParams.extend({ entryId: z.int().optional() })),
 };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { agentParams, answering } from './method.ts';
+import { agentParams, answering, waitingParams } from './method.ts';
 
 /** Paths are from the top of the repository. */
 export interface MergedFile {
@@ -50,11 +50,11 @@ export interface MergeReport extends MergeOutlook {
 export const mergeMethods = {
   'merge.status': answering<MergeStatus>()(agentParams),
   /** Into the user's branch. */
-  'merge.run': answering<MergeReport>()(agentParams.extend({ squash: z.boolean().default(false) })),
+  'merge.run': answering<MergeReport>()(waitingParams.extend({ squash: z.boolean().default(false) })),
   /** The user's branch into the agent's. */
-  'merge.update': answering<MergeReport>()(agentParams),
+  'merge.update': answering<MergeReport>()(waitingParams),
   /** Begins that merge in the worktree, and sends the agent a message that names these files. */
-  'merge.askToResolve': answering<{ files: string[] }>()(agentParams),
+  'merge.askToResolve': answering<{ files: string[] }>()(waitingParams),
   /** Pushes the agent's branch. An open pull request of that branch is used again. */
-  'merge.openPullRequest': answering<{ url: string }>()(agentParams),
+  'merge.openPullRequest': answering<{ url: string }>()(waitingParams),
 };

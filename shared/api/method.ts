@@ -12,3 +12,5 @@ export function answering<Answer>(): <Params extends z.ZodType>(params: Params) 
 
 export const noParams = z.strictObject({});
 export const agentParams = z.strictObject({ agentId: z.int() });
+/** For what waits for a turn to end. With `whileConnected` it is withdrawn if its client goes first, as on Ctrl-C. */
+export const waitingParams = agentParams.extend({ whileConnected: z.boolean().optional() });

@@ -33,7 +33,8 @@ export function addMergeCommand(program: Command): void {
     .option('--json', 'print a JSON object')
     .action((name: string, options: Options) =>
       withAgent(options.resolve ? 'act' : 'edit', name, (api, agent) => {
-        if (agent.workingSince !== null && !options.json) print(`Waiting for ${agent.name} to end its turn.`, 'faint');
+        if (agent.workingSince !== null && !options.json)
+          print(`Waiting for ${agent.name} to end its turn. Ctrl-C withdraws this.`, 'faint');
         if (options.resolve) return askToResolve(api, agent, options);
         return options.pullRequest ? openPullRequest(api, agent, options) : merge(api, agent, options);
       }),
@@ -42,8 +43,9 @@ export function addMergeCommand(program: Command): void {
 
 async function merge(api: ApiClient, { id: agentId, name }: AgentStatus, options: Options): Promise<void> {
   const { update = false, squash = false, json } = options;
+  const request = { agentId, whileConnected: true };
   const report = must(
-    await (update ? api.call('merge.update', { agentId }) : api.call('merge.run', { agentId, squash })),
+    await (update ? api.call('merge.update', request) : api.call('merge.run', { ...request, squash })),
   );
   if (json) printJson(report, 2);
   if (!report.isDone) throw blocked(report, name, update ? 'the worktree' : 'your checkout');
@@ -68,13 +70,13 @@ function blocked({ conflicts, overlaps }: MergeReport, name: string, receiver: s
 }
 
 async function askToResolve(api: ApiClient, { id, name }: AgentStatus, { json }: Options): Promise<void> {
-  const asked = must(await api.call('merge.askToResolve', { agentId: id }));
+  const asked = must(await api.call('merge.askToResolve', { agentId: id, whileConnected: true }));
   if (json) printJson(asked, 2);
   else print(`Asked ${name} to resolve ${counted(asked.files.length, 'file')}. Merge again once it has answered.`);
 }
 
 async function openPullRequest(api: ApiClient, { id }: AgentStatus, { json }: Options): Promise<void> {
-  const opened = must(await api.call('merge.openPullRequest', { agentId: id }));
+  const opened = must(await api.call('merge.openPullRequest', { agentId: id, whileConnected: true }));
   if (json) printJson(opened, 2);
   else print(opened.url);
 }

@@ -14,6 +14,7 @@ interface UndoOptions {
 }
 
 const TICK_HELP = 'an id from `ticks --json`';
+const WAITING = 'Waiting for the running turn to end. Ctrl-C withdraws this.';
 const ACTION_WIDTH = 10;
 const REDO_REMEDY = 'Take back those later changes first. `tickwork diff` still shows what the tick did.';
 
@@ -37,8 +38,12 @@ export function addUndoCommands(program: Command): void {
     .argument('[tick]', `${TICK_HELP}; by default the latest undo`, parseCount)
     .description('take back an undo')
     .action((name: string, entryId: number | undefined) =>
-      withAgent('edit', name, async (api, { id: agentId }) => {
-        const report = withoutConflicts(must(await api.call('changes.redo', { agentId, entryId })), REDO_REMEDY);
+      withAgent('edit', name, async (api, { id: agentId, workingSince }) => {
+        if (workingSince !== null) printError(WAITING);
+        const report = withoutConflicts(
+          must(await api.call('changes.redo', { agentId, entryId, whileConnected: true })),
+          REDO_REMEDY,
+        );
         printReport(report);
         print(`Redid ${namedTurns(report.turns)}.`);
       }),
@@ -51,7 +56,7 @@ function undo(
   { path: paths, andLater, force, dryRun }: UndoOptions,
 ): Promise<void> {
   return withAgent('edit', name, async (api, { id: agentId, workingSince }) => {
-    const request = { agentId, entryId, paths, andLater, force };
+    const request = { agentId, entryId, paths, andLater, force, whileConnected: true };
     const canAsk = process.stdin.isTTY && process.stdout.isTTY && !force;
     const preview = dryRun || canAsk ? withoutConflicts(must(await api.call('changes.previewUndo', request))) : null;
     const isInDoubt = preview?.files.some(({ isPlainlyWritten }) => !isPlainlyWritten) ?? false;
@@ -65,7 +70,7 @@ function undo(
       });
     }
 
-    if (workingSince !== null) printError('Waiting for the running turn to end.');
+    if (workingSince !== null) printError(WAITING);
     // The running turn may yet become the last that changed a file, and it is not the one that was shown.
     const shown = entryId ?? preview?.turns[0]?.id;
     const report = withoutConflicts(must(await api.call('changes.undo', { ...request, entryId: shown })));

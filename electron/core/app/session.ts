@@ -1,5 +1,6 @@
 import { type CheckedParams, contract, type MethodName } from '../../../shared/api/contract.ts';
 import type { Push } from '../../../shared/api/push.ts';
+import { isRecord } from '../../../shared/mcp/json-tree.ts';
 import { fail, messageOf, ok, type Result } from '../../../shared/problem.ts';
 import { validate } from '../../../shared/validate.ts';
 import type { WriteQueue } from '../store/write-queue.ts';
@@ -7,7 +8,7 @@ import type { Session } from './core.ts';
 import type { ApiHandlers } from './handlers.ts';
 import { PushBatch } from './push-batch.ts';
 
-type AnyHandler = (params: unknown) => Result<unknown> | Promise<Result<unknown>>;
+type AnyHandler = (params: unknown, withdrawn?: AbortSignal) => Result<unknown> | Promise<Result<unknown>>;
 
 export interface SessionNeeds {
   handlers: ApiHandlers;
@@ -24,6 +25,7 @@ export function openSession({ handlers, writes, batches, isClosing, log }: Sessi
     for (const listener of listeners) listener(pushes);
   });
   batches.add(batch);
+  const closed = new AbortController();
 
   async function receive(method: unknown, params: unknown): Promise<Result<unknown>> {
     if (!isMethod(method))
@@ -44,7 +46,8 @@ export function openSession({ handlers, writes, batches, isClosing, log }: Sessi
   }
 
   function handle(method: MethodName, params: unknown): ReturnType<AnyHandler> {
-    if (method !== 'watch') return (handlers[method] as AnyHandler)(params);
+    const withdrawn = isRecord(params) && params.whileConnected === true ? closed.signal : undefined;
+    if (method !== 'watch') return (handlers[method] as AnyHandler)(params, withdrawn);
     const { timelines, raw } = params as CheckedParams<'watch'>;
     batch.watched = { timelines: new Set(timelines), raw: new Set(raw) };
     return ok(null);
@@ -58,6 +61,7 @@ export function openSession({ handlers, writes, batches, isClosing, log }: Sessi
       return () => listeners.delete(listener);
     },
     close: () => {
+      closed.abort();
       batch.flush();
       batches.delete(batch);
       listeners.clear();

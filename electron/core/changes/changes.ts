@@ -1,7 +1,7 @@
 import type { UndoReport, UndoRequest } from '../../../shared/api/changes.ts';
 import { MINUTE_MS } from '../../../shared/duration.ts';
 import { type Entry, totalTokens } from '../../../shared/ledger.ts';
-import type { Result } from '../../../shared/problem.ts';
+import { fail, type Result } from '../../../shared/problem.ts';
 import { findBuiltIn } from '../../../shared/scope/built-in-catalogue.ts';
 import type { Briefing } from '../briefing/briefing.ts';
 import { realPath } from '../files/real-path.ts';
@@ -38,6 +38,7 @@ interface Needs {
 }
 
 const STEP_TIMEOUT_MS = 10 * MINUTE_MS;
+const WITHDRAWN = fail('withdrawn', 'The undo was withdrawn.', 'Ask for it again.');
 
 /** What one agent does to its files. As a stage it takes the snapshots around each turn, and keeps undos between turns. */
 export class Changes implements TickStage {
@@ -111,17 +112,17 @@ export class Changes implements TickStage {
     return this.#inLine(() => this.#needs.undoer.preview(request));
   }
 
-  async undo(request: UndoRequest): Promise<Result<UndoReport>> {
+  async undo(request: UndoRequest, withdrawn?: AbortSignal): Promise<Result<UndoReport>> {
     const { store, undoer } = this.#needs;
     // With no supervisor up, the last turn may be one that a kill cut off.
     if (this.#recovered === null) await this.recover();
     // The running turn may yet become the last that changed a file, and it is not the one that was meant.
     const entryId = request.entryId ?? lastChangingEntry(store.database, store.agentId) ?? undefined;
-    return this.#betweenTurns(() => undoer.undo({ ...request, entryId }, 'The user'));
+    return this.#betweenTurns(() => undoer.undo({ ...request, entryId }, 'The user'), withdrawn);
   }
 
-  redo(entryId: number | undefined): Promise<Result<UndoReport>> {
-    return this.#betweenTurns(() => this.#needs.undoer.redo(entryId));
+  redo(entryId: number | undefined, withdrawn?: AbortSignal): Promise<Result<UndoReport>> {
+    return this.#betweenTurns(() => this.#needs.undoer.redo(entryId), withdrawn);
   }
 
   /** For a later stage of that turn, which `undo` would wait for. `by` begins the sentence that the agent is told. */
@@ -197,11 +198,13 @@ export class Changes implements TickStage {
     return this.#needs.snapshots.remove();
   }
 
-  #betweenTurns(work: () => Promise<UndoReport>): Promise<Result<UndoReport>> {
+  #betweenTurns(work: () => Promise<UndoReport>, withdrawn?: AbortSignal): Promise<Result<UndoReport>> {
     const turn = this.#turn;
     if (turn === null) return this.#aloneInFolder(work);
     // Started by `ended` itself, so that a tick that is already due cannot slip in first.
-    return new Promise((resolve) => turn.waiting.push(() => resolve(this.#aloneInFolder(work))));
+    return new Promise((resolve) =>
+      turn.waiting.push(() => resolve(withdrawn?.aborted ? WITHDRAWN : this.#aloneInFolder(work))),
+    );
   }
 
   #aloneInFolder(work: () => Promise<UndoReport>): Promise<Result<UndoReport>> {

@@ -1,3 +1,4 @@
+import { aborted } from 'node:util';
 import type { MergeReport, MergeStatus, MergeTask } from '../../../shared/api/merge.ts';
 import { CUT_OFF, describeMerge, describeUpdate } from '../../../shared/merge-words.ts';
 import { fail, type Failure, type Problem, type Result } from '../../../shared/problem.ts';
@@ -69,8 +70,8 @@ export class Merger {
     });
   }
 
-  merge(squash: boolean): Promise<Result<MergeReport>> {
-    return this.#betweenTurns(squash ? 'squash' : 'merge', async (sides) => {
+  merge(squash: boolean, withdrawn?: AbortSignal): Promise<Result<MergeReport>> {
+    return this.#betweenTurns(squash ? 'squash' : 'merge', withdrawn, async (sides) => {
       const report = await mergeWork(sides, {
         agentName: this.#needs.definition().name,
         squash,
@@ -81,14 +82,14 @@ export class Merger {
     });
   }
 
-  update(): Promise<Result<MergeReport>> {
-    return this.#betweenTurns('update', async (sides) =>
+  update(withdrawn?: AbortSignal): Promise<Result<MergeReport>> {
+    return this.#betweenTurns('update', withdrawn, async (sides) =>
       this.#noted(await updateWorktree(sides, this.#needs.definition().name), describeUpdate),
     );
   }
 
-  askToResolve(): Promise<Result<{ files: string[] }>> {
-    return this.#betweenTurns('resolve', async (sides) => {
+  askToResolve(withdrawn?: AbortSignal): Promise<Result<{ files: string[] }>> {
+    return this.#betweenTurns('resolve', withdrawn, async (sides) => {
       const { name } = this.#needs.definition();
       const refusal = this.#needs.refusal();
       if (refusal) throw new Refusal(refusal.code, `${name} cannot take a message. ${refusal.cause}`, refusal.remedy);
@@ -98,9 +99,9 @@ export class Merger {
     });
   }
 
-  openPullRequest(): Promise<Result<{ url: string }>> {
+  openPullRequest(withdrawn?: AbortSignal): Promise<Result<{ url: string }>> {
     const { definition, dataFolder, journal } = this.#needs;
-    return this.#betweenTurns('pull-request', async (sides, around) => {
+    return this.#betweenTurns('pull-request', withdrawn, async (sides, around) => {
       const url = await openPullRequest(sides, { agentName: definition().name, neutralFolder: dataFolder }, around);
       journal.note('info', `Pushed ${sides.agent.branch} for the pull request ${url}`);
       return { url };
@@ -114,12 +115,14 @@ export class Merger {
 
   #betweenTurns<Value>(
     task: MergeTask,
+    withdrawn: AbortSignal | undefined,
     work: (sides: Sides, around: GitSurroundings) => Promise<Value>,
   ): Promise<Result<Value>> {
     const run = async (): Promise<Result<Value>> => {
       try {
         if (this.#needs.worktree() === null) return this.#noWorktree();
-        await this.#needs.untilIdle();
+        await Promise.race([this.#needs.untilIdle(), ...(withdrawn ? [aborted(withdrawn, this)] : [])]);
+        if (withdrawn?.aborted) return fail('withdrawn', 'The merge was withdrawn.', 'Ask for it again.');
         return await this.#needs.unseen(() => this.#withSides(work));
       } finally {
         this.#tasks.shift();

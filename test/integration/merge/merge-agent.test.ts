@@ -106,3 +106,29 @@ test("an update is no turn's work, even while a background command runs", async 
   const { files, commits } = await app.call('changes.list', { agentId, scope: { kind: 'unreviewed' } });
   expect([files.map(({ path }) => path), commits]).toEqual([['own'], []]);
 });
+
+posixTest('Ctrl-C withdraws a merge or an undo that waits for a turn', async () => {
+  const box = await sandbox(running('echo first > a'));
+  const user = checkoutAt(box.folder);
+  user.git('init', '--initial-branch=main');
+  user.commit({ a: '' });
+  const tickwork = commandLine(box);
+  const file = { name: 'agent', folder: box.folder, prompt: 'Tick.', worktree: true, tools: { default: 'allow' } };
+  const run = tickwork.start('run', box.write('../agent.json', { ...file, sandbox: false, triggers: [] }));
+  const [, worktree] = await run.printed(/the worktree (.*), on/);
+  await tickwork.ok('wake', 'agent');
+  await run.printed(/Tick 1 worked/);
+  box.model.script = running(`until [ -e '${box.root}/go' ]; do sleep 0.1; done`);
+  await tickwork.ok('wake', 'agent');
+  await run.printed(/Tick 2 began/);
+
+  const waiting = ['merge', 'undo'].map((command) => tickwork.start(command, 'agent'));
+  for (const command of waiting) await command.printed(/Waiting/);
+  // By the time that another command has started and ended, their calls have arrived.
+  await tickwork.ok('wake', 'agent');
+  for (const command of waiting) await command.end('SIGINT');
+  box.write('../go', '');
+  await run.printed(/Tick 3 worked/);
+
+  expect([user.read('a'), checkoutAt(worktree).read('a')]).toEqual(['', 'first\n']);
+});

@@ -13,7 +13,7 @@ export function changeHandlers(fleet: Pick<Fleet, 'get'>): Handlers<keyof typeof
     'changes.patch': withAgent(({ changes }, { scope }) => changes.diffs.patch(scope)),
     'changes.markReviewed': withAgent(({ changes }, { throughEntryId }) => changes.review.mark(throughEntryId)),
     'changes.previewUndo': withAgent(({ changes }, request) => changes.previewUndo(request)),
-    'changes.undo': withAgent(({ changes }, request) => changes.undo(request)),
-    'changes.redo': withAgent(({ changes }, { entryId }) => changes.redo(entryId)),
+    'changes.undo': withAgent(({ changes }, request, withdrawn) => changes.undo(request, withdrawn)),
+    'changes.redo': withAgent(({ changes }, { entryId }, withdrawn) => changes.redo(entryId, withdrawn)),
   };
 }

@@ -6,12 +6,12 @@ export function mergeHandlers(fleet: Fleet, isOwner: boolean): Handlers<keyof ty
   const withAgent = agentFinder(fleet);
   return {
     'merge.status': withAgent(({ merger }) => merger.status()),
-    'merge.run': withAgent(({ merger }, { squash }) => merger.merge(squash)),
-    'merge.update': withAgent(({ merger }) => merger.update()),
+    'merge.run': withAgent(({ merger }, { squash }, withdrawn) => merger.merge(squash, withdrawn)),
+    'merge.update': withAgent(({ merger }, _, withdrawn) => merger.update(withdrawn)),
     'merge.askToResolve': supervised(
       isOwner,
-      withAgent(({ merger }) => merger.askToResolve()),
+      withAgent(({ merger }, _, withdrawn) => merger.askToResolve(withdrawn)),
     ),
-    'merge.openPullRequest': withAgent(({ merger }) => merger.openPullRequest()),
+    'merge.openPullRequest': withAgent(({ merger }, _, withdrawn) => merger.openPullRequest(withdrawn)),
   };
 }
