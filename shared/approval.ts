@@ -57,3 +57,10 @@ export function nameOfRequest({ tool, programs, host }: Approval, name = shortTo
 export function shownInput({ input, host }: Approval): Record<string, unknown> {
   return host?.command ? { command: host.command } : input;
 }
+
+/** The same agent asks for the same thing again. A model words the description of a command anew each time. */
+export function isSameCall(a: Approval, b: Approval): boolean {
+  const gist = ({ agentId, tool, input, host, why }: Approval): string =>
+    JSON.stringify([agentId, tool, { ...input, description: undefined }, host, why]);
+  return gist(a) === gist(b);
+}

@@ -16,7 +16,7 @@ interface FieldLook<Group> {
 }
 
 export type AgentGroup = 'conversation' | 'limits' | 'environment';
-export type AppGroup = 'claude' | 'spending' | 'computer' | 'history';
+export type AppGroup = 'claude' | 'phone' | 'spending' | 'computer' | 'history';
 
 // Registries of their own, since all that is in zod's global one goes into the published JSON Schema.
 export const agentForm = z.registry<FieldLook<AgentGroup>>();

@@ -55,6 +55,12 @@ export const settingsSchema = z.strictObject({
     .default(null)
     .describe('Port for webhooks on 127.0.0.1. Without one, Tickwork picks a free port and keeps it')
     .register(appForm, { group: 'computer', label: 'Webhook port', placeholder: 'Picked once' }),
+  awayAfterSeconds: z
+    .int()
+    .positive()
+    .default(60)
+    .describe('Alerts go to your phone once the window has been left alone for this many seconds')
+    .register(appForm, { group: 'phone', label: 'Away after (seconds)' }),
   keepDays: z
     .int()
     .positive()

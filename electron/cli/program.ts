@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { nearest } from '../../shared/explain-issues.ts';
 import { describeProblem } from '../../shared/problem.ts';
 import { addActionCommands } from './commands/actions.ts';
+import { addAlertCommands } from './commands/alerts.ts';
 import { addApprovalCommands } from './commands/approvals.ts';
 import { addAttachCommand } from './commands/attach.ts';
 import { addConfigCommand } from './commands/config.ts';
@@ -46,6 +47,7 @@ const COMMANDS = [
   addMergeCommand,
   addWebhookCommand,
   addQueueCommand,
+  addAlertCommands,
   addMachineCommands,
   addAttachCommand,
   addServiceCommands,

@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { app, Notification } from 'electron';
 import type { ApiClient } from '../../shared/api/contract.ts';
-import { type Alert, Alerts } from './alerts.ts';
-import { mergeAlerts, type MergedAlerts } from './merge-alerts.ts';
+import { type Alert, Alerts } from '../core/alerts/alerts.ts';
+import { mergeAlerts, type MergedAlerts } from '../core/alerts/merge-alerts.ts';
 import { commandPage } from './page-commands.ts';
 import { resourcePath } from './resources.ts';
 import { tellAnotherWay } from './undelivered.ts';

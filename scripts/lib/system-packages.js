@@ -1,9 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { inUserCache } from './paths.js';
 import { announce, runStep, ScriptError } from './run.js';
 
 const LIBRARY_PACKAGES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libxss1', 'libxtst6', 'libnotify4'];
 const SSHD = '/usr/sbin/sshd';
+const NTFY_VERSION = '2.21.0';
+const NTFY_PREFIX = inUserCache(`ntfy-${NTFY_VERSION}`);
 
 /** Electron needs its desktop libraries even when it runs as plain Node. */
 export function installLibraries(executable) {
@@ -42,6 +45,33 @@ export function findSshd() {
 function writeKeepOff() {
   mkdirSync('/etc/ssh', { recursive: true });
   writeFileSync('/etc/ssh/sshd_not_to_be_run', '');
+}
+
+/** The real ntfy server, which the tests start on loopback. Some builds of that name are only a client. */
+export function findNtfy() {
+  const serves = (program) => /^\s+serve\s/m.test(spawnSync(program, ['--help'], { encoding: 'utf8' }).stdout ?? '');
+  return [`${NTFY_PREFIX}/bin/ntfy`, onPath('ntfy')].find((program) => program && serves(program));
+}
+
+export function installNtfy() {
+  if (findNtfy()) return;
+  if (process.platform !== 'linux' || process.arch !== 'x64' || !onPath('micromamba')) {
+    announce(
+      'The tests of alerts through ntfy are skipped. To run them, put ntfy with its `serve` command on the PATH',
+    );
+    return;
+  }
+  announce(`The tests send alerts to a real ntfy server; installing it from conda-forge in ${NTFY_PREFIX}`);
+  runStep('micromamba', [
+    'create',
+    '--yes',
+    '--quiet',
+    '--prefix',
+    NTFY_PREFIX,
+    '-c',
+    'conda-forge',
+    `ntfy=${NTFY_VERSION}`,
+  ]);
 }
 
 export function findSevenZip() {

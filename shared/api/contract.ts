@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Result } from '../problem.ts';
 import { agentFileMethods } from './agent-files.ts';
 import { agentMethods } from './agents.ts';
+import { alertMethods } from './alerts.ts';
 import { appMethods } from './app.ts';
 import { browseMethods } from './browse.ts';
 import { changeMethods } from './changes.ts';
@@ -25,6 +26,7 @@ import { triggerMethods } from './triggers.ts';
 /** The one API. The window reaches it over IPC, and the command line over a socket or in its own process. */
 export const contract = {
   ...appMethods,
+  ...alertMethods,
   ...agentMethods,
   ...terminalMethods,
   ...memoryMethods,

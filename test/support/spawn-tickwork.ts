@@ -8,13 +8,13 @@ import type { Sandbox } from './create-sandbox.ts';
 const isBundleCurrent = isBuilt('electron');
 
 /** The real `tickwork` command, on the system's Node as a person runs it, inside a sandbox and its agent's folder. */
-export function spawnTickwork(box: Sandbox, args: string[], extraEnv = {}) {
+export function spawnTickwork(box: Sandbox, args: string[], extraEnv = {}, input?: string) {
   if (!isBundleCurrent) throw new Error('This runs the bundle, which is out of date. Run `npm run build`.');
   return execa(which.sync('node'), [inRoot('scripts/tickwork.js'), ...args], {
     cwd: box.folder,
     env: { ...box.env, ELECTRON_OVERRIDE_DIST_PATH: findRuntime().dist, ...extraEnv },
     extendEnv: false,
     reject: false,
-    stdin: 'ignore',
+    ...(input === undefined ? { stdin: 'ignore' } : { input }),
   });
 }

@@ -23,7 +23,7 @@ test('the page starts without schemas, editors, Markdown or a terminal', () => {
 test('the main process starts without the MCP client, a terminal or an HTTP client', () => {
   const packages = packagesLoadedBy('electron/main/index.ts');
   expect(packages).toContain('execa');
-  expect(packages.filter((name) => /modelcontextprotocol|xterm|node-pty|node:http/.test(name))).toEqual([]);
+  expect(packages.filter((name) => /modelcontextprotocol|xterm|node-pty|grammy|node:http/.test(name))).toEqual([]);
 });
 
 test('the reaper loads no package', () => {

@@ -16,6 +16,9 @@ function doctor(): Promise<void> {
     print(`claude       ${claude.ok ? `${claude.value.path} (${claude.value.version})` : 'none that can be used'}`);
     print(`Who pays     ${payer?.label ?? 'unknown'}${payer?.overridesLogin ? ', in place of your login' : ''}`);
     print(`Sandbox      ${noSandbox ? `none. ${describeProblem(noSandbox)}` : 'works'}`);
+    const channels = await api.call('alerts.list', {});
+    const states = channels.ok ? channels.value.map(({ name, state }) => `${name} (${state})`) : [];
+    print(`Alerts       ${states.join(', ') || 'no channel'}`);
     print(`Data folder  ${dataFolder}`);
     print(`Supervisor   ${remote ? describeOwner(remote.owner) : 'not running'}`);
     if (problems.length === 0) {

@@ -14,7 +14,8 @@ import { damageProblem, storageProblem } from '../store/storage-problem.ts';
 import { saveLeftWants } from '../store/wants.ts';
 import { WriteQueue } from '../store/write-queue.ts';
 import { SandboxProbe } from '../workplace/sandbox/probe.ts';
-import type { Core, CoreOptions } from './core.ts';
+import { buildPhone } from './build-phone.ts';
+import type { Core, CoreOptions, Session } from './core.ts';
 import { createHandlers } from './handlers.ts';
 import { startHousekeeping } from './housekeeping.ts';
 import { type Log, openLog } from './log.ts';
@@ -102,6 +103,9 @@ async function assemble(
     () => fleet.close(),
     () => writes.abandon(),
   );
+  const connect = (): Session =>
+    openSession({ handlers, writes, batches, log, isClosing: () => closing !== undefined });
+  const phone = buildPhone({ fleet, settings, dataFolder, connect, log });
   if (isOwner) {
     log(`Supervising as process ${String(process.pid)}`);
     saveLeftWants(database, writes);
@@ -110,6 +114,7 @@ async function assemble(
   }
   const housekeeping = isOwner ? startHousekeeping({ ...store, settings, log }) : null;
   const handlers = createHandlers({
+    phone,
     spawner,
     log,
     fleet,
@@ -123,12 +128,13 @@ async function assemble(
     onSettingsChange: (changed) => {
       publish({ type: 'settings', settings: changed });
       housekeeping?.runSoon();
+      phone.planAgain();
     },
   });
 
   async function shutDown(): Promise<void> {
     housekeeping?.stop();
-    await fleet.close();
+    await Promise.all([phone.close(), fleet.close()]);
     await spawner.close();
     if (isOwner) recordCleanClose(store);
     writes.close();
@@ -139,8 +145,9 @@ async function assemble(
   }
 
   let closing: Promise<void> | undefined;
+  if (isOwner) phone.start();
   return {
-    connect: () => openSession({ handlers, writes, batches, log, isClosing: () => closing !== undefined }),
+    connect,
     continueAsLeft: () => fleet.tellAll({ type: 'continue' }),
     close: () => (closing ??= shutDown()),
   };

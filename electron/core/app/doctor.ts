@@ -1,6 +1,7 @@
 import type { Diagnosis } from '../../../shared/api/app.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { RunningAgent } from '../agent/running-agent.ts';
+import type { Phone } from '../alerts/phone.ts';
 import { identifyFolder } from '../files/identify-folder.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { AgentDriver } from '../interfaces/driver.ts';
@@ -16,6 +17,7 @@ export async function diagnose(
   fleet: Pick<Fleet, 'agents' | 'status'>,
   driver: Pick<AgentDriver, 'locate' | 'askPayer'>,
   probe: Pick<SandboxProbe, 'look'>,
+  phone: Pick<Phone, 'problems'>,
 ): Promise<Omit<Diagnosis, 'dataFolder'>> {
   const [claude, sandbox] = await Promise.all([driver.locate(), probe.look()]);
   const payer = claude.ok ? await driver.askPayer(claude.value.path) : null;
@@ -23,6 +25,7 @@ export async function diagnose(
     claude.ok ? null : claude.problem,
     payer?.kind === 'nobody' ? SIGNED_OUT : null,
     fleet.status().problem,
+    ...phone.problems(),
   ].filter((problem) => problem !== null);
   const ofAgents = await Promise.all(
     fleet.agents.map(async (agent) =>

@@ -1,5 +1,6 @@
 import type { MethodName } from '../../../shared/api/contract.ts';
 import type { Settings } from '../../../shared/settings.ts';
+import type { Phone } from '../alerts/phone.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { AgentDriver } from '../interfaces/driver.ts';
 import type { Spawner } from '../process/spawner.ts';
@@ -7,6 +8,7 @@ import type { Store } from '../store/agent-store.ts';
 import type { SandboxProbe } from '../workplace/sandbox/probe.ts';
 import { actionHandlers } from './handlers/actions.ts';
 import { agentHandlers } from './handlers/agents.ts';
+import { alertHandlers } from './handlers/alerts.ts';
 import { appHandlers } from './handlers/app.ts';
 import { changeHandlers } from './handlers/changes.ts';
 import { checkHandlers } from './handlers/checks.ts';
@@ -28,6 +30,7 @@ export type ApiHandlers = Handlers<Exclude<MethodName, 'watch'>>;
 
 export interface HandlerNeeds {
   fleet: Fleet;
+  phone: Phone;
   store: Store;
   spawner: Spawner;
   log: (message: string) => void;
@@ -41,11 +44,12 @@ export interface HandlerNeeds {
 }
 
 export function createHandlers(needs: HandlerNeeds): ApiHandlers {
-  const { fleet, store, spawner, log, driver, settings, dataFolder, isOwner, baseEnv, onSettingsChange } = needs;
+  const { fleet, phone, store, spawner, log, driver, settings, dataFolder, isOwner, baseEnv, onSettingsChange } = needs;
   return {
-    ...appHandlers({ fleet, driver, probe: needs.probe, settings, dataFolder, onSettingsChange }),
+    ...appHandlers({ fleet, phone, driver, probe: needs.probe, settings, dataFolder, onSettingsChange }),
     ...agentHandlers(fleet, store, baseEnv),
-    ...actionHandlers(fleet, store, isOwner),
+    ...alertHandlers(phone),
+    ...actionHandlers(fleet, store, phone, isOwner),
     ...conversationHandlers(fleet, store.database, driver.transcripts, isOwner),
     ...changeHandlers(fleet),
     ...checkHandlers(
@@ -59,7 +63,7 @@ export function createHandlers(needs: HandlerNeeds): ApiHandlers {
     ...scopeHandlers(fleet),
     ...sandboxHandlers(fleet),
     ...folderHandlers(fleet, { database: store.database, transcripts: driver.transcripts, baseEnv }),
-    ...reportHandlers(fleet, store),
+    ...reportHandlers(fleet, store, phone),
     ...historyHandlers(fleet, store.database),
     ...triggerHandlers(fleet, store.database, isOwner),
   };

@@ -43,6 +43,7 @@ export class Fleet {
   readonly #accounts: Accounts;
   readonly #sources: TriggerSource[];
   readonly #clock = new ClockWatch((byMs) => this.#timeJumped(byMs));
+  readonly #secrets = new Set<string>();
   #published = '';
   #midnight: NodeJS.Timeout | undefined;
   #tidying: NodeJS.Timeout | undefined;
@@ -91,6 +92,12 @@ export class Fleet {
   /** The requests of all agents, oldest first. */
   approvals(): Approval[] {
     return this.agents.flatMap(({ requests }) => requests.list()).sort((a, b) => a.askedAt - b.askedAt);
+  }
+
+  /** Tickwork's own, to be masked should any agent, present or future, come across them. */
+  addSecrets(values: string[]): void {
+    for (const value of values) this.#secrets.add(value);
+    for (const { journal } of this.agents) journal.addSecrets(values);
   }
 
   add(input: AgentDefinition): Result<Agent> {
@@ -191,6 +198,7 @@ export class Fleet {
       onSlotFreed: () => queueMicrotask(() => this.#offerSlot()),
       onRequestsChange: () => this.#publishApprovals(),
     });
+    agent.journal.addSecrets([...this.#secrets]);
     this.#agents.set(id, agent);
     return agent;
   }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { Alerts } from '../../../electron/main/alerts.ts';
+import { Alerts } from '../../../electron/core/alerts/alerts.ts';
 import { autostartEntry } from '../../../electron/main/autostart-entry.ts';
-import { mergeAlerts } from '../../../electron/main/merge-alerts.ts';
+import { mergeAlerts } from '../../../electron/core/alerts/merge-alerts.ts';
 import { HOUR_MS } from '../../../shared/duration.ts';
 
 const merged = (alerts) => mergeAlerts(alerts.unseen, (id) => `agent-${id}`);

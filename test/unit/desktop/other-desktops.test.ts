@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { app, Notification } from 'electron';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Alerts } from '../../../electron/main/alerts.ts';
+import { Alerts } from '../../../electron/core/alerts/alerts.ts';
 import { notifyDesktop } from '../../../electron/main/notifications.ts';
 import { setStartAtLogin } from '../../../electron/main/start-at-login.ts';
 import { currentWindow } from '../../../electron/main/window.ts';

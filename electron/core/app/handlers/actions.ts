@@ -2,6 +2,7 @@ import { fail, type Failure, ok, type Result } from '../../../../shared/problem.
 import type { Action, AgentStatus } from '../../../../shared/status.ts';
 import { isAtRest, isOn, type Message } from '../../agent/lifecycle/state.ts';
 import type { RunningAgent } from '../../agent/running-agent.ts';
+import type { Phone } from '../../alerts/phone.ts';
 import type { Fleet } from '../../fleet/fleet.ts';
 import type { Store } from '../../store/agent-store.ts';
 import { saveWant } from '../../store/wants.ts';
@@ -13,7 +14,12 @@ type Names = 'agents.act' | 'agents.say' | 'holds.answer' | 'conversations.compa
 const MAX_WAITING_MESSAGES = 50;
 const WANT_ACTIONS: readonly Action[] = ['stop', 'pause', 'resume'];
 
-export function actionHandlers(fleet: Fleet, store: Store, isOwner: boolean): Handlers<Names> {
+export function actionHandlers(
+  fleet: Fleet,
+  store: Store,
+  phone: Pick<Phone, 'answered'>,
+  isOwner: boolean,
+): Handlers<Names> {
   const withAgent = agentFinder(fleet);
   return {
     'agents.act': withAgent((agent, { action }) =>
@@ -42,7 +48,9 @@ export function actionHandlers(fleet: Fleet, store: Store, isOwner: boolean): Ha
       if (!approval || !agent)
         return fail('not-waiting', 'That call is no longer waiting.', 'See the timeline for how it ended.');
       const refusal = approval.expired && answer.allow ? refuse(agent, 'retry now') : null;
-      return agent.journal.shown(refusal ?? agent.requests.answer(approval, answer));
+      const answered = refusal ?? agent.requests.answer(approval, answer);
+      if (answered.ok) phone.answered(approval.id, answer.allow);
+      return agent.journal.shown(answered);
     }),
   };
 }

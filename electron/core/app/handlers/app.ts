@@ -1,5 +1,6 @@
 import { ok } from '../../../../shared/problem.ts';
 import type { Settings } from '../../../../shared/settings.ts';
+import type { Phone } from '../../alerts/phone.ts';
 import type { Fleet } from '../../fleet/fleet.ts';
 import type { AgentDriver } from '../../interfaces/driver.ts';
 import type { SandboxProbe } from '../../workplace/sandbox/probe.ts';
@@ -9,6 +10,7 @@ import type { Handlers } from './handler.ts';
 
 export interface AppHandlerNeeds {
   fleet: Fleet;
+  phone: Pick<Phone, 'problems'>;
   driver: Pick<AgentDriver, 'locate' | 'askPayer' | 'refusePath'>;
   probe: SandboxProbe;
   settings: StoredSettings;
@@ -22,7 +24,7 @@ export function appHandlers(
   const { fleet, driver, settings, dataFolder, onSettingsChange } = needs;
   return {
     'app.status': () => ok(fleet.status()),
-    'app.doctor': async () => ok({ ...(await diagnose(fleet, driver, needs.probe)), dataFolder }),
+    'app.doctor': async () => ok({ ...(await diagnose(fleet, driver, needs.probe, needs.phone)), dataFolder }),
     'settings.get': () => ok(settings.current),
     'settings.set': async ({ changes }) => {
       const { claudePath } = settings.current;

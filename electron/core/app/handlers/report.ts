@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import type { AgentReport } from '../../../../shared/api/report.ts';
 import { ok, type Result } from '../../../../shared/problem.ts';
+import type { Phone } from '../../alerts/phone.ts';
 import { isInside, realPath } from '../../files/real-path.ts';
 import type { Fleet } from '../../fleet/fleet.ts';
 import type { Store } from '../../store/agent-store.ts';
@@ -14,6 +15,7 @@ const ABSENCE_KEY = 'absence';
 export function reportHandlers(
   fleet: Fleet,
   { database, writes }: Store,
+  phone: Pick<Phone, 'looked'>,
 ): Handlers<`report.${'read' | 'looked' | 'dismiss'}`> {
   const stored = (): Absence => readDocument(database, ABSENCE_KEY, absenceSchema);
 
@@ -41,6 +43,7 @@ export function reportHandlers(
       return ok({ since, isOpen: absence.since !== null, agents });
     },
     'report.looked': ({ wasClosed, sawReport }) => {
+      phone.looked();
       const now = Date.now();
       const before = stored();
       const { since, isRead } = absenceAt(before, now, wasClosed);

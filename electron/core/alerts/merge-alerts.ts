@@ -1,5 +1,5 @@
-import type { PageCommand } from '../../shared/bridge.ts';
-import { counted, oneLine } from '../../shared/format.ts';
+import type { PageCommand } from '../../../shared/bridge.ts';
+import { counted, oneLine } from '../../../shared/format.ts';
 import type { Alert } from './alerts.ts';
 
 export interface MergedAlerts {
@@ -8,19 +8,23 @@ export interface MergedAlerts {
   opens: PageCommand;
 }
 
-const MAX_LINES = 3;
+const DESKTOP_LINES = 3;
 const MAX_LINE_LENGTH = 200;
 const URGENCY = { approval: 0, hold: 1, message: 2 };
 const TITLE_ENDS = { approval: ' needs you', hold: ' is held', message: '' };
 
 /** Any number of alerts as one notification, the most urgent and then the newest first. */
-export function mergeAlerts(alerts: Alert[], nameOf: (agentId: number) => string): MergedAlerts | null {
+export function mergeAlerts(
+  alerts: Alert[],
+  nameOf: (agentId: number) => string,
+  maxLines = DESKTOP_LINES,
+): MergedAlerts | null {
   const sorted = alerts.toReversed().sort((a, b) => URGENCY[a.kind] - URGENCY[b.kind]);
   const [first] = sorted;
   if (!first) return null;
   const agentCount = new Set(sorted.map(({ agentId }) => agentId)).size;
   const lines = sorted
-    .slice(0, MAX_LINES)
+    .slice(0, maxLines)
     .map(({ agentId, text }) => oneLine(agentCount > 1 ? `${nameOf(agentId)}: ${text}` : text, MAX_LINE_LENGTH));
   const more = sorted.length - lines.length;
   const body = [...lines, ...(more > 0 ? [`and ${String(more)} more`] : [])].join('\n');

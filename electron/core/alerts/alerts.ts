@@ -1,6 +1,6 @@
-import type { Push } from '../../shared/api/push.ts';
-import { nameOfRequest } from '../../shared/approval.ts';
-import { HOUR_MS } from '../../shared/duration.ts';
+import type { Push } from '../../../shared/api/push.ts';
+import { type Approval, isSameCall, nameOfRequest } from '../../../shared/approval.ts';
+import { HOUR_MS } from '../../../shared/duration.ts';
 
 /** One thing that a person should hear of. */
 export interface Alert {
@@ -12,16 +12,26 @@ export interface Alert {
   text: string;
 }
 
-/** A limit on ticks an hour holds and releases an agent all day long. */
+/** A limit on ticks an hour holds and releases an agent all day long. A hold that only a person ends is always news. */
 const SAME_HOLD_GAP_MS = HOUR_MS;
 const MAX_MESSAGES_KEPT = 100;
+
+interface AlertOptions {
+  /** A request that was made since this time is still news once it has run out, since it can be allowed late. */
+  unansweredSince?: number;
+}
 
 /** What is waiting to be seen. An approval or a hold leaves the list when it ends. */
 export class Alerts {
   unseen: Alert[] = [];
   readonly #latestTurn = new Map<number, number>();
   readonly #holdSeenAt = new Map<string, number>();
-  #approvalIds = new Set<string>();
+  readonly #unansweredSince: number;
+  #approvals: Approval[] = [];
+
+  constructor({ unansweredSince = Infinity }: AlertOptions = {}) {
+    this.#unansweredSince = unansweredSince;
+  }
 
   receive(push: Push, now: number): void {
     if (push.type === 'entry' && push.entry.endedAt === null) {
@@ -45,20 +55,28 @@ export class Alerts {
   }
 
   #receiveApprovals({ approvals }: Extract<Push, { type: 'approvals' }>): void {
-    const waiting = approvals.filter(({ expired }) => !expired);
-    for (const approval of waiting) {
+    const open = approvals.filter(({ expired, askedAt }) => !expired || askedAt >= this.#unansweredSince);
+    const knownIds = new Set(this.#approvals.map(({ id }) => id));
+    const openIds = new Set(open.map(({ id }) => id));
+    // An agent that gets no answer makes the same call in tick after tick, each in the place of the last.
+    const replaced = this.#approvals.filter(
+      ({ id, expired }) => expired && !openIds.has(id) && !this.unseen.some(({ key }) => key === id),
+    );
+    for (const approval of open) {
       const { id, agentId, entryId, questions } = approval;
+      if (knownIds.has(id) || replaced.some((earlier) => isSameCall(earlier, approval))) continue;
       const text = questions?.[0] ? `Asks: ${questions[0].question}` : `Asks to run ${nameOfRequest(approval)}`;
-      if (!this.#approvalIds.has(id)) this.unseen.push({ kind: 'approval', key: id, agentId, entryId, text });
+      this.unseen.push({ kind: 'approval', key: id, agentId, entryId, text });
     }
-    this.#approvalIds = new Set(waiting.map(({ id }) => id));
-    this.drop(({ kind, key }) => kind === 'approval' && !this.#approvalIds.has(key));
+    this.#approvals = open;
+    this.drop(({ kind, key }) => kind === 'approval' && !openIds.has(key));
   }
 
   #receiveHolds({ status: { id: agentId, holds } }: Extract<Push, { type: 'agent' }>, now: number): void {
-    for (const { code, cause } of holds) {
+    for (const { code, cause, until, retryAt } of holds) {
       const name = `${String(agentId)} ${code}`;
-      const isNews = now - (this.#holdSeenAt.get(name) ?? -Infinity) >= SAME_HOLD_GAP_MS;
+      const gapMs = until === null && retryAt === undefined ? 0 : SAME_HOLD_GAP_MS;
+      const isNews = now - (this.#holdSeenAt.get(name) ?? -Infinity) >= gapMs;
       if (isNews) this.unseen.push({ kind: 'hold', key: code, agentId, entryId: null, text: cause });
       // Not news for as long as it lasts, nor for a while after.
       this.#holdSeenAt.set(name, Infinity);
