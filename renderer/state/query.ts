@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from 'react';
 import type { Answer, MethodName, Params } from '../../shared/api/contract.ts';
 import type { Problem, Result } from '../../shared/problem.ts';
-import { call } from './api.ts';
+import { call, callOn } from './api.ts';
 import { Asking } from './asking.ts';
 import { useMachineNews } from './machines.ts';
 
@@ -17,13 +17,14 @@ export function useQuery<Name extends MethodName>(
   method: Name,
   params: Params<Name>,
   version: number | string = 0,
+  machine?: number,
 ): Query<Answer<Name>> {
   const question = JSON.stringify(params);
   // Asked in the render and not after it, so that the core works while the rest of the screen is being built.
-  const asking = useMemo(
-    () => new Asking(() => call(method, JSON.parse(question) as Params<Name>)),
-    [method, question],
-  );
+  const asking = useMemo(() => {
+    const asked = JSON.parse(question) as Params<Name>;
+    return new Asking(() => (machine === undefined ? call(method, asked) : callOn(machine, method, asked)));
+  }, [method, question, machine]);
   const [answer, setAnswer] = useState<{ asking: unknown; result: Result<Answer<Name>> }>();
   useEffect(() => asking.listen((result) => setAnswer({ asking, result })), [asking]);
   const news = useMachineNews(method, (params as { agentId?: number }).agentId);

@@ -14,6 +14,7 @@ import { StartAtLogin } from '../desktop/start-at-login.tsx';
 import { asSentence, readFields, textOf } from '../forms/field-text.ts';
 import { type Binding, focusFirstError, SchemaFields } from '../forms/schema-fields.tsx';
 import { MachineSettings } from '../machines/machine-settings.tsx';
+import { PhoneSettings } from '../phone/phone-settings.tsx';
 import { Diagnosis } from './diagnosis.tsx';
 
 const FIELDS = fieldsOf(settingsSchema.shape, appForm).map((field) => ({
@@ -93,6 +94,7 @@ function SettingsForm({ initial }: { initial: Settings }): ReactElement {
             {fields('claude')}
           </SettingsGroup>
           <MachineSettings />
+          <PhoneSettings>{fields('phone')}</PhoneSettings>
           <SettingsGroup title="Spending" hint="Dollars are estimates. Each agent also has limits of its own.">
             {fields('spending')}
           </SettingsGroup>
