@@ -36,7 +36,7 @@ export function inventHistory(database: Database, eventCount: number) {
     for (let tick = 0; tick < ticks; tick++) {
       const round = Math.floor(tick / agents.length);
       const at = firstAt + Math.round((tick * ROUND_MS) / agents.length);
-      const common = { agentId: agents[tick % agents.length], kind: 'tick', trigger: 'every', count: 1 };
+      const common = { agentId: agents[tick % agents.length], kind: 'tick', trigger: 'every', count: 1, check: null };
       const times = { dueAt: at, startedAt: at, endedAt: at + 4000 };
       const skipped = { outcome: 'skipped', reasonCode: 'gate-empty', reason: null, summary: null, ...NO_SPEND };
       const unsent = { sessionId: null, promptVersion: null };
