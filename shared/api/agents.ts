@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Agent, definitionSchema } from '../agent/definition.ts';
 import { promptSchema } from '../agent/fields.ts';
 import type { Approval } from '../approval.ts';
-import type { Tokens } from '../ledger.ts';
+import type { Entry, Tokens } from '../ledger.ts';
 import { ACTIONS, type AgentStatus, HOLD_ANSWERS } from '../status.ts';
 import { agentParams, answering, noParams } from './method.ts';
 
@@ -21,6 +21,8 @@ export interface PromptVersion {
 
 export interface Conversation {
   sessionId: string;
+  /** What the agent said of the first work that it did in it. Null where its history is pruned. */
+  about: string | null;
   startedAt: number;
   /** Null for the one that the agent is in. */
   endedAt: number | null;
@@ -56,6 +58,10 @@ export const agentMethods = {
   /** Newest first, a page at a time. */
   'conversations.list': answering<Conversation[]>()(
     agentParams.extend({ startedBefore: z.number().optional(), limit: z.int().min(1).max(500).default(100) }),
+  ),
+  /** The latest turns in which the agent said something, oldest first. */
+  'conversations.turns': answering<Entry[]>()(
+    agentParams.extend({ sessionId: z.uuid(), limit: z.int().min(1).max(100).default(20) }),
   ),
   /** Carries on in this conversation, after the running tick. */
   'conversations.resume': answering<AgentStatus>()(agentParams.extend({ sessionId: z.uuid() })),

@@ -330,6 +330,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       // A person can go on to another agent's conversation, which must keep its one writer.
       if (!needs.isSessionTaken(sessionId)) dispatch({ type: 'session', sessionId });
     },
+    onMeasured: (sessionId, contextTokens) => dispatch({ type: 'measured', sessionId, contextTokens }),
   });
   const children: Children = new Children({
     journal,

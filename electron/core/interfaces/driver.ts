@@ -135,6 +135,8 @@ export interface Transcripts {
   keep: (home: string, sessionId: string) => Promise<Result<null>>;
   /** What these conversations and their subagents have used since then. */
   usageSince: (home: string, sessionIds: string[], since: number) => Promise<TranscriptUsage>;
+  /** How large the conversation is now. Null where that is not known. */
+  contextTokens: (home: string, sessionId: string) => Promise<number | null>;
 }
 
 export interface TranscriptUsage {

@@ -1,5 +1,7 @@
 import type { Conversation } from '../../../shared/api/agents.ts';
+import type { Entry } from '../../../shared/ledger.ts';
 import { AFTER_ALL, type Database } from './database.ts';
+import { selectEntries } from './entries.ts';
 import { nestTokens, SELECT_SPEND, type SpendRow } from './spend-columns.ts';
 
 export function openConversation(database: Database, agentId: number, sessionId: string, now: number): void {
@@ -38,11 +40,31 @@ export function listConversations(
   return database
     .all<SpendRow<Conversation>>(
       `SELECT session_id AS sessionId, started_at AS startedAt, ended_at AS endedAt, end_reason AS endReason, ticks,
-         ${SELECT_SPEND}
+         coalesce(${firstSummary("outcome = 'worked'")}, ${firstSummary('TRUE')}) AS about, ${SELECT_SPEND}
        FROM conversations WHERE agent_id = ? AND started_at < ? ORDER BY started_at DESC LIMIT ?`,
       query.agentId,
       query.startedBefore ?? AFTER_ALL,
       query.limit,
     )
     .map(nestTokens);
+}
+
+/** `condition` is SQL of ours. */
+function firstSummary(condition: string): string {
+  return `(SELECT summary FROM entries INDEXED BY entries_by_conversation
+    WHERE entries.session_id = conversations.session_id AND summary IS NOT NULL AND ${condition} ORDER BY id LIMIT 1)`;
+}
+
+export function listConversationTurns(
+  database: Database,
+  query: { agentId: number; sessionId: string; limit: number },
+): Entry[] {
+  return selectEntries(
+    database,
+    `INDEXED BY entries_by_conversation WHERE session_id = ? AND summary IS NOT NULL AND agent_id = ?
+     ORDER BY id DESC LIMIT ?`,
+    query.sessionId,
+    query.agentId,
+    query.limit,
+  ).reverse();
 }

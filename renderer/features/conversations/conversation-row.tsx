@@ -1,38 +1,28 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { Conversation } from '../../../shared/api/agents.ts';
 import { formatClock, formatCount } from '../../../shared/format.ts';
 import { type Tokens, totalTokens } from '../../../shared/ledger.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { formatDay, formatMoment, isSameDay } from '../../../shared/timeline/times.ts';
-import { attempt } from '../../state/api.ts';
 import { useToday } from '../../state/clock.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { formatEstimate } from '../status/spend-meter.tsx';
-
-const SHORT_ID_LENGTH = 8;
+import { ConversationPreview } from './conversation-preview.tsx';
 
 export function ConversationRow(props: { status: AgentStatus; conversation: Conversation }): ReactElement {
   const { status, conversation } = props;
-  const { sessionId, endReason, ticks, tokens, costUsd } = conversation;
-  const shortId = sessionId.slice(0, SHORT_ID_LENGTH);
+  const { sessionId, about, endReason, ticks, tokens, costUsd } = conversation;
+  const [isOpen, setOpen] = useState(false);
   const span = describeSpan(conversation, useToday());
-  const done =
-    status.workingSince === null
-      ? `Resumed conversation ${shortId}`
-      : `Conversation ${shortId} follows the running tick`;
+  const title = about ?? 'Nothing is on record';
   return (
     <tr className="border-t">
       <td className="w-full max-w-0 py-2 pl-3.5 text-left">
-        <div title={span} className="truncate font-medium">
-          {span}
+        <div title={title} className={`truncate ${about === null ? 'text-muted' : 'font-medium'}`}>
+          {title}
         </div>
-        <div className="whitespace-normal text-muted">
-          <code title={sessionId} className="text-sm">
-            {shortId}
-          </code>
-          {` · ${endReason ?? 'Still open'}`}
-        </div>
+        <div className="whitespace-normal text-muted">{`${span} · ${endReason ?? 'Still open'}`}</div>
       </td>
       <td>{formatCount(ticks)}</td>
       <td title={describeTokens(tokens)}>{formatCount(totalTokens(tokens))}</td>
@@ -41,15 +31,12 @@ export function ConversationRow(props: { status: AgentStatus; conversation: Conv
         {sessionId === status.sessionId ? (
           <Badge tone="accent">Current</Badge>
         ) : (
-          <Button
-            small
-            aria-label={`Resume conversation ${shortId}`}
-            title="Carry on in this conversation, with all that was said in it"
-            disabled={status.state === 'taken-over'}
-            onClick={() => attempt('conversations.resume', { agentId: status.id, sessionId }, done)}
-          >
-            Resume
+          <Button small aria-label={`Resume the conversation of ${span}…`} onClick={() => setOpen(true)}>
+            Resume…
           </Button>
+        )}
+        {isOpen && (
+          <ConversationPreview status={status} sessionId={sessionId} span={span} onClose={() => setOpen(false)} />
         )}
       </td>
     </tr>

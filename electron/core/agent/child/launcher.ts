@@ -15,7 +15,7 @@ export const FIXED_AT_START = ['folder', 'worktree', 'model', 'fallbackModel', '
 
 export interface LauncherNeeds {
   agentId: number;
-  driver: Pick<AgentDriver, 'locate' | 'openTerminal'>;
+  driver: Pick<AgentDriver, 'locate' | 'openTerminal' | 'transcripts'>;
   workplace: Pick<Workplace, 'enter'>;
   guard: Pick<SettingsGuard, 'beforeStart' | 'beforeTerminal'>;
   servers: Pick<Servers, 'forTerminal'>;
@@ -24,6 +24,8 @@ export interface LauncherNeeds {
   conversation: () => Conversation;
   /** The person in the terminal has gone on to this conversation. */
   onSession: (sessionId: string) => void;
+  /** The size of the conversation that a child is about to resume. */
+  onMeasured: (sessionId: string, contextTokens: number) => void;
 }
 
 export interface Start {
@@ -59,6 +61,7 @@ export class Launcher {
     const folder = identifyFolder(place.cwd);
     if (!folder.ok) return folder;
     await unseen.mark('child', place.env, fork ? null : resume);
+    if (resume !== null) await this.#measure(resume, place);
     const { model, fallbackModel, tools } = definition();
     const launch = {
       agentId,
@@ -99,6 +102,13 @@ export class Launcher {
       servers: approved.value,
       onSession,
     });
+  }
+
+  /** It may be an earlier one, a copy, or one that a person has added to. A child tells its size only with a reply. */
+  async #measure(sessionId: string, { env }: Place): Promise<void> {
+    const { transcripts } = this.#needs.driver;
+    const contextTokens = await transcripts.contextTokens(transcripts.homeOf(env), sessionId);
+    if (contextTokens !== null) this.#needs.onMeasured(sessionId, contextTokens);
   }
 
   async #find(signal: AbortSignal): Promise<Result<{ place: Place; program: string }>> {

@@ -69,6 +69,12 @@ export function adoptSession(draft: Draft, sessionId: string): void {
   if (known === null && forkOf !== undefined) state.conversation = { ...state.conversation, forkOf };
 }
 
+export function takeSize({ state }: Draft, measured: { sessionId: string; contextTokens: number }): void {
+  const { sessionId, forkOf } = state.conversation;
+  if (measured.sessionId !== (sessionId ?? forkOf)) return;
+  state.conversation = { ...state.conversation, contextTokens: measured.contextTokens };
+}
+
 export function beginAsFork(draft: Draft, { sessionId, title }: { sessionId: string; title: string }): void {
   draft.state.conversation = { ...NEW_CONVERSATION, forkOf: sessionId };
   note(draft, 'resumed', `Begins with a copy of the conversation “${title}”`);

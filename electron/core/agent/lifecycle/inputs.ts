@@ -32,6 +32,7 @@ export type Input =
   | { type: 'child-exited'; how: string }
   | ({ type: 'child-gone' } & ChildEnd)
   | { type: 'session'; sessionId: string }
+  | { type: 'measured'; sessionId: string; contextTokens: number }
   /** The CLI is retrying a request that cannot succeed. */
   | { type: 'lasting-fault'; fault: TurnFault }
   | ({ type: 'turn-ended' } & TurnEnd)

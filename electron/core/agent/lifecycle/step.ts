@@ -2,7 +2,7 @@ import { act, becomeDone, continueAsLeft, say, switchConversation } from './acti
 import { advance } from './advance.ts';
 import { childGone } from './child-gone.ts';
 import { childExited, childOutdated, childReady, childRefused, watchEndingChild } from './child.ts';
-import { adoptSession, beginAsFork } from './conversation.ts';
+import { adoptSession, beginAsFork, takeSize } from './conversation.ts';
 import type { Draft } from './draft.ts';
 import type { Input } from './inputs.ts';
 import { ownFault } from './own-fault.ts';
@@ -86,6 +86,9 @@ function apply(draft: Draft, input: Input): void {
       break;
     case 'session':
       adoptSession(draft, input.sessionId);
+      break;
+    case 'measured':
+      takeSize(draft, input);
       break;
     case 'lasting-fault':
       stopTurn(draft, { outcome: 'failed', reasonCode: input.fault.code, reason: input.fault.message });

@@ -1,7 +1,7 @@
 import { fail, ok } from '../../../../shared/problem.ts';
 import type { Fleet } from '../../fleet/fleet.ts';
 import type { Transcripts } from '../../interfaces/driver.ts';
-import { hasConversation, listConversations } from '../../store/conversations.ts';
+import { hasConversation, listConversations, listConversationTurns } from '../../store/conversations.ts';
 import type { Database } from '../../store/database.ts';
 import { agentFinder, type Handlers, supervised } from './handler.ts';
 
@@ -10,9 +10,10 @@ export function conversationHandlers(
   database: Database,
   transcripts: Pick<Transcripts, 'homeOf' | 'keep'>,
   isOwner: boolean,
-): Handlers<'conversations.list' | 'conversations.resume'> {
+): Handlers<'conversations.list' | 'conversations.turns' | 'conversations.resume'> {
   return {
     'conversations.list': (query) => ok(listConversations(database, query)),
+    'conversations.turns': (query) => ok(listConversationTurns(database, query)),
     'conversations.resume': supervised(
       isOwner,
       agentFinder(fleet)(async (agent, { sessionId }) => {

@@ -14,6 +14,7 @@ import { startChild, type StartNeeds } from './start.ts';
 import { withoutStreamedText } from './streamed-text.ts';
 import { openTerminal } from './terminal.ts';
 import { findTranscript, keepTranscript, projectsFolder } from './transcript-files.ts';
+import { readContextTokens } from './transcript-size.ts';
 import { readUsageSince } from './transcript-usage.ts';
 import { listTranscripts } from './transcripts.ts';
 
@@ -40,6 +41,7 @@ export const claudeTranscripts: Transcripts = {
   changedAt: async (home, sessionId) => (await findTranscript(home, sessionId))?.changedAt ?? null,
   keep: keepTranscript,
   usageSince: readUsageSince,
+  contextTokens: readContextTokens,
 };
 
 export function claudeDriver({ dataFolder, spawner, log, baseEnv, manualPath }: ClaudeNeeds): AgentDriver {

@@ -1,7 +1,10 @@
-import { readdir, stat, utimes } from 'node:fs/promises';
+import { open, readdir, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fail, ok, type Result } from '../../../../shared/problem.ts';
 import { homeOf } from '../../process/install-places.ts';
+
+/** Of each end of a file that may have hundreds of megabytes: the prompt is near its start, the rest near its end. */
+const END_BYTES = 256 * 1024;
 
 /** Where a `claude` with this environment keeps its transcripts. */
 export function projectsFolder(env: Record<string, string>): string {
@@ -34,4 +37,22 @@ export async function keepTranscript(projects: string, sessionId: string): Promi
   const now = new Date();
   await utimes(transcript.path, now, now);
   return ok(null);
+}
+
+/** The lines at both ends, some of them cut. None where it cannot be read: Claude Code deletes these as it likes. */
+export async function readEnds(path: string): Promise<string[]> {
+  const file = await open(path).catch(() => null);
+  if (file === null) return [];
+  try {
+    const { size } = await file.stat();
+    const read = async (position: number, length: number): Promise<string> =>
+      (await file.read({ buffer: Buffer.alloc(length), position })).buffer.toString();
+    const ends =
+      size > 2 * END_BYTES
+        ? [await read(0, END_BYTES), await read(size - END_BYTES, END_BYTES)]
+        : [await read(0, size)];
+    return ends.flatMap((text) => text.split('\n'));
+  } finally {
+    await file.close();
+  }
 }

@@ -1,20 +1,18 @@
-import { open, readdir, stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { z } from 'zod';
 import type { Transcript } from '../../../../shared/api/folder.ts';
 import { oneLine } from '../../../../shared/format.ts';
 import { parseJson } from '../../../../shared/parse-json.ts';
+import { readEnds } from './transcript-files.ts';
 
 interface TranscriptFile extends Omit<Transcript, 'title'> {
   path: string;
-  bytes: number;
 }
 
 const MAX_LISTED = 20;
 /** A loop that clears after each tick leaves thousands of files, and some hold no prompt. */
 const MAX_OPENED = 100;
-/** Of each end of a file that may have hundreds of megabytes: the prompt is near its start, a name near its end. */
-const END_BYTES = 256 * 1024;
 const TITLE_LENGTH = 100;
 /** The CLI cuts a longer project name here, and adds a hash. */
 const MAX_PROJECT_NAME = 200;
@@ -38,8 +36,8 @@ export async function listTranscripts(
 ): Promise<Transcript[]> {
   const files = await findFiles(realFolder, projects, isWanted);
   const transcripts: Transcript[] = [];
-  for (const { path, bytes, ...file } of files.sort((a, b) => b.changedAt - a.changedAt).slice(0, MAX_OPENED)) {
-    const lines = await readEnds(path, bytes).catch(() => []);
+  for (const { path, ...file } of files.sort((a, b) => b.changedAt - a.changedAt).slice(0, MAX_OPENED)) {
+    const lines = (await readEnds(path)).flatMap(parseLine);
     // `a-b` and `a/b` have the same project name.
     const cwd = lines.find((line) => line.cwd !== undefined)?.cwd;
     const isHere = cwd !== undefined && relative(cwd.normalize(), realFolder.normalize()) === '';
@@ -68,25 +66,10 @@ async function findFiles(
       if (sessionId === undefined || !isWanted(sessionId)) continue;
       const path = join(projects, folder, name);
       const stats = await stat(path).catch(() => null);
-      if (stats?.isFile()) files.push({ sessionId, path, bytes: stats.size, changedAt: stats.mtimeMs });
+      if (stats?.isFile()) files.push({ sessionId, path, changedAt: stats.mtimeMs });
     }
   }
   return files;
-}
-
-async function readEnds(path: string, bytes: number): Promise<Line[]> {
-  const file = await open(path);
-  try {
-    const read = async (position: number, length: number): Promise<string> =>
-      (await file.read({ buffer: Buffer.alloc(length), position })).buffer.toString();
-    const ends =
-      bytes > 2 * END_BYTES
-        ? [await read(0, END_BYTES), await read(bytes - END_BYTES, END_BYTES)]
-        : [await read(0, bytes)];
-    return ends.flatMap((text) => text.split('\n')).flatMap(parseLine);
-  } finally {
-    await file.close();
-  }
 }
 
 /** Nothing for a line that the read cut, or of a kind that says nothing of the title. */

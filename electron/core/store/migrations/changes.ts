@@ -50,4 +50,6 @@ CREATE TABLE own_writes (
 ) STRICT;
 CREATE INDEX own_writes_by_path ON own_writes (path, agent_id);
 CREATE INDEX own_writes_by_agent ON own_writes (agent_id, to_at);
+
+CREATE INDEX entries_by_conversation ON entries (session_id) WHERE summary IS NOT NULL;
 `;
