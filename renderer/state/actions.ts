@@ -4,13 +4,13 @@ import { useFleet } from './fleet.ts';
 import { asksBeforeFirstStart } from './trust.ts';
 
 export const ACTION_WORDS: Record<Action, { label: string; hint: string; done: string; queued?: string }> = {
-  wake: { label: 'Wake', hint: 'Run a tick now', done: 'Woke', queued: 'A tick will follow the running one of' },
+  wake: { label: 'Wake', hint: 'Run a tick now', done: 'Woke', queued: 'One more tick is queued for' },
   interrupt: { label: 'Interrupt', hint: 'End the running tick', done: 'Interrupted' },
   clear: {
     label: 'Clear',
     hint: 'Start a new conversation in the same process',
     done: 'Cleared the conversation of',
-    queued: 'A new conversation will follow the running tick of',
+    queued: 'When this tick ends, a new conversation starts for',
   },
   restart: { label: 'Restart', hint: 'Start a new process in the same conversation', done: 'Restarting' },
   pause: { label: 'Pause', hint: 'Let the running tick finish, and start no more', done: 'Paused' },

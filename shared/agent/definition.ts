@@ -180,9 +180,9 @@ export const definitionSchema = z.strictObject({
     .describe('Release the process after this long without a tick that reached the model. null keeps it.')
     .register(agentForm, {
       group: 'conversation',
-      label: 'Keep warm for',
-      placeholder: 'Always',
-      hint: 'An idle process is released after this.',
+      label: 'Park after',
+      placeholder: 'Never',
+      hint: 'Ends an idle process, to free its memory. The conversation stays.',
     }),
   notifications: z.boolean().default(true).describe('Tell the desktop of its approvals, holds and notify calls.'),
   envFile: filledTextSchema

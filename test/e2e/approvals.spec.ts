@@ -58,7 +58,7 @@ test('a person sees an edit as a diff, saves a rule, answers a question and retr
     box.model.script = calling([bash('touch late')]);
     await call('agents.update', { agentId, changes: { limits: { approvalWait: '100ms' } } });
     await call('agents.act', { agentId, action: 'wake' });
-    await expect(page.getByRole('group', { name: 'Run Bash?' })).toContainText('denied for want of an answer');
+    await expect(page.getByRole('group', { name: 'Run Bash?' })).toContainText('Nobody answered in time');
     expect(existsSync(join(box.folder, 'late'))).toBe(false);
     await button('Allow and retry').click();
     await expect.poll(() => existsSync(join(box.folder, 'late'))).toBe(true);

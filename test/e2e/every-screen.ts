@@ -88,7 +88,7 @@ async function tour(window: AppWindow, folders: DemoFolders, see) {
   await see('triggers', main.getByText('list_dms').first());
   await tab('Conversations');
   await see('conversations', main.getByRole('row').or(main.getByRole('listitem')).last());
-  await tab('Terminal');
+  await tab('Raw log');
   await see('terminal', main.locator('.xterm-rows').getByText('type').first());
   await tab('Settings');
   await see('agent-settings', page.getByLabel('Env file'));

@@ -120,8 +120,8 @@ test('an agent is created, watched, edited, cleared, restarted and resumed, and 
     await act('Interrupt');
     await expect(timeline.getByText('Interrupted', { exact: true })).toBeVisible();
     stall = undefined;
-    await first.tab('Terminal');
-    await expect(page.getByRole('region', { name: 'Raw stream' })).toContainText('aborted_streaming');
+    await first.tab('Raw log');
+    await expect(page.getByRole('region', { name: 'Raw log' })).toContainText('aborted_streaming');
     await first.tab('Timeline');
   });
 

@@ -20,7 +20,7 @@ test('a person has the agent resolve a conflict, squashes its work and updates i
   for (const file of ['notes.md', 'new.md']) writeFileSync(join(worktree.path, file), 'agent\n');
   commit('notes.md', 'user\n');
 
-  await tab('Triggers');
+  await tab('Changes');
   const panel = page.getByRole('region', { name: 'Merge' });
   await expect(panel).toContainText('0 commits ahead, 1 behind, 2 uncommitted files');
   await expect(panel.getByRole('alert')).toContainText('notes.md');

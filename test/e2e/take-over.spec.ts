@@ -37,7 +37,7 @@ test('a person takes a conversation over, hands it back, and moves between conve
     await tick();
     await expect(page.getByRole('complementary')).toContainText(/Memory, 2 processes[1-9]\d+ MB/);
     await sidebar.getByRole('button', { name: 'All agents' }).click();
-    await expect(page.getByRole('main')).toContainText(/Memory[1-9]\d+ MB 1 warm/);
+    await expect(page.getByRole('main')).toContainText(/Memory[1-9]\d+ MB 1 running/);
     await sidebar.getByRole('button', { name: 'scout' }).click();
     await expect(page.getByRole('complementary')).toContainText('Memory, 2 processes');
   });
@@ -62,7 +62,7 @@ test('a person takes a conversation over, hands it back, and moves between conve
     await page.keyboard.press('F6');
     await expect(page.getByRole('tab', { name: 'Terminal' })).toBeFocused();
     await button('Hand back').click();
-    await expect(page.getByRole('region', { name: 'Raw stream' })).toBeVisible();
+    await expect(page.getByRole('region', { name: 'Raw log' })).toBeVisible();
     await tick();
     expect(lastHistory()).toContain('The password is plum');
     expect(lastHistory()).not.toContain('Nothing new.');

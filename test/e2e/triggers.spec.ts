@@ -93,6 +93,7 @@ test('a person sets up triggers, takes the suggested gate and retries an undeliv
   });
 
   await test.step('notes and the opening prompt open the next conversation', async () => {
+    await tab('Conversations');
     await page.getByLabel('Notes', { exact: true }).fill('Ana prefers short answers.');
     await button('Save notes').click();
     await page.getByLabel('Opening prompt').fill('Read the FAQ first.');
@@ -103,6 +104,7 @@ test('a person sets up triggers, takes the suggested gate and retries an undeliv
     await expect.poll(() => box.model.requests.at(-1).text).toContain('Ana prefers short answers.');
     expect(box.model.requests.at(-1).text).toContain('Read the FAQ first.');
     await act('Pause');
+    await tab('Triggers');
   });
 
   await test.step('a schedule is told in words, and files, hours and parking are saved', async () => {
@@ -118,9 +120,11 @@ test('a person sets up triggers, takes the suggested gate and retries an undeliv
     await dialog.getByLabel('Sat').check();
     await save();
     await expect(page.getByText('events wait, and only Wake runs a tick')).toBeVisible();
-    await button('Edit when it parks').click();
-    await dialog.getByLabel('Park after').fill('1h');
-    await save();
+    await tab('Settings');
+    await page.getByLabel('Park after').fill('1h');
+    await page.keyboard.press('Enter');
+    await expect(button('Save changes')).toBeHidden();
+    await tab('Triggers');
     expect(await definition()).toMatchObject({
       triggers: [
         { webhook: true },
@@ -149,11 +153,14 @@ test('a person sets up triggers, takes the suggested gate and retries an undeliv
     await call('agents.act', { agentId: digest.id, action: 'resume' });
     await expect(warning).toContainText('worktree');
     await call('agents.act', { agentId, action: 'stop' });
+    await tab('Settings');
     await button('Edit where it works').click();
     await dialog.getByLabel('Work in a git worktree').check();
     await dialog.getByLabel('Set-up command').fill('npm ci');
     await save();
     expect((await definition()).worktree).toEqual({ setup: 'npm ci' });
+    await tab('Triggers');
+    await expect(page.getByRole('region', { name: 'Triggers' })).toBeVisible();
     await expect(warning).toBeHidden();
   });
 });

@@ -4,7 +4,7 @@ import { INITIAL_STATE } from '../../electron/core/agent/lifecycle/state.ts';
 import { Secrets } from '../../electron/core/journal/secrets/secrets.ts';
 import { MASK } from '../../shared/mcp/secrets.ts';
 
-test("a secret that the cut of a dead child's last words goes through can still be masked", () => {
+test('a secret that the cut of what a dead child last printed goes through can still be masked', () => {
   const secrets = new Secrets();
   secrets.add(['FAKE-Kp2Vw8Rn5Yb3Hc6Jd1Fg0Ae']);
   const draft = { state: { ...INITIAL_STATE }, world: { now: 0, random: 0 }, effects: [] };

@@ -99,7 +99,7 @@ export class TakeOver {
     if (exit === null || exit.code === 0) return ok(null);
     return fail(
       'terminal-ended',
-      `Claude Code left the terminal with ${describeExit(exit)}. Its last words: ${lastLines || 'none'}`,
+      `Claude Code quit with ${describeExit(exit)}. ${lastLines ? `The terminal last showed: ${lastLines}` : 'It printed nothing.'}`,
       'Take over again. If the conversation cannot be resumed, press Clear first.',
     );
   }

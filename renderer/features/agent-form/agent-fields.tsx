@@ -71,4 +71,4 @@ export function EnvironmentFields({ form }: { form: Form }): ReactElement {
   );
 }
 
-export const LIMITS_HINT = 'Dollars are estimates. An empty field lifts its limit.';
+export const LIMITS_HINT = 'Costs are estimates. Leave a field empty for no limit.';

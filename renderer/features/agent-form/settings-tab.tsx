@@ -19,8 +19,10 @@ import {
 } from './agent-fields.tsx';
 import { DeleteAgent } from './delete-agent.tsx';
 import { type FormErrors, type FormValues, readEdits, valuesOf } from './form-values.ts';
+import { WorktreeSetting } from './worktree-setting.tsx';
 
-export function SettingsTab({ status, agent: { id, definition } }: TabProps): ReactElement {
+export function SettingsTab({ status, agent }: TabProps): ReactElement {
+  const { id, definition } = agent;
   const [draft, setDraft] = useDraft(id, 'settings');
   const [errors, setErrors] = useState<FormErrors>({});
   const [problem, setProblem] = useState<Problem | null>(null);
@@ -63,6 +65,7 @@ export function SettingsTab({ status, agent: { id, definition } }: TabProps): Re
         <SettingsGroup title="Agent" hint="The tick prompt is edited beside the timeline.">
           <NameAndInterval form={form} />
           <FolderField form={form} />
+          <WorktreeSetting agent={agent} />
         </SettingsGroup>
         <SettingsGroup title="Checks" hint="Your own commands judge its work. They run in its sandbox.">
           <CommandField name="check" form={form} where={id} offer={offer} />

@@ -31,7 +31,9 @@ export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
               value={id}
               className="-mb-px group outline-none border-b-2 border-transparent pt-1 pb-2 text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
             >
-              <span className="rounded-xs outline-offset-3 outline-accent group-focus-visible:outline-2">{label}</span>
+              <span className="rounded-xs outline-offset-3 outline-accent group-focus-visible:outline-2">
+                {id === 'terminal' && status.state === 'taken-over' ? 'Terminal' : label}
+              </span>
               {id === 'changes' && status.unreviewedTurns > 0 && (
                 <span
                   role="img"

@@ -24,7 +24,7 @@ export const AGENT_TABS: [TabEntry, ...TabEntry[]] = [
     'Conversations',
     async () => (await import('../conversations/conversations-tab.tsx')).ConversationsTab,
   ),
-  tab('terminal', 'Terminal', async () => (await import('../terminal/terminal-tab.tsx')).TerminalTab),
+  tab('terminal', 'Raw log', async () => (await import('../terminal/terminal-tab.tsx')).TerminalTab),
   tab('settings', 'Settings', async () => (await import('../agent-form/settings-tab.tsx')).SettingsTab),
 ];
 

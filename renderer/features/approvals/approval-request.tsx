@@ -87,7 +87,7 @@ function Deadline({ expired, expiresAt, askedAt }: Approval): ReactElement {
   return (
     <span className="text-muted tabular-nums">
       {expired
-        ? `Asked ${formatMoment(askedAt, today)}, and denied for want of an answer`
+        ? `Asked ${formatMoment(askedAt, today)}. Nobody answered in time, so it was denied`
         : expiresAt !== null && (
             <>
               Denied automatically in <Countdown to={expiresAt} />

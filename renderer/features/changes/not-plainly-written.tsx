@@ -5,7 +5,7 @@ export function NotPlainlyWritten(): ReactElement {
   return (
     <Badge
       tone="warn"
-      title="No call of the agent names this file. A script changed it, or you did while the agent worked."
+      title="The agent did not edit this file directly. A script changed it, or you did while the agent worked."
     >
       May be yours
     </Badge>

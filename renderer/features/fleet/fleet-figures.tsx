@@ -28,7 +28,7 @@ export function FleetFigures({ overview, agents, isToday }: FleetFiguresProps): 
   return (
     <dl className="grid grid-cols-4 gap-2.5 lg:gap-3.5">
       <Figure
-        label="Ticks that worked"
+        label="Ticks that acted"
         value={ticks && formatCount(ticks.worked)}
         note={ticks && `${ticks.failed === 0 ? 'none' : formatCount(ticks.failed)} failed`}
       />
@@ -41,7 +41,7 @@ export function FleetFigures({ overview, agents, isToday }: FleetFiguresProps): 
       <Figure
         label="Memory"
         value={memory && formatMemory(memory.reduce((sum, { bytes }) => sum + bytes, 0))}
-        note={`${count(({ pid }) => pid !== null)} warm${parked === '0' ? '' : `, ${parked} parked`}`}
+        note={`${count(({ pid }) => pid !== null)} running${parked === '0' ? '' : `, ${parked} parked`}`}
       />
     </dl>
   );

@@ -95,7 +95,7 @@ function SettingsForm({ initial }: { initial: Settings }): ReactElement {
           </SettingsGroup>
           <MachineSettings />
           <PhoneSettings>{fields('phone')}</PhoneSettings>
-          <SettingsGroup title="Spending" hint="Dollars are estimates. Each agent also has limits of its own.">
+          <SettingsGroup title="Spending" hint="Costs are estimates. Each agent also has limits of its own.">
             {fields('spending')}
           </SettingsGroup>
           <SettingsGroup title="This computer">

@@ -12,7 +12,7 @@ export function LiveTerminal({ agentId, signIn }: { agentId: number; signIn: str
   return (
     <>
       <Notice tone="warn">
-        <p>The agent’s scope and limits do not apply here, and what you spend is not counted.</p>
+        <p>The agent’s scope and limits do not apply here. What you spend counts toward its day.</p>
         <p className="text-muted">
           {signIn === null
             ? 'This is Claude Code itself. '

@@ -16,14 +16,15 @@ export function RawStream({ status: { id, pid } }: { status: AgentStatus }): Rea
     <>
       <div className="flex justify-between gap-4">
         <p className="text-muted">
-          <span className="mr-2 font-semibold text-ink">Raw stream</span>
-          Claude Code’s latest lines, with secrets masked. Not stored.
+          <span className="mr-2 font-semibold text-ink">Raw log</span>
+          The latest lines that Claude Code printed, for tracking down a fault. Secrets are masked, and nothing is
+          stored.
         </p>
         <p className="whitespace-nowrap text-muted">
           {pid === null ? 'No process. Resume or Wake starts one.' : `Process ${String(pid)}`}
         </p>
       </div>
-      <TerminalView label="Raw stream" attach={attach} />
+      <TerminalView label="Raw log" attach={attach} />
     </>
   );
 }

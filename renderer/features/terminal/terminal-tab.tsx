@@ -35,7 +35,7 @@ function Waiting({ status }: { status: AgentStatus }): ReactElement {
       }
     >
       <p>The terminal opens when the running tick has ended.</p>
-      <p className="text-muted">{status.reason ?? 'A conversation has one writer at a time.'}</p>
+      <p className="text-muted">{status.reason ?? 'You and the agent cannot both write in one conversation.'}</p>
     </Notice>
   );
 }

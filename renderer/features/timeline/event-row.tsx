@@ -2,6 +2,7 @@ import { Ban, Check, Cpu, Flag, FoldVertical, Hourglass, Info, type LucideIcon, 
 import { type ReactElement, type ReactNode, useSyncExternalStore } from 'react';
 import { formatDuration } from '../../../shared/duration.ts';
 import { counted, formatCount, oneLine } from '../../../shared/format.ts';
+import { describeUnknown } from '../../../shared/timeline/describe-unknown.ts';
 import type { RowOf } from '../../../shared/timeline/rows.ts';
 import { useTimeline } from '../../state/timeline.ts';
 import { CopyButton } from '../../ui/copy-button.tsx';
@@ -28,7 +29,7 @@ export function EventRow({ row }: { row: RowOf<'event'> }): ReactElement {
     case 'stderr':
       return <Folded row={row} name="stderr" text={event.text} />;
     case 'unknown':
-      return <Folded row={row} name={event.name} text={event.raw} />;
+      return <Folded row={row} name="Claude Code" gist={describeUnknown(event)} text={event.raw} />;
     case 'tool-result':
       return (
         <>
@@ -122,14 +123,20 @@ function Reply({ text, isGrowing }: { text: string; isGrowing?: boolean }): Reac
   );
 }
 
-function Folded(props: { row: RowOf<'event'>; name: string; text: string; isProse?: boolean }): ReactElement {
-  const { row, name, text, isProse = false } = props;
+function Folded(props: {
+  row: RowOf<'event'>;
+  name: string;
+  text: string;
+  gist?: string;
+  isProse?: boolean;
+}): ReactElement {
+  const { row, name, text, gist = text, isProse = false } = props;
   return (
     <div className="text-muted">
       <RowToggle row={row}>
         <Chevron isOpen={row.isOpen} />
         <span className="font-medium">{name}</span>
-        {!row.isOpen && <span className="truncate">{oneLine(text, GIST_LENGTH)}</span>}
+        {!row.isOpen && <span className="truncate">{oneLine(gist, GIST_LENGTH)}</span>}
       </RowToggle>
       {row.isOpen && (
         <div className="pr-3.5 pb-2 pl-9">{isProse ? <Markdown text={text} /> : <Output text={text} />}</div>

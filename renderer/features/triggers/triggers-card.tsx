@@ -14,7 +14,7 @@ import { isSameTrigger, replaceTrigger } from './trigger-list.ts';
 export function TriggersCard({ agent, version }: { agent: Agent; version: string }): ReactElement {
   const triggers = agent.definition.triggers.filter(isOn);
   return (
-    <Card title="Triggers" hint="What makes a tick due" actions={<AddTrigger agentId={agent.id} triggers={triggers} />}>
+    <Card title="Triggers" hint="What wakes it" actions={<AddTrigger agentId={agent.id} triggers={triggers} />}>
       {triggers.length === 0 && (
         <Row icon={Hand} title="Only when you wake it" detail="Add a trigger to let it run by itself." />
       )}

@@ -22,7 +22,7 @@ export function recordDeath(draft: Draft, how: string, stderr: string): void {
     const span = formatDuration(world.now - (state.deaths[0] ?? world.now));
     const said = lastWords === '' ? 'It wrote nothing to stderr.' : `Its last stderr: ${lastWords}`;
     const cause = `The claude process died ${String(count)} times in ${span} (${how}). ${said}`;
-    const remedy = 'Look at the Terminal tab or run `tickwork doctor`, then Resume.';
+    const remedy = 'Look at the Raw log tab or run `tickwork doctor`, then Resume.';
     hold(draft, { code: 'crash-loop', cause, remedy, until: null, retryAt: world.now + RETRY_AFTER_HOLD_MS }, 'none');
     return;
   }

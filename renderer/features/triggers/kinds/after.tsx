@@ -21,7 +21,7 @@ function AfterForm(props: TriggerFormProps<TriggerOf<'after'>>): ReactElement {
   return (
     <TriggerDialog
       {...props}
-      description="A tick whenever a tick of that agent has worked, with its summary."
+      description="Runs each time that agent has done some work, and is told what it did."
       schema={afterKind.schema}
       blank={{ after: '' }}
       read={(values) => values}

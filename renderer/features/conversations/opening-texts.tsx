@@ -6,6 +6,7 @@ import { MAX_NOTES_LENGTH } from '../../../shared/triggers/limits.ts';
 import { attempt } from '../../state/api.ts';
 import { useToday } from '../../state/clock.ts';
 import { settleDraft, useDraft } from '../../state/drafts.ts';
+import { usePushCount } from '../../state/push-count.ts';
 import { useQuery } from '../../state/query.ts';
 import { attemptRevision } from '../../state/revise-agent.ts';
 import { Button } from '../../ui/button.tsx';
@@ -13,21 +14,21 @@ import { Field } from '../../ui/field.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 
 /** The two texts that open each new conversation. */
-export function OpeningTexts({ agent: { id, definition }, version }: { agent: Agent; version: string }): ReactElement {
-  const { value: notes, problem } = useQuery('notes.get', { agentId: id }, version);
+export function OpeningTexts({ agent: { id, definition } }: { agent: Agent }): ReactElement {
+  const { value: notes, problem } = useQuery('notes.get', { agentId: id }, usePushCount('triggers', id));
   const today = useToday();
   return (
     <>
-      <header>
-        <h2 className="font-semibold">Opening texts</h2>
-        <p className="text-sm text-muted">Both open the first tick of each new conversation.</p>
+      <header className="mt-1 border-t pt-4">
+        <h2 className="font-semibold">What it keeps</h2>
+        <p className="text-sm text-muted">Each new conversation begins with these two texts.</p>
       </header>
       {problem && <ProblemNotice problem={problem} />}
       {notes && (
         <SavedText
           agentId={id}
           label="Notes"
-          rows={9}
+          rows={6}
           placeholder="The agent keeps these with save_notes. You can edit them too."
           saved={notes.text}
           maxLength={MAX_NOTES_LENGTH}
@@ -38,7 +39,7 @@ export function OpeningTexts({ agent: { id, definition }, version }: { agent: Ag
       <SavedText
         agentId={id}
         label="Opening prompt"
-        rows={5}
+        rows={3}
         placeholder="Optional, such as: Read CONTRIBUTING.md first."
         saved={definition.openingPrompt ?? ''}
         onSave={(text) =>
