@@ -55,6 +55,8 @@ export interface AgentStatus {
   id: number;
   name: string;
   folder: string;
+  /** The folder, or its place in the agent's worktree. */
+  workFolder: string;
   state: AgentStateName;
   /** What the user asked for, whatever the state shows. It picks between Pause and Resume. */
   want: 'running' | 'paused' | 'stopped';

@@ -3,7 +3,14 @@ import { attempt } from './api.ts';
 import { useFleet } from './fleet.ts';
 import { asksBeforeFirstStart } from './trust.ts';
 
-export const ACTION_WORDS: Record<Action, { label: string; hint: string; done: string; queued?: string }> = {
+interface ActionWords {
+  label: string;
+  hint: string;
+  done: string;
+  queued?: string;
+}
+
+const ACTION_WORDS: Record<Action, ActionWords> = {
   wake: { label: 'Wake', hint: 'Run a tick now', done: 'Woke', queued: 'One more tick is queued for' },
   interrupt: { label: 'Interrupt', hint: 'End the running tick', done: 'Interrupted' },
   clear: {
@@ -18,6 +25,20 @@ export const ACTION_WORDS: Record<Action, { label: string; hint: string; done: s
   resume: { label: 'Resume', hint: 'Carry on in the same conversation', done: 'Resumed' },
 };
 
+const START_WORDS: ActionWords = { label: 'Start', hint: 'Let it run its ticks', done: 'Started' };
+
+/** An agent with no conversation has nothing to resume. */
+export function wordsFor({ state, sessionId }: AgentStatus, action: Action): ActionWords {
+  return action === 'resume' && state === 'stopped' && sessionId === null ? START_WORDS : ACTION_WORDS[action];
+}
+
+/** What a person most likely wants of it now. Null while something else on its screen waits for them. */
+export function leadingAction({ state, want, workingSince }: AgentStatus): Action | null {
+  if (state === 'needs-you' || state === 'held' || state === 'taken-over') return null;
+  if (want !== 'running') return 'resume';
+  return workingSince === null ? 'wake' : 'interrupt';
+}
+
 /** With Ctrl, or ⌘ on a Mac. Pause and Resume are never offered together. */
 export const ACTION_KEYS: Record<Action, string> = {
   wake: 'Shift+W',
@@ -30,14 +51,16 @@ export const ACTION_KEYS: Record<Action, string> = {
 };
 
 export function isOffered({ state, workingSince }: AgentStatus, action: Action): boolean {
+  if (state === 'unreachable') return false;
   if (action === 'interrupt') return workingSince !== null;
   if (action === 'wake' && state === 'taken-over') return false;
   return !isOff(state) || action === 'resume' || action === 'clear';
 }
 
-export async function act({ id, name, workingSince }: AgentStatus, action: Action): Promise<void> {
+export async function act(status: AgentStatus, action: Action): Promise<void> {
+  const { id, name, workingSince } = status;
   if (action === 'resume' && (await asksBeforeFirstStart(id))) return;
-  const { done, queued = done } = ACTION_WORDS[action];
+  const { done, queued = done } = wordsFor(status, action);
   await attempt('agents.act', { agentId: id, action }, `${workingSince === null ? done : queued} ${name}`);
 }
 

@@ -8,7 +8,7 @@ export async function importAgent(): Promise<void> {
   if (!imported.ok) toastProblem(imported.problem);
   if (!imported.ok || imported.value === null) return;
   openAgent(imported.value.id);
-  toast(`Imported ${imported.value.definition.name}. Look it over, then press Resume.`);
+  toast(`Imported ${imported.value.definition.name}. Look it over, then press Start.`);
 }
 
 export async function exportAgent(agentId: number): Promise<void> {
@@ -23,5 +23,5 @@ export async function duplicateAgent(agentId: number): Promise<void> {
   const copy = await attempt('agents.duplicate', { agentId });
   if (!copy.ok) return;
   openAgent(copy.value.id, 'settings');
-  toast(`Made ${copy.value.definition.name}. It is stopped until you press Resume.`);
+  toast(`Made ${copy.value.definition.name}. It is stopped until you press Start.`);
 }

@@ -5,6 +5,8 @@ const VARIANTS = {
   plain: 'border bg-card enabled:hover:bg-hover',
   primary: 'bg-accent font-semibold text-on-accent enabled:hover:brightness-110',
   danger: 'bg-bad font-semibold text-on-accent enabled:hover:brightness-110',
+  /** An action that is one click away, and not the one to lead with. */
+  quiet: 'border border-transparent text-muted enabled:hover:bg-hover enabled:hover:text-ink',
   ghost: 'text-muted enabled:hover:bg-hover enabled:hover:text-ink',
 };
 

@@ -12,6 +12,8 @@ export interface Blank {
   label: string;
   hint: string;
   sample: string;
+  /** Left empty, it takes its key out of the file. */
+  isOptional?: true;
 }
 
 export interface Template {
@@ -65,7 +67,7 @@ export const TEMPLATES = {
         hint: 'It runs in the sandbox. Once it passes, the agent is done.',
         sample: TEST_COMMAND_SAMPLE,
       },
-      { label: 'Set-up command', hint: 'Run once in the new worktree. Write true for none.', sample: 'npm ci' },
+      { label: 'Set-up command', hint: 'Optional. Runs once in the new worktree.', sample: 'npm ci', isOptional: true },
     ],
     file: failingTests,
   },
@@ -100,13 +102,13 @@ export function templateIds({ isWindows }: { isWindows: boolean }): TemplateId[]
 /** The template's agent, yet to be named and placed. `answers` replace the samples that they are keyed by. */
 export function fillTemplate({ file, blanks }: Template, answers: Record<string, string>): Result<AgentDefinition> {
   const answerTo = (sample: string): string => answers[sample]?.trim() ?? sample;
-  const empty = blanks.find(({ sample }) => answerTo(sample) === '');
+  const empty = blanks.find(({ sample, isOptional }) => !isOptional && answerTo(sample) === '');
   if (empty) return fail('bad-input', `“${empty.label}” is empty.`, `Write one, such as ${empty.sample}.`);
 
   // In one pass, since an answer may hold another's sample.
   const samples = new RegExp(blanks.map(({ sample }) => sample).join('|'), 'g');
   const filled = JSON.parse(JSON.stringify(file), (_key, value: unknown) =>
-    typeof value === 'string' ? value.replaceAll(samples, answerTo) : value,
+    typeof value === 'string' ? value.replaceAll(samples, answerTo) || undefined : value,
   ) as object;
   const parsed = definitionSchema.safeParse({ ...filled, name: '-', folder: '-' });
   if (parsed.success) return ok({ ...parsed.data, name: '', folder: '' });

@@ -115,7 +115,7 @@ test('the keyboard reaches every action, panels keep their size, and fifty long 
       await expect(button('Pause all')).toBeInViewport({ ratio: 1 });
       expect(await scrollsSideways()).toEqual([]);
       await sidebar.getByRole('button', { name: longName(49) }).click();
-      for (const part of [button('Resume'), page.getByRole('textbox', { name: 'Message' }), prompt])
+      for (const part of [button('Start'), page.getByRole('textbox', { name: 'Message' }), prompt])
         await expect(part).toBeInViewport();
       for (const tab of await page.getByRole('tab').all()) {
         await tab.click();

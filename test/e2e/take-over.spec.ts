@@ -33,7 +33,7 @@ test('a person takes a conversation over, hands it back, and moves between conve
     await tab('Conversations');
     await expect(page.getByText('No conversation yet')).toBeVisible();
     await expect(page.getByText('No process')).toBeVisible();
-    await act('Resume');
+    await act('Start');
     await tick();
     await expect(page.getByRole('complementary')).toContainText(/Memory, 2 processes[1-9]\d+ MB/);
     await sidebar.getByRole('button', { name: 'All agents' }).click();

@@ -27,11 +27,11 @@ test('while the agent runs, a person adds a server, switches a tool off and appr
   await sidebar.getByRole('button', { name: 'support' }).click();
 
   await test.step('the first start shows what will run, and waits for a yes', async () => {
-    await act('Resume');
+    await act('Start');
     await expect(dialog.getByRole('list', { name: 'What will run' })).toContainText('inbox-server');
     await button('Not now').click();
     expect(await status('support')).toMatchObject({ state: 'stopped', pid: null });
-    await act('Resume');
+    await act('Start');
     await button('Trust and start').click();
     await tab('Tools');
     await expect(card('inbox')).toContainText('Connected · required');

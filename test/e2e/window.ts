@@ -71,7 +71,8 @@ export async function launchWindow(box: Pick<Sandbox, 'env' | 'folder'>) {
     timeline: page.getByRole('region', { name: 'Timeline' }),
     state: page.getByRole('status', { name: 'State' }),
     prompt: page.getByRole('textbox', { name: 'Tick prompt' }),
-    act: (name: string) => page.getByRole('group', { name: 'Actions' }).getByRole('button', { name }).click(),
+    act: (name: string) =>
+      page.getByRole('group', { name: 'Actions' }).getByRole('button', { name, exact: true }).click(),
     tab: (name: string) => page.getByRole('tab', { name }).click(),
     status: (name: string) => call('agents.find', { name }),
 

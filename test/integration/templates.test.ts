@@ -101,7 +101,7 @@ posixTest('the failing-tests template commits its fix on a branch of its own, an
     bash('git push'),
     bash('git add -A && git commit -m Fix'),
   ]);
-  const agent = await startTemplate(box, 'failing-tests', { 'npm test': 'sh code.sh', 'npm ci': 'true' });
+  const agent = await startTemplate(box, 'failing-tests', { 'npm test': 'sh code.sh', 'npm ci': '' });
   expect(await agent.busy()).toMatchObject({ deniedBy: ['scope'], check: { result: 'passed', before: 'failed' } });
   await agent.reaches('done');
   expect(['HEAD', 'tickwork/failing-tests'].map((ref) => git(box.folder, 'show', `${ref}:code.sh`))).toEqual([

@@ -439,6 +439,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       triggers,
       trust,
       children,
+      workplace,
       sandbox,
       account,
       money,

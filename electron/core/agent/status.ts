@@ -5,6 +5,7 @@ import type { Requests } from '../permissions/requests.ts';
 import type { Triggers } from '../triggers/triggers.ts';
 import type { Trust } from '../trust/trust.ts';
 import type { AgentSandbox } from '../workplace/sandbox/agent-sandbox.ts';
+import type { AgentWorkplace } from '../workplace/workplace.ts';
 import type { AgentAccount, Money } from './child/agent-account.ts';
 import type { Children } from './child/children.ts';
 import type { CurrentAgent } from './current-agent.ts';
@@ -23,6 +24,7 @@ export interface StatusNeeds {
   trust: Pick<Trust, 'waitingReview'>;
   children: Pick<Children, 'current'>;
   account: Pick<AgentAccount, 'payer'>;
+  workplace: Pick<AgentWorkplace, 'lastCwd'>;
   sandbox: Pick<AgentSandbox, 'confinement'>;
   money: Pick<Money, 'today'>;
   checks: Pick<Checks, 'problem'>;
@@ -40,6 +42,7 @@ export function agentStatus(state: AgentState, world: World, needs: StatusNeeds)
     id,
     name: definition.name,
     folder: definition.folder,
+    workFolder: needs.workplace.lastCwd,
     want: state.want,
     promptVersion,
     revision: current.revision,

@@ -67,12 +67,12 @@ export class AgentWorkplace implements Workplace {
 
   async viewSandbox(): Promise<Result<SandboxView>> {
     const environment = await this.#readEnvironment();
-    return environment.ok ? ok(await this.#needs.sandbox.view(this.#lastCwd, environment.value)) : environment;
+    return environment.ok ? ok(await this.#needs.sandbox.view(this.lastCwd, environment.value)) : environment;
   }
 
   /** After a supervisor that was killed. */
   recover(): void {
-    this.#needs.sandbox.recover(this.#lastCwd);
+    this.#needs.sandbox.recover(this.lastCwd);
   }
 
   async enter(signal: AbortSignal): Promise<Result<Place>> {
@@ -104,7 +104,7 @@ export class AgentWorkplace implements Workplace {
   }
 
   /** Also before it has been entered in this launch. */
-  get #lastCwd(): string {
+  get lastCwd(): string {
     return (this.worktree && this.#worktree.worktree?.cwd) ?? this.#needs.definition().folder;
   }
 

@@ -46,6 +46,17 @@ export function NewAgentDialog(): ReactElement {
     >
       <div className="space-y-3">
         <TemplatePicker value={templateId} onChange={openTemplate} />
+        <ScopeField
+          templateScope={TEMPLATES[templateId].scope}
+          value={agent.scope}
+          onChange={(scope) => choose({ scope })}
+        />
+        <CheckField
+          label="Let its commands reach package managers"
+          hint="npm, pip, Cargo, Go and the like. Its sandbox asks you before a command reaches any other host."
+          value={agent.reachesPackages}
+          onChange={(reachesPackages) => choose({ reachesPackages })}
+        />
         <MachineField onChange={() => form.edit('folder', '')} />
         <FolderField form={form} />
         {facts && <FolderFindings facts={facts} template={base} form={form} />}
@@ -59,17 +70,6 @@ export function NewAgentDialog(): ReactElement {
           {...bind(form, 'prompt')}
         />
         <CommandField name="check" form={form} where={agent.place} offer={facts?.check} />
-        <ScopeField
-          templateScope={TEMPLATES[templateId].scope}
-          value={agent.scope}
-          onChange={(scope) => choose({ scope })}
-        />
-        <CheckField
-          label="Let its commands reach package managers"
-          hint="npm, pip, Cargo, Go and the like. Its sandbox asks you before a command reaches any other host."
-          value={agent.reachesPackages}
-          onChange={(reachesPackages) => choose({ reachesPackages })}
-        />
         <StartFrom agent={agent} />
         <details open={agent.showsMore} onToggle={(event) => choose({ showsMore: event.currentTarget.open })}>
           <summary className="w-fit rounded-sm text-muted select-none hover:text-ink">

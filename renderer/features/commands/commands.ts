@@ -1,5 +1,5 @@
 import { type Action, type AgentStatus, needsUser, isOff } from '../../../shared/status.ts';
-import { act, ACTION_KEYS, ACTION_WORDS, actOnAll, isOffered } from '../../state/actions.ts';
+import { act, ACTION_KEYS, actOnAll, isOffered, wordsFor } from '../../state/actions.ts';
 import { duplicateAgent, exportAgent, importAgent } from '../../state/agent-files.ts';
 import { attempt } from '../../state/api.ts';
 import { useFleet } from '../../state/fleet.ts';
@@ -46,7 +46,7 @@ function agentCommands(status: AgentStatus): Command[] {
   const actions: Action[] = ['wake', 'interrupt', 'clear', 'restart', want === 'running' ? 'pause' : 'resume', 'stop'];
   return [
     ...actions.map((action) => ({
-      label: `${ACTION_WORDS[action].label}: ${ACTION_WORDS[action].hint.toLowerCase()}`,
+      label: `${wordsFor(status, action).label}: ${wordsFor(status, action).hint.toLowerCase()}`,
       keys: ACTION_KEYS[action],
       isDisabled: !isOffered(status, action),
       run: () => act(status, action),

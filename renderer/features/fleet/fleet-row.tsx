@@ -1,7 +1,7 @@
 import { memo, type ReactElement } from 'react';
 import type { Action, AgentStateName, AgentStatus } from '../../../shared/status.ts';
 import { withoutMarks } from '../../../shared/timeline/cut-text.ts';
-import { act, ACTION_WORDS } from '../../state/actions.ts';
+import { act, wordsFor } from '../../state/actions.ts';
 import { openAgent, openEntry } from '../../state/navigation.ts';
 import { Button } from '../../ui/button.tsx';
 import { UnreviewedLink } from '../changes/unreviewed-link.tsx';
@@ -68,7 +68,7 @@ export const FleetRow = memo(function FleetRow({ status, lastWork }: FleetRowPro
         {limitTodayUsd !== null && <span className="text-muted"> / {formatLimit(limitTodayUsd)}</span>}
       </span>
       <Button className="w-20" onClick={action ? () => act(status, action) : open}>
-        {action ? ACTION_WORDS[action].label : 'Open'}
+        {action ? wordsFor(status, action).label : 'Open'}
       </Button>
     </li>
   );

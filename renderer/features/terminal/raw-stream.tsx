@@ -21,7 +21,7 @@ export function RawStream({ status: { id, pid } }: { status: AgentStatus }): Rea
           stored.
         </p>
         <p className="whitespace-nowrap text-muted">
-          {pid === null ? 'No process. Resume or Wake starts one.' : `Process ${String(pid)}`}
+          {pid === null ? 'No process is running' : `Process ${String(pid)}`}
         </p>
       </div>
       <TerminalView label="Raw log" attach={attach} />

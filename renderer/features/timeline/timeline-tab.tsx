@@ -49,7 +49,7 @@ function TimelineBody({ status }: { status: AgentStatus }): ReactElement {
     );
   }
   if (!isLoaded) return <Loading what="the timeline" />;
-  if (!isEmpty) return <TimelineList key={landings} folder={status.folder} />;
+  if (!isEmpty) return <TimelineList key={landings} folder={status.workFolder} />;
   if (isFiltered) {
     return (
       <EmptyState

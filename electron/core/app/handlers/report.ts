@@ -38,7 +38,7 @@ export function reportHandlers(
       const absence = absenceAt(stored(), now);
       const since = asked ?? absence.since ?? absence.lookedAt ?? now;
       const agents = reportOn(since, limit).map((report) =>
-        withShortPaths(report, fleet.get(report.agentId)?.workplace.cwd),
+        withShortPaths(report, fleet.get(report.agentId)?.workplace.lastCwd),
       );
       return ok({ since, isOpen: absence.since !== null, agents });
     },
