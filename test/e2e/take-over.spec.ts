@@ -35,11 +35,12 @@ test('a person takes a conversation over, hands it back, and moves between conve
     await expect(page.getByText('No process')).toBeVisible();
     await act('Start');
     await tick();
-    await expect(page.getByRole('complementary')).toContainText(/Memory, 2 processes[1-9]\d+ MB/);
+    // Claude Code, the server, and the sandbox's bridge to its proxy.
+    await expect(page.getByRole('complementary')).toContainText(/Memory, 3 processes[1-9]\d+ MB/);
     await sidebar.getByRole('button', { name: 'All agents' }).click();
     await expect(page.getByRole('main')).toContainText(/Memory[1-9]\d+ MB 1 running/);
     await sidebar.getByRole('button', { name: 'scout' }).click();
-    await expect(page.getByRole('complementary')).toContainText('Memory, 2 processes');
+    await expect(page.getByRole('complementary')).toContainText('Memory, 3 processes');
   });
 
   await test.step('one click opens the conversation, and a reloaded window finds it again', async () => {
