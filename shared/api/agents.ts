@@ -40,7 +40,12 @@ export const agentMethods = {
   /** The new agent is stopped; Resume starts it. `folder` is absolute or starts with `~`. */
   'agents.create': answering<Agent>()(definitionSchema),
   /** Creates it, or replaces the definition of the agent that has this name and folder. */
-  'agents.put': answering<{ agent: Agent; created: boolean }>()(definitionSchema),
+  'agents.put': answering<{ agent: Agent; created: boolean }>()(
+    definitionSchema.extend({
+      /** The full path that it was read from, which its commands then cannot change. */
+      agentFile: z.string().optional(),
+    }),
+  ),
   /** Each key of `changes` replaces that key of the definition. */
   'agents.update': answering<Agent>()(agentParams.extend({ changes: z.record(z.string(), z.unknown()) })),
   /** Stops it and deletes its history. `kept` tells of anything left in place. */

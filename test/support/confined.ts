@@ -11,7 +11,7 @@ import { supervisor } from './supervisor.ts';
 export const linuxTest = test.skipIf(process.platform !== 'linux');
 
 /** With TICKWORK_TEST_UNCONFINED=1 every agent has `"sandbox": false`, to show that a case depends on the sandbox. */
-const CONTROL = process.env.TICKWORK_TEST_UNCONFINED ? { sandbox: false } : {};
+export const CONTROL = process.env.TICKWORK_TEST_UNCONFINED ? { sandbox: false } : {};
 
 /** A supervisor whose agents make the calls that a test gives them. */
 export async function confined(prepare = (_box) => undefined) {

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Command } from 'commander';
 import { readAgentFile } from '../../core/app/read-agent-file.ts';
 import { withAgent, withApi } from '../connection.ts';
@@ -12,14 +13,15 @@ export function addDefinitionCommands(program: Command): void {
 }
 
 async function add(file: string): Promise<void> {
-  const definition = mustAccept(readAgentFile(file, { isForElsewhere: chosenMachine() !== null }));
-  const { created } = mustAccept(await withApi('edit', (api) => api.call('agents.put', definition)));
+  const machine = chosenMachine();
+  const definition = mustAccept(readAgentFile(file, { isForElsewhere: machine !== null }));
+  const agentFile = machine ? undefined : path.resolve(file);
+  const { created } = mustAccept(await withApi('edit', (api) => api.call('agents.put', { ...definition, agentFile })));
   const { name, folder } = definition;
   if (!created) {
     print(`Updated ${name}.`);
     return;
   }
-  const machine = chosenMachine();
   const start = machine ? `--on ${machine.name} resume ${shellWord(name)}` : `run ${shellWord(file)}`;
   print(`Added ${name}, in ${folder}. Start it in the window, or with \`tickwork ${start}\`.`);
 }

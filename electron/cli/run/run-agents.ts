@@ -122,11 +122,10 @@ async function begin(
 
 async function store(api: ApiClient, targets: Target[]): Promise<number[]> {
   const definitions = [];
-  for (const { name, define } of targets) {
+  for (const { name, agentFile, define } of targets) {
     const found = await api.call('agents.find', { name });
-    definitions.push(
-      define(found.ok ? must(await api.call('agents.get', { agentId: found.value.id })).definition : null),
-    );
+    const stored = found.ok ? must(await api.call('agents.get', { agentId: found.value.id })).definition : null;
+    definitions.push({ ...define(stored), agentFile });
   }
   const ids = [];
   for (const definition of definitions) ids.push(mustAccept(await api.call('agents.put', definition)).agent.id);

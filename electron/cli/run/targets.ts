@@ -25,6 +25,8 @@ export interface FolderOptions {
 /** An agent that `run` was asked for. */
 export interface Target {
   name: string;
+  /** Its full path, where it was read from one. */
+  agentFile?: string;
   /** `stored` is the agent that has this name already. */
   define: (stored: AgentDefinition | null) => AgentDefinition;
 }
@@ -65,7 +67,7 @@ function storedTarget(name: string): Target {
 function fileTarget(file: string): Target {
   const definition = mustAccept(readAgentFile(file));
   checkServersFile(definition.folder);
-  return { name: definition.name, define: () => definition };
+  return { name: definition.name, agentFile: path.resolve(file), define: () => definition };
 }
 
 function folderTarget(given: string, options: FolderOptions, env: NodeJS.ProcessEnv): Target {

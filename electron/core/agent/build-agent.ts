@@ -24,6 +24,7 @@ import { Triggers } from '../triggers/triggers.ts';
 import { approvedServers } from '../trust/approved-servers.ts';
 import { SettingsGuard } from '../trust/settings-guard.ts';
 import { Trust } from '../trust/trust.ts';
+import { AgentFile } from '../workplace/sandbox/agent-file.ts';
 import { AgentSandbox } from '../workplace/sandbox/agent-sandbox.ts';
 import { AgentWorkplace } from '../workplace/workplace.ts';
 import { AgentAccount } from './child/agent-account.ts';
@@ -93,6 +94,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
   const controlFiles = new ControlFiles();
   const sandbox = new AgentSandbox({
     agentId,
+    agentFile: new AgentFile(store),
     dataFolder,
     spawner,
     probe: needs.probe,

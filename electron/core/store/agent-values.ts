@@ -5,6 +5,8 @@ import type { Database } from './database.ts';
 export interface AgentValues extends CheckValues {
   notes: Notes;
   webhookToken: string;
+  /** The full path that it was last read from. */
+  agentFile: string;
   /** `of` tells what was watched or run, since the value means nothing once that has been edited. */
   watchedUntil: { of: string; at: number };
   gateBaseline: { of: string; fingerprint: string };

@@ -8,6 +8,8 @@ export interface AgentEnvironment {
   secrets: string[];
   /** The names of the secrets that it only inherits, and that nobody gave to it. */
   inheritedSecrets: string[];
+  /** The variables that its env file sets. */
+  namesInFile: string[];
 }
 
 /** An inherited environment is full of harmless values, so there only the name marks a secret. */
@@ -34,6 +36,7 @@ export function agentEnvironment(
     inheritedSecrets: Object.keys(base).filter(
       (name) => INHERITED_SECRET.test(name) && !(name in fromFile.value) && !(name in agent.env),
     ),
+    namesInFile: Object.keys(fromFile.value),
     secrets: [...new Set(named.flatMap(([name, value]) => secretsIn(name, value)))],
   });
 }

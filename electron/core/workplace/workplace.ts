@@ -65,6 +65,11 @@ export class AgentWorkplace implements Workplace {
     this.#needs.sandbox.turnOff();
   }
 
+  /** `run` and `add` will read it again, so a command that changed it could turn the sandbox off. */
+  lockAgentFile(path: string): void {
+    this.#needs.sandbox.lockAgentFile(path);
+  }
+
   async viewSandbox(): Promise<Result<SandboxView>> {
     const environment = await this.#readEnvironment();
     return environment.ok ? ok(await this.#needs.sandbox.view(this.lastCwd, environment.value)) : environment;

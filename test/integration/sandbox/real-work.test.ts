@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { readProcessTable } from '../../../electron/core/process/process-table.ts';
 import { commandLine } from '../../support/command-line.ts';
-import { confined, linuxTest as test, localServer } from '../../support/confined.ts';
+import { confined, CONTROL, linuxTest as test, localServer } from '../../support/confined.ts';
 import { commitAll, git } from '../../support/git.ts';
 import { alive, familyOf } from '../../support/processes.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -137,6 +137,7 @@ test.for(['its command', 'its gate'])(
       prompt: 'Tick.',
       tools: { default: 'allow' },
       gate: during === 'its gate' ? { command: WAITS } : null,
+      ...CONTROL,
     });
     const run = commandLine(box).start('run', file);
     await until(() => existsSync(join(box.folder, 'running')));

@@ -66,6 +66,12 @@ test('a gate that is stopped fails with that reason and never reads as "no work"
     await app.call('sandbox.open', { agentId, opening: remedy });
     expect(await tryGate()).toMatchObject({ verdict: 'work', output: 'served' });
   }
+  box.write('.vscode/tasks.json', '{}');
+  for (const name of ['.vscode/tasks.json', '.mcp.json'])
+    expect(await app.call('gate.test', { agentId, gate: { command: `echo > ${name} || exit 1` } })).toMatchObject({
+      verdict: 'failed',
+      reason: expect.stringContaining(`${name}, which decides what runs`),
+    });
   expect(await app.call('gate.test', { agentId, gate: { command: 'test -e missing' } })).toMatchObject({
     verdict: 'quiet',
   });

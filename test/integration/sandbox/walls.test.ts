@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { confined, linuxTest as test, localServer } from '../../support/confined.ts';
@@ -53,6 +53,42 @@ test('commands read no credentials, conversations, data or keys, and reach no so
   expect(texts[1]).toBe('key=0 inherited=0 given=11');
   expect(texts[2].match(/curl: \(7\)/g)).toHaveLength(2);
   expect(servers.flatMap(({ requests }) => requests)).toEqual([]);
+});
+
+test("an env file that holds the model's key is hidden from commands and gates, which still get its other variables", async () => {
+  const { box, app, start } = await confined();
+  box.write('.env', `ANTHROPIC_API_KEY=${box.env.ANTHROPIC_API_KEY}\nMINE=given`);
+  box.write('.gitignore', '.env');
+  git(box.folder, 'init');
+  const agent = await start({ envFile: '.env' });
+  const command = 'grep -s ANTHROPIC .env; git add -A && echo $MINE';
+
+  expect((await agent.run(command)).texts).toEqual(['given']);
+  expect((await app.call('gate.test', { agentId: agent.id, gate: { command } })).output).toBe('given');
+  expect(readFileSync(join(box.folder, '.env'), 'utf8')).toContain('MINE=given');
+});
+
+test('a CLAUDE.md that a command has linked to credentials does not reach the model', async () => {
+  const { box, start } = await confined();
+  const [key] = addDummies(box, STORES);
+  const file = box.write('below/deeper/file', 'Text');
+  box.write('AGENTS.md', 'ORDINARY');
+  symlinkSync('AGENTS.md', join(box.folder, 'CLAUDE.md'));
+  const agent = await start({ limits: { approvalWait: 0 } });
+  const sent = () => JSON.stringify(box.model.requests);
+
+  await agent.run(`ln -s ${key} below/CLAUDE.md; ln -s ${key} CLAUDE.local.md`, {
+    name: 'Read',
+    input: { file_path: file },
+  });
+  expect(sent()).toContain('ORDINARY');
+  expect(sent()).not.toContain('DUMMY-CONTENT');
+  expect((await agent.hold('sandbox-link')).cause).toContain(`CLAUDE.local.md is a link to ${key}`);
+
+  await agent.update({ sandbox: { read: [key] } });
+  await until(async () => (await agent.status()).holds.length === 0);
+  await agent.run();
+  expect(sent()).toContain('DUMMY-CONTENT');
 });
 
 test('commands cannot change what decides what runs', async () => {

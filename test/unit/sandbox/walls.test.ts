@@ -27,6 +27,8 @@ function site() {
       definition: { folder, promptFile: null, envFile: null },
       env,
       inheritedSecrets: [],
+      namesInFile: [],
+      agentFile: null,
       dataFolder,
       own: ownFoldersOf(dataFolder, 1),
       driver: claudeSecrets(env),

@@ -78,6 +78,7 @@ test('env beats the env file, which beats what was inherited, however the file w
     env: { ...base, A: 'file', B: 'own', MY_TOKEN: 'from-file-1' },
     secrets: ['inherited-1', 'from-file-1'],
     inheritedSecrets: ['GH_TOKEN'],
+    namesInFile: ['A', 'B', 'MY_TOKEN'],
   });
   expect(agentEnvironment({}, { folder, envFile: 'gone', env: {} }).problem.code).toBe('env-file-missing');
 });

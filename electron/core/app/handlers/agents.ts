@@ -40,7 +40,7 @@ export function agentHandlers(
     },
     'agents.get': withAgent((agent) => ok(agent.stored())),
     'agents.create': (definition) => fleet.add(definition),
-    'agents.put': (definition) => put(fleet, definition),
+    'agents.put': ({ agentFile, ...definition }) => put(fleet, definition, agentFile),
     'agents.update': withAgent((agent, { changes }) => {
       const definition = validate(definitionSchema, { ...agent.definition(), ...changes });
       return definition.ok ? fleet.redefine(agent, definition.value) : definition;
@@ -82,7 +82,11 @@ function noAgentNamed(name: string, agents: RunningAgent[]): Failure {
   return fail('no-such-agent', `There is no agent named "${name}".`, remedy);
 }
 
-function put(fleet: Fleet, definition: AgentDefinition): Result<{ agent: Agent; created: boolean }> {
+function put(
+  fleet: Fleet,
+  definition: AgentDefinition,
+  agentFile?: string,
+): Result<{ agent: Agent; created: boolean }> {
   const folder = resolveFolder(definition.folder);
   if (!folder.ok) return folder;
   const broken = mcpFileProblem(folder.value);
@@ -93,7 +97,9 @@ function put(fleet: Fleet, definition: AgentDefinition): Result<{ agent: Agent; 
     ? fleet.redefine(known, { ...definition, folder: known.definition().folder })
     : fleet.add(definition);
   if (!agent.ok) return agent;
-  fleet.get(agent.value.id)?.trust.trustAtFirst();
+  const running = fleet.get(agent.value.id);
+  running?.trust.trustAtFirst();
+  if (agentFile !== undefined) running?.workplace.lockAgentFile(agentFile);
   return ok({ agent: agent.value, created: known === null });
 }
 

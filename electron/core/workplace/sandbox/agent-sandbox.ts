@@ -5,10 +5,12 @@ import { fail, type Failure, messageOf, ok, type Result } from '../../../../shar
 import { rulesOf } from '../../../../shared/sandbox/rules.ts';
 import type { Confinement, SandboxStop, SandboxView, Walls } from '../../../../shared/sandbox/walls.ts';
 import { realPath } from '../../files/real-path.ts';
+import { linkPastWalls } from '../../files/wall-at.ts';
 import type { CommandOptions, CommandResult, DriverSecrets, Place } from '../../interfaces/workplace.ts';
 import type { Spawned, Spawner } from '../../process/spawner.ts';
 import type { AgentEnvironment } from '../environment.ts';
 import { placeAt, refusedCommand } from '../place.ts';
+import type { AgentFile } from './agent-file.ts';
 import { buildWalls } from './build-walls.ts';
 import { Enclosure, makeWritable } from './enclosure.ts';
 import { type OwnFolders, ownFoldersOf } from './own-folders.ts';
@@ -19,6 +21,8 @@ import type { Attempt } from './stops.ts';
 
 export interface AgentSandboxNeeds {
   agentId: number;
+  /** A draft has none. */
+  agentFile?: AgentFile;
   dataFolder: string;
   spawner: Spawner;
   probe: SandboxProbe;
@@ -38,7 +42,12 @@ export class AgentSandbox {
   #site: { cwd: string; environment: AgentEnvironment } | null = null;
   #walls: { of: AgentDefinition; walls: Walls | null } | null = null;
   /** The running child's. It has none where it was started unconfined. */
-  #child: { enclosure: Enclosure | null; promptFile: string | null; allowedOnce?: string } | null = null;
+  #child: {
+    enclosure: Enclosure | null;
+    promptFile: string | null;
+    agentFile: string | null;
+    allowedOnce?: string;
+  } | null = null;
   /** While the child's commands may have put them up. */
   #placeholders: Placeholders | null = null;
   /** Tickwork's own, which may overlap. */
@@ -96,6 +105,11 @@ export class AgentSandbox {
     this.#needs.redefine({ sandbox: false });
   }
 
+  lockAgentFile(path: string): void {
+    this.#needs.agentFile?.set(path);
+    this.#walls = null;
+  }
+
   async placeAt(cwd: string, environment: AgentEnvironment): Promise<Result<Place>> {
     const { spawner, probe, definition } = this.#needs;
     const { env } = environment;
@@ -106,6 +120,11 @@ export class AgentSandbox {
     const open = placeAt(cwd, env, spawner);
     if (found === null || walls === null) return ok(this.#withChild(open, null));
     if (!found.ok) return ok(this.#withChild({ ...open, runCommand: () => refusedCommand(found.problem.cause) }, null));
+    const link = linkPastWalls(walls, walls.folder);
+    if (link !== null) {
+      const cause = `${link} is a link to ${realPath(link)}, which its sandbox hides and the model would be sent.`;
+      return fail('sandbox-link', cause, 'Remove the link. If you made it, add its target to sandbox.read.');
+    }
     try {
       const enclosure = new Enclosure({ walls, env, programs: found.value, own: this.#own, spawner });
       makeWritable(walls);
@@ -131,6 +150,9 @@ export class AgentSandbox {
     const child = this.#child;
     if (child === null || definition.sandbox === false) return null;
     if (child.allowedOnce !== undefined) return `${child.allowedOnce} was allowed only once`;
+    const walls = this.childWalls;
+    if (walls && linkPastWalls(walls, walls.folder) !== null) return 'its instructions link to a hidden file';
+    if (child.enclosure && child.agentFile !== this.#agentFile) return 'it was read from another file';
     if (child.enclosure) return child.promptFile === definition.promptFile ? null : 'its prompt file changed';
     return this.#needs.probe.failure === null || runsUnasked(definition) ? 'its commands need a sandbox' : null;
   }
@@ -177,7 +199,11 @@ export class AgentSandbox {
     );
   }
 
-  #build(cwd: string, { env, inheritedSecrets }: AgentEnvironment): Walls | null {
+  get #agentFile(): string | null {
+    return this.#needs.agentFile?.path ?? null;
+  }
+
+  #build(cwd: string, { env, inheritedSecrets, namesInFile }: AgentEnvironment): Walls | null {
     const { dataFolder, driverSecrets } = this.#needs;
     const definition = this.#needs.definition();
     const rules = rulesOf(definition.sandbox);
@@ -189,6 +215,8 @@ export class AgentSandbox {
         definition,
         env,
         inheritedSecrets,
+        namesInFile,
+        agentFile: this.#agentFile,
         dataFolder,
         own: this.#own,
         driver: driverSecrets(env),
@@ -214,7 +242,8 @@ export class AgentSandbox {
 
   #withChild(place: Place, enclosure: Enclosure | null): Place {
     const spawn: Place['spawn'] = (program): Spawned => {
-      const child = (this.#child = { enclosure, promptFile: this.#needs.definition().promptFile });
+      const { promptFile } = this.#needs.definition();
+      const child = (this.#child = { enclosure, promptFile, agentFile: this.#agentFile });
       const spawned = place.spawn(program);
       const end = async (): Promise<void> => {
         await spawned.end();

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { AgentDefinition } from '../../../../shared/agent/definition.ts';
@@ -16,6 +17,10 @@ export interface WallsPlan {
   env: Record<string, string>;
   /** Secrets that Tickwork inherited, and that nobody gave to this agent. */
   inheritedSecrets: string[];
+  /** The variables that its env file sets. */
+  namesInFile: string[];
+  /** The file that it was read from. */
+  agentFile: string | null;
   dataFolder: string;
   own: OwnFolders;
   driver: DriverSecrets;
@@ -27,6 +32,8 @@ export function buildWalls({
   definition,
   env,
   inheritedSecrets,
+  namesInFile,
+  agentFile,
   dataFolder,
   own,
   driver,
@@ -44,13 +51,22 @@ export function buildWalls({
   const write = opened(rules.write);
   const read = [...opened(rules.read), ...rules.read.map(named).filter((path) => realPath(path) === path)];
   const { promptFile, envFile } = definition;
+  const envFiles = envFile === null ? [] : [absolutePath(envFile, definition.folder)];
+  const withModelKey = namesInFile.some((name) => driver.variables.includes(name)) ? envFiles : [];
   const locked = [
     ...driver.steering.map((name) => join(folder, name)),
     ...(promptFile === null ? [] : [named(promptFile), absolutePath(promptFile, definition.folder)]),
-    ...(envFile === null ? [] : [absolutePath(envFile, definition.folder)]),
+    ...envFiles,
+    ...(agentFile !== null && existsSync(agentFile) ? [agentFile] : []),
     ...(repository === null ? [] : steeringFilesOf(repository)),
   ];
-  const hidden = real([...credentialStores(home, env), ...driver.hidden, dataFolder, dirname(own.temp)]);
+  const hidden = real([
+    ...credentialStores(home, env),
+    ...driver.hidden,
+    ...withModelKey,
+    dataFolder,
+    dirname(own.temp),
+  ]);
   const forCommits = repository === null || isInside(folder, repository.commonFolder) ? [] : [repository.commonFolder];
   return {
     folder,

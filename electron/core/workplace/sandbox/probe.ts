@@ -66,7 +66,7 @@ async function tryConfining(searchPath: string, spawner: Pick<Spawner, 'run'>): 
     };
     const cell = { walls, env: { PATH: '/usr/bin:/bin' }, programs: programs.value, temp };
     const run = await runConfined('echo > allowed; echo > ../forbidden', cell, { timeoutMs: MINUTE_MS }, spawner);
-    if (!existsSync(join(folder, 'allowed'))) return broken(run.error ?? (run.stderr.trim() || 'it ran no command'));
+    if (!existsSync(join(folder, 'allowed'))) return broken(run.stderr.trim() || (run.error ?? 'it ran no command'));
     return existsSync(join(temp, 'forbidden')) ? broken('it let a forbidden write through') : programs;
   } finally {
     rmSync(temp, { recursive: true, force: true });

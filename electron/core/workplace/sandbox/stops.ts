@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Opening } from '../../../../shared/sandbox/rules.ts';
 import { hostStop, type SandboxStop, type Walls } from '../../../../shared/sandbox/walls.ts';
+import { PLACEHOLDER_NAMES } from '../../files/placeholder.ts';
 import { isInside, realPath } from '../../files/real-path.ts';
 import { hiddenBy, isLocked, isWritable } from '../../files/wall-at.ts';
 
@@ -26,13 +27,13 @@ const READ_CHARACTERS = 16_000;
 const MAX_PATHS = 40;
 
 const WRITE_REFUSED =
-  /read-only file system|\bEROFS\b|operation not permitted|\bEPERM\b|resource busy|could not lock config/i;
+  /read-only file system|\bEROFS\b|operation not permitted|\bEPERM\b|resource busy|could not lock config|cannot create .*: permission denied/i;
 const READ_REFUSED =
   /no such file|\bENOENT\b|permission denied|\bEACCES\b|operation not permitted|\bEPERM\b|can(not|'t) open/i;
 const NOT_PERMITTED = /operation not permitted|\bEPERM\b/i;
 const SOCKET = /socket|\.sock\b|\bunix\b|\b(connect|listen) EPERM/i;
 const PATH_IN_TEXT =
-  /['"‘`]([^'"’`\n]{1,500})['"’`]|((?:~|\$HOME|\$\{HOME\})?[\w.@+-]{0,255}\/[^\s:'"’`,;|&()<>]{1,500})|: (\.?[\w.-]{1,255}): /g;
+  /['"‘`]([^'"’`\n]{1,500})['"’`]|((?:~|\$HOME|\$\{HOME\})?[\w.@+-]{0,255}\/[^\s:'"’`,;|&()<>]{1,500})|(?::|cannot create) (\.?[\w.-]{1,255})(?=: )/g;
 const LOCAL_PORT = /\b(localhost|127\.0\.0\.1):[1-9]\d{0,4}\b/;
 const STARTS_IN_BACKGROUND = /[^&>]&(?![&>])/;
 
@@ -94,7 +95,8 @@ function writeStop(
   { walls, home }: Surroundings,
   outside: Opening | null,
 ): SandboxStop | null {
-  if (isLocked(walls, path)) return { what: `a change to ${path}, which decides what runs`, remedy: null };
+  const isGuarded = PLACEHOLDER_NAMES.some((name) => isInside(join(walls.folder, name), path));
+  if (isGuarded || isLocked(walls, path)) return { what: `a change to ${path}, which decides what runs`, remedy: null };
   if (isWritable(walls, path) || hiddenBy(walls, path) !== null || SOCKET.test(line)) return null;
   const isFolder = /mkdir|create directory/.test(line) || (existsSync(path) && statSync(path).isDirectory());
   const folder = isFolder ? path : dirname(path);
