@@ -1,4 +1,5 @@
 import type { EventKind } from '../../../shared/api/triggers.ts';
+import type { TextPart } from '../../../shared/tick-text.ts';
 import { MAX_EVENT_RETRIES } from '../../../shared/triggers/limits.ts';
 
 export interface BriefedEvent {
@@ -44,21 +45,23 @@ const UNDO_WARNING =
   'These files are no longer as you left them, so read them again. Do not simply repeat what was undone.';
 const SELF_WARNING = 'Your own last tick changed these files. If you keep waking yourself, you will be put on hold.';
 
-/** What goes before the tick prompt. Null when there is nothing to tell. */
-export function briefingText(briefing: Briefing): string | null {
+/** What goes before the tick prompt, in order. */
+export function briefingParts(briefing: Briefing): TextPart[] {
   const { openingPrompt, notes, undos = [], events = [], gateOutput, wokeItself, brokenCheck, unmetGoal } = briefing;
-  const sections = [openingPrompt];
-  if (notes) sections.push(`Your notes from earlier conversations:\n${tagged('notes', {}, notes)}`);
-  if (undos.length > 0) sections.push(`${UNDO_WARNING}\n${tagged('undo', {}, undos.join('\n'))}`);
-  if (brokenCheck) sections.push(failureText(BROKE_CHECK, 'check', brokenCheck));
-  if (unmetGoal) sections.push(failureText(UNMET_GOAL, 'until', unmetGoal));
-  const data = events.map((event) => eventText(event, 0));
+  const parts: TextPart[] = [];
+  const add = (kind: TextPart['kind'], text: string): void => void parts.push({ kind, text });
+  if (openingPrompt) add('opening', openingPrompt);
+  if (notes) add('notes', `Your notes from earlier conversations:\n${tagged('notes', {}, notes)}`);
+  if (undos.length > 0) add('undos', `${UNDO_WARNING}\n${tagged('undo', {}, undos.join('\n'))}`);
+  if (brokenCheck) add('check', failureText(BROKE_CHECK, 'check', brokenCheck));
+  if (unmetGoal) add('until', failureText(UNMET_GOAL, 'until', unmetGoal));
   // Where they are one command, the end of its output is enough.
-  if (gateOutput && gateOutput !== unmetGoal?.output)
-    data.push(tagged('data', { source: 'gate' }, shortened(gateOutput)));
-  if (data.length > 0) sections.push(`This tick was woken by what follows. ${DATA_WARNING}`, ...data);
-  if (wokeItself) sections.push(SELF_WARNING);
-  return sections.filter(Boolean).join('\n\n') || null;
+  const gate = gateOutput === unmetGoal?.output ? null : gateOutput;
+  if (events.length > 0 || gate) add('warning', `This tick was woken by what follows. ${DATA_WARNING}`);
+  for (const event of events) add('event', eventText(event, 0));
+  if (gate) add('gate', tagged('data', { source: 'gate' }, shortened(gate)));
+  if (wokeItself) add('warning', SELF_WARNING);
+  return parts;
 }
 
 /** The same for the timeline, where people need no tags. */

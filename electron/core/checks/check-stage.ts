@@ -4,7 +4,7 @@ import { type Entry, totalTokens, type Verdict } from '../../../shared/ledger.ts
 import type { Problem } from '../../../shared/problem.ts';
 import type { Hold } from '../../../shared/status.ts';
 import type { Briefing } from '../briefing/briefing.ts';
-import type { StepAfter, StepBefore, TickStage } from '../interfaces/tick-stage.ts';
+import type { ComingTurn, StepAfter, StepBefore, TickStage } from '../interfaces/tick-stage.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { AgentStore } from '../store/agent-store.ts';
 import { changedTests, type Scripts, scriptsOf } from './changed-tests.ts';
@@ -75,12 +75,16 @@ export class CheckStage implements TickStage {
     };
   }
 
-  begin(turn: Entry): Briefing {
+  tell({ kind }: ComingTurn): Briefing {
+    const broken = this.#tick?.isTold ? null : this.#untold.value;
+    return kind === 'tick' && this.#needs.check() && broken ? { brokenCheck: broken } : {};
+  }
+
+  begin(turn: Entry): void {
     const check = this.#needs.check();
-    if (turn.kind !== 'tick' || check === null) return {};
-    const broken = this.#untold.value;
-    this.#tick = { check, scripts: scriptsOf(check.command, this.#needs.cwd()), isTold: broken !== null };
-    return broken === null ? {} : { brokenCheck: broken };
+    if (turn.kind !== 'tick' || check === null) return;
+    const isTold = this.#untold.value !== null;
+    this.#tick = { check, scripts: scriptsOf(check.command, this.#needs.cwd()), isTold };
   }
 
   after(turn: Entry): StepAfter | null {

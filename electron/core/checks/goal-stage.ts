@@ -4,7 +4,7 @@ import { counted, formatCount, formatUsd } from '../../../shared/format.ts';
 import { type Entry, totalTokens } from '../../../shared/ledger.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { Briefing } from '../briefing/briefing.ts';
-import type { Probe, StepAfter, StepBefore, TickStage } from '../interfaces/tick-stage.ts';
+import type { ComingTurn, Probe, StepAfter, StepBefore, TickStage } from '../interfaces/tick-stage.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { AgentStore } from '../store/agent-store.ts';
 import type { GoalTally } from '../store/check-values.ts';
@@ -87,12 +87,15 @@ export class GoalStage implements TickStage {
     if (!signal.aborted && this.#take(run)) this.#finish(until);
   }
 
-  begin(turn: Entry): Briefing {
+  tell({ kind }: ComingTurn): Briefing {
+    return kind === 'tick' && this.unmet ? { unmetGoal: this.unmet } : {};
+  }
+
+  begin(turn: Entry): void {
     const until = this.#needs.until();
-    if (turn.kind !== 'tick' || until === null) return {};
+    if (turn.kind !== 'tick' || until === null) return;
     const scripts = scriptsOf(until.command, this.#needs.cwd());
     this.#tick = { until, scripts, paths: [], tests: [], isReached: false };
-    return this.unmet ? { unmetGoal: this.unmet } : {};
   }
 
   after(turn: Entry): StepAfter | null {

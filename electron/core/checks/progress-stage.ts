@@ -5,7 +5,7 @@ import { counted, formatUsd, oneLine } from '../../../shared/format.ts';
 import { type Entry, hasSucceeded } from '../../../shared/ledger.ts';
 import { OWN_SERVER } from '../../../shared/mcp/tool-name.ts';
 import type { Hold } from '../../../shared/status.ts';
-import { type Briefing, shortened } from '../briefing/briefing.ts';
+import { shortened } from '../briefing/briefing.ts';
 import { digestOf } from '../files/digest.ts';
 import type { EndedCall, Probe, StepAfter, TickStage } from '../interfaces/tick-stage.ts';
 import type { AgentStore } from '../store/agent-store.ts';
@@ -88,12 +88,11 @@ export class ProgressStage implements TickStage {
     };
   }
 
-  begin({ kind, trigger }: Entry): Briefing {
+  begin({ kind, trigger }: Entry): void {
     if (trigger === 'wake' || this.#needs.gate() === null) this.#found = null;
     const hasWork = this.#found !== null || this.#needs.goal.unmet !== null;
     const isWatched = kind === 'tick' && hasWork && this.#needs.limit() !== null;
     this.#tick = isWatched ? { deeds: [], around: null, state: null } : null;
-    return {};
   }
 
   called({ call, result, isReadOnly }: EndedCall): void {

@@ -5,7 +5,6 @@ import type { Entry } from '../../../shared/ledger.ts';
 import { findBuiltIn } from '../../../shared/scope/built-in-catalogue.ts';
 import { shortToolName } from '../../../shared/short-tool-name.ts';
 import { digestOf } from '../files/digest.ts';
-import type { Briefing } from '../briefing/briefing.ts';
 import type { EndedCall, TickStage } from '../interfaces/tick-stage.ts';
 import type { Journal } from '../journal/journal.ts';
 import { printOf } from './steady-text.ts';
@@ -42,9 +41,8 @@ export class Repeats implements TickStage {
     this.#needs = needs;
   }
 
-  begin(entry: Entry): Briefing {
+  begin(entry: Entry): void {
     this.#tick = entry.kind === 'tick' ? { entry, threads: new Map(), isTold: false } : null;
-    return {};
   }
 
   called(ended: EndedCall): void {

@@ -5,7 +5,7 @@ import { type Entry, hasSucceeded, quietVerdict, type TriggerKind, type Verdict 
 import { describeProblem, messageOf } from '../../../shared/problem.ts';
 import { DEFAULT_GATE_TIMEOUT } from '../../../shared/triggers/limits.ts';
 import { type Briefing, shortened } from '../briefing/briefing.ts';
-import type { StepBefore, TickStage } from '../interfaces/tick-stage.ts';
+import type { ComingTurn, StepBefore, TickStage } from '../interfaces/tick-stage.ts';
 import type { Workplace } from '../interfaces/workplace.ts';
 import type { AgentStore } from '../store/agent-store.ts';
 import { type AgentValues, readAgentValue, writeAgentValue } from '../store/agent-values.ts';
@@ -54,10 +54,12 @@ export class GateStage implements TickStage {
   }
 
   /** A tick that went past the gate is told nothing, as that may be stale. */
-  begin({ trigger }: Entry): Briefing {
-    if (trigger === null) return {};
-    if (this.before(trigger) === null) this.#passed = null;
-    return { gateOutput: this.#passed?.result.output };
+  tell({ trigger }: ComingTurn): Briefing {
+    return trigger !== null && this.before(trigger) ? { gateOutput: this.#passed?.result.output } : {};
+  }
+
+  begin({ trigger }: Entry): void {
+    if (trigger !== null && this.before(trigger) === null) this.#passed = null;
   }
 
   ended(turn: Entry): void {

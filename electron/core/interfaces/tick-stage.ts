@@ -10,14 +10,21 @@ export interface TickStage {
   probe?: () => Probe | null;
   /** Whether its step before a tick is done by the agent's child, which is then never released. */
   needsChild?: () => boolean;
-  /** Just before a tick or a message is sent. What it queues for the database is committed first. */
-  begin?: (turn: Entry, conversation: { isOpening: boolean }) => Briefing;
+  /** What such a turn would be told if it began now. It changes nothing, since a preview asks too. */
+  tell?: (turn: ComingTurn) => Briefing;
+  /** Just after `tell`, and before a tick or a message is sent. What it queues for the database is committed first. */
+  begin?: ((turn: Entry) => Briefing) | ((turn: Entry) => void);
   /** For each call of the turn that was begun, as its result comes. */
   called?: (call: EndedCall) => void;
   /** What it must do once the model is done, while the turn's row is still open. It is asked often too. */
   after?: (turn: Entry) => StepAfter | null;
   /** For each turn that was begun, with its closed row. */
   ended?: (turn: Entry) => void;
+}
+
+export interface ComingTurn extends Pick<Entry, 'kind' | 'trigger'> {
+  /** It is the first tick of its conversation. */
+  isOpening: boolean;
 }
 
 export interface Step {

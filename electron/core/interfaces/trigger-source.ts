@@ -64,7 +64,9 @@ export interface TriggerListener {
   update?: (before: AgentDefinition) => void;
   /** Gives the function to call when the gate has ended. */
   gateStarted?: () => () => void;
-  tickBegan?: (tick: Entry) => Briefing;
+  /** What a tick would be told if it began now. It changes nothing. */
+  tell?: () => Briefing;
+  tickBegan?: (tick: Entry) => void;
   tickEnded?: (tick: Entry) => void;
   /** Read at every step, so it must be cheap. */
   hold?: () => Hold | null;

@@ -1,6 +1,7 @@
 import type { Push } from '../../../shared/api/push.ts';
 import type { EventBody } from '../../../shared/events.ts';
 import type { Entry, NoteCode, Spend, Verdict } from '../../../shared/ledger.ts';
+import type { TextPart } from '../../../shared/tick-text.ts';
 import type { WriteQueue } from '../store/write-queue.ts';
 import { capEvent } from './cap-event.ts';
 import type { Ledger, NewEntry } from './ledger.ts';
@@ -72,6 +73,12 @@ export class Journal {
 
   append(entry: Entry, event: EventBody): void {
     this.#needs.ledger.append(entry, capEvent(event, this.#hide));
+  }
+
+  /** What this tick is sent before its prompt. */
+  keepBriefing(tick: Entry, briefing: TextPart[]): void {
+    const shown = briefing.map(({ kind, text }) => ({ kind, text: this.#hide(text) }));
+    this.#needs.ledger.keepBriefing(tick, shown);
   }
 
   note(code: NoteCode, text: string): void {

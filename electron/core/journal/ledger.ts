@@ -1,9 +1,11 @@
 import type { Push } from '../../../shared/api/push.ts';
 import type { EventBody } from '../../../shared/events.ts';
 import { addSpend, type Entry, NO_SPEND, type NoteCode, type Spend, type Verdict } from '../../../shared/ledger.ts';
+import type { TextPart } from '../../../shared/tick-text.ts';
 import type { Database } from '../store/database.ts';
 import { lastId, lastTickNumber, saveEntry } from '../store/entries.ts';
 import { insertEvent } from '../store/events.ts';
+import { insertBriefing } from '../store/tick-texts.ts';
 import { addToPromptCost, addToSpendTotals, addToTickTotals } from '../store/totals.ts';
 import { readChangeCounts } from '../store/turn-changes.ts';
 import type { WriteQueue } from '../store/write-queue.ts';
@@ -83,6 +85,10 @@ export class Ledger {
     this.announce({ type: 'event', agentId, event }, () => {
       insertEvent(this.#database, event);
     });
+  }
+
+  keepBriefing({ id }: Entry, briefing: TextPart[]): void {
+    this.#writes.add(() => insertBriefing(this.#database, id, briefing));
   }
 
   /** Publishes in order with all that was written before. */

@@ -1,8 +1,7 @@
 import type { Notes } from '../../../shared/api/triggers.ts';
-import type { Entry } from '../../../shared/ledger.ts';
 import type { Result } from '../../../shared/problem.ts';
 import type { Briefing } from '../briefing/briefing.ts';
-import type { TickStage } from '../interfaces/tick-stage.ts';
+import type { ComingTurn, TickStage } from '../interfaces/tick-stage.ts';
 import type { Journal } from '../journal/journal.ts';
 import { type AgentStore, commitNow } from '../store/agent-store.ts';
 import { readAgentValue, writeAgentValue } from '../store/agent-values.ts';
@@ -17,7 +16,7 @@ export class AgentNotes implements TickStage {
     this.#journal = journal;
   }
 
-  begin(_turn: Entry, { isOpening }: { isOpening: boolean }): Briefing {
+  tell({ isOpening }: ComingTurn): Briefing {
     return isOpening ? { notes: this.read().text } : {};
   }
 

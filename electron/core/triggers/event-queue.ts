@@ -70,26 +70,31 @@ export class EventQueue implements EventInbox {
     }, this.#changed);
   }
 
-  /** Hands the oldest events to a tick that is about to reach the model. */
-  offer(): stored.StoredEvent[] {
-    const { database, writes } = this.#needs.store;
+  /** The oldest events, as many as one tick takes. */
+  nextBatch(): stored.StoredEvent[] {
+    const batch: stored.StoredEvent[] = [];
     let length = 0;
-    this.offered = [];
-    this.#gatedThroughId = 0;
     for (const { id } of this.#waiting) {
-      const event = this.#taken.has(id) ? undefined : stored.readQueuedEvent(database, id);
+      const event = this.#taken.has(id) ? undefined : stored.readQueuedEvent(this.#needs.store.database, id);
       if (event === undefined) continue;
       length += Math.min(event.payload.length, MAX_SHOWN_LENGTH) + EVENT_OVERHEAD_LENGTH;
       if (length > MAX_BATCH_LENGTH) break;
-      this.offered.push(event);
-      this.#taken.add(id);
+      batch.push(event);
     }
+    return batch;
+  }
+
+  /** Hands them to a tick that is about to reach the model. */
+  offer(): void {
+    const { database, writes } = this.#needs.store;
+    this.offered = this.nextBatch();
+    this.#gatedThroughId = 0;
     const ids = this.offered.map(({ id }) => id);
-    if (ids.length === 0) return [];
+    if (ids.length === 0) return;
+    for (const id of ids) this.#taken.add(id);
     writes.add(() => {
       stored.markOffered(database, ids);
     }, this.#changed);
-    return this.offered;
   }
 
   /** Events that the model never saw wait on, with none of their retries used. */

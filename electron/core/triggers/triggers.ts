@@ -6,7 +6,7 @@ import { type Entry, hasSucceeded, totalTokens, type TriggerKind } from '../../.
 import type { Problem } from '../../../shared/problem.ts';
 import type { Hold } from '../../../shared/status.ts';
 import type { Briefing } from '../briefing/briefing.ts';
-import type { TickStage } from '../interfaces/tick-stage.ts';
+import type { ComingTurn, TickStage } from '../interfaces/tick-stage.ts';
 import type { TriggerHost, TriggerListener, TriggerSource } from '../interfaces/trigger-source.ts';
 import type { Journal } from '../journal/journal.ts';
 import { EventQueue } from './event-queue.ts';
@@ -69,13 +69,17 @@ export class Triggers implements TickStage {
     };
   }
 
-  begin(turn: Entry): Briefing {
-    if (turn.kind !== 'tick') return {};
+  tell({ kind }: ComingTurn): Briefing {
+    if (kind !== 'tick') return {};
+    const events = this.queue.nextBatch();
+    return this.#listeners.reduce<Briefing>((told, listener) => ({ ...told, ...listener.tell?.() }), { events });
+  }
+
+  begin(turn: Entry): void {
+    if (turn.kind !== 'tick') return;
     this.#isInTick = true;
-    const events = this.queue.offer();
-    return this.#listeners.reduce<Briefing>((told, listener) => ({ ...told, ...listener.tickBegan?.(turn) }), {
-      events,
-    });
+    this.queue.offer();
+    for (const listener of this.#listeners) listener.tickBegan?.(turn);
   }
 
   ended(turn: Entry): void {

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { briefingText, eventText, MAX_SHOWN_LENGTH } from '../../../electron/core/briefing/briefing.ts';
+import { briefingParts, eventText, MAX_SHOWN_LENGTH } from '../../../electron/core/briefing/briefing.ts';
+import { contextOf } from '../../../shared/tick-text.ts';
 
+const briefingText = (briefing) => contextOf(briefingParts(briefing));
 const NOTHING = { openingPrompt: null, notes: null, events: [], gateOutput: null, wokeItself: false };
 const event = (more) => ({ id: 7, kind: 'webhook', label: 'POST', payload: 'x', receivedAt: 0, failures: 0, ...more });
 

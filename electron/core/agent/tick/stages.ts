@@ -1,7 +1,7 @@
 import { formatDuration, LONGEST_TIMER_MS } from '../../../../shared/duration.ts';
 import type { Entry, TriggerKind, Verdict } from '../../../../shared/ledger.ts';
 import type { Briefing } from '../../briefing/briefing.ts';
-import type { EndedCall, Step, TickStage } from '../../interfaces/tick-stage.ts';
+import type { ComingTurn, EndedCall, Step, TickStage } from '../../interfaces/tick-stage.ts';
 import type { Journal } from '../../journal/journal.ts';
 import { failed } from '../lifecycle/verdict.ts';
 import type { StageFacts } from '../lifecycle/world.ts';
@@ -65,11 +65,14 @@ export class Stages {
     }
   }
 
-  begin(turn: Entry, conversation: { isOpening: boolean }): Briefing {
-    return this.#needs.stages.reduce<Briefing>(
-      (told, stage) => ({ ...told, ...stage.begin?.(turn, conversation) }),
-      {},
-    );
+  tell(turn: ComingTurn): Briefing {
+    return this.#needs.stages.reduce<Briefing>((told, stage) => ({ ...told, ...stage.tell?.(turn) }), {});
+  }
+
+  begin(turn: Entry, { isOpening }: { isOpening: boolean }): Briefing {
+    const told = this.tell({ kind: turn.kind, trigger: turn.trigger, isOpening });
+    for (const stage of this.#needs.stages) Object.assign(told, stage.begin?.(turn));
+    return told;
   }
 
   called(call: EndedCall): void {

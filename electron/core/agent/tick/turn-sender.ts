@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { Agent } from '../../../../shared/agent/definition.ts';
 import type { TickCheck } from '../../../../shared/checks.ts';
 import type { Verdict } from '../../../../shared/ledger.ts';
-import { briefingMessages, briefingText } from '../../briefing/briefing.ts';
+import { contextOf } from '../../../../shared/tick-text.ts';
+import { briefingMessages, briefingParts } from '../../briefing/briefing.ts';
 import type { TurnFault } from '../../interfaces/child-messages.ts';
 import type { Child } from '../../interfaces/driver.ts';
 import type { Journal } from '../../journal/journal.ts';
@@ -14,9 +15,10 @@ import { OpenTurn } from '../recording/open-turn.ts';
 import type { Turns } from '../recording/turns.ts';
 import type { ControlFiles } from './control-files.ts';
 import type { Stages } from './stages.ts';
+import { tickText } from './tick-text.ts';
 
 export interface TurnSenderNeeds {
-  journal: Pick<Journal, 'open' | 'save'>;
+  journal: Pick<Journal, 'open' | 'save' | 'keepBriefing'>;
   turns: Turns;
   stages: Stages;
   controlFiles: ControlFiles;
@@ -42,20 +44,21 @@ export class TurnSender {
   }
 
   tick({ trigger, dueAt, opening }: Extract<Effect, { type: 'start-tick' }>): void {
-    const { agent, stages, turns, onTick } = this.#needs;
+    const { agent, journal, stages, turns, onTick } = this.#needs;
     const { definition, promptVersion } = agent();
     const { uuid, turn } = this.#open({ kind: 'tick', trigger, dueAt, promptVersion });
     onTick();
-    const briefing = stages.begin(turn.entry, { isOpening: opening });
-    for (const text of briefingMessages(briefing)) turns.append(turn, { type: 'message', from: 'trigger', text });
-    const context = briefingText({ ...briefing, openingPrompt: opening ? definition.openingPrompt : null });
-    this.#childOnceCommitted()?.send({ uuid, text: definition.prompt, context });
+    const told = stages.begin(turn.entry, { isOpening: opening });
+    for (const text of briefingMessages(told)) turns.append(turn, { type: 'message', from: 'trigger', text });
+    const { briefing, prompt } = tickText(definition, told, opening);
+    journal.keepBriefing(turn.entry, briefing);
+    this.#childOnceCommitted()?.send({ uuid, text: prompt, context: contextOf(briefing) });
   }
 
   message({ kind, text, context }: Message): void {
     const { stages, turns } = this.#needs;
     const { uuid, turn } = this.#open({ kind });
-    const told = briefingText(stages.begin(turn.entry, { isOpening: false }));
+    const told = contextOf(briefingParts(stages.begin(turn.entry, { isOpening: false })));
     if (kind === 'compact') {
       this.#childOnceCommitted()?.compact(uuid);
       return;

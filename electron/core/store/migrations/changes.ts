@@ -41,6 +41,12 @@ CREATE INDEX undos_by_change ON undos (change_id);
 CREATE INDEX undos_by_agent ON undos (agent_id, state);
 CREATE INDEX undos_untold ON undos (agent_id) WHERE state != told_state;
 
+-- What a tick was sent before its prompt.
+CREATE TABLE briefings (
+  entry_id INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE,
+  parts TEXT NOT NULL
+) STRICT;
+
 -- When Tickwork itself wrote to a file, or anywhere in a folder. That wakes no file trigger.
 CREATE TABLE own_writes (
   agent_id INTEGER NOT NULL REFERENCES agents ON DELETE CASCADE,

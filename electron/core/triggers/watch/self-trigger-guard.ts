@@ -24,19 +24,16 @@ export class SelfTriggerGuard {
     for (const change of changes) this.#changes.set(change.path, change);
   }
 
-  /** True when the tick before this one plainly wrote what wakes it. */
-  tickStarted(entryId: number): boolean {
-    const changes = [...this.#changes.values()];
-    this.#changes.clear();
-    const previous = this.#previous;
-    this.#previous = { entryId, wokenBy: changes.map(({ path }) => path) };
-    let score = 0;
-    if (previous !== null && changes.length > 0) {
-      const { events } = listEvents(this.#database, { entryId: previous.entryId, limit: MAX_EVENTS_READ });
-      score = suspicionOf(changes, { events, wokenBy: previous.wokenBy });
-    }
+  /** True when the last tick plainly wrote what wakes the next. */
+  wakesItself(): boolean {
+    return this.#score() === PLAINLY_ITS_OWN;
+  }
+
+  tickStarted(entryId: number): void {
+    const score = this.#score();
     this.#suspicion = score === 0 ? 0 : this.#suspicion + score;
-    return score === PLAINLY_ITS_OWN;
+    this.#previous = { entryId, wokenBy: [...this.#changes.keys()] };
+    this.#changes.clear();
   }
 
   get hold(): Hold | null {
@@ -53,5 +50,12 @@ export class SelfTriggerGuard {
 
   forgive(): void {
     this.#suspicion = 0;
+  }
+
+  #score(): number {
+    if (this.#previous === null || this.#changes.size === 0) return 0;
+    const { entryId, wokenBy } = this.#previous;
+    const { events } = listEvents(this.#database, { entryId, limit: MAX_EVENTS_READ });
+    return suspicionOf([...this.#changes.values()], { events, wokenBy });
   }
 }

@@ -49,8 +49,12 @@ class WatchListener implements TriggerListener {
     return this.#gateWrites.gateStarted();
   }
 
-  tickBegan({ id }: Entry): Briefing {
-    return { wokeItself: this.#ownWrites.tickStarted(id) };
+  tell(): Briefing {
+    return { wokeItself: this.#ownWrites.wakesItself() };
+  }
+
+  tickBegan({ id }: Entry): void {
+    this.#ownWrites.tickStarted(id);
   }
 
   hold(): Hold | null {
