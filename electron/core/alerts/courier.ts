@@ -79,7 +79,7 @@ export class Courier {
       return;
     }
     this.#gatheredAt ??= now + GATHER_MS;
-    const isUrgent = unseen.some(({ kind }) => kind === 'approval');
+    const isUrgent = this.#approvalsOf(unseen).some(({ expired }) => !expired);
     const dueAt = Math.max(this.#gatheredAt, this.#pace.nextAt(isUrgent), this.#needs.awayAt());
     if (dueAt > now) this.#timer = setTimeout(() => this.plan(), Math.min(dueAt - now, MINUTE_MS)).unref();
     else this.#sending = this.#send();

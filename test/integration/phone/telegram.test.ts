@@ -131,7 +131,7 @@ test('a call that ran out rings once however often it is made, and can be allowe
   const first = await bot.shows(/for want of an answer/);
   await agent.tick();
   const [{ id }] = await app.call('approvals.list', {});
-  await until(() => bot.messages[1].buttons[0].callback_data.endsWith(id));
+  await until(() => bot.messages[1].buttons.some(({ text, callback_data: data }) => /retry/.test(text) && data.endsWith(id)));
   await app.core.close();
   expect(bot.messages).toHaveLength(2);
 
@@ -192,9 +192,11 @@ test('it waits as long as Telegram asks, and doctor names a bot that another pro
   const [refused, accepted] = bot.calls.filter(({ method }) => method === 'sendMessage').slice(-2);
   expect(accepted.at - refused.at).toBeGreaterThanOrEqual(3000);
 
+  const channel = async () => (await app.call('alerts.list', {}))[0];
+  await until(async () => (await channel()).state === 'ready');
   const otherProgram = fetch(`${bot.url}/bot${BOT_TOKEN}/getUpdates`, { method: 'POST' });
-  const problem = await until(async () => (await app.call('alerts.list', {}))[0].problem);
+  const problem = await until(async () => (await channel()).problem);
   expect(problem).toMatchObject({ code: 'alerts-shared', remedy: 'Give each machine a bot of its own.' });
   await otherProgram;
-  await until(async () => (await app.call('alerts.list', {}))[0].state === 'ready');
+  await until(async () => (await channel()).state === 'ready');
 });

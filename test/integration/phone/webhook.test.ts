@@ -45,7 +45,7 @@ test('an alert names the agent and its need, and quotes the command only when as
 test('a hold is told by its code, and a muted agent is not told of', async () => {
   const { app, message } = await withWebhook();
   for (const name of ['muted', 'night'])
-    await (await app.start({ name, notifications: name !== 'muted', limits: { usdPerDay: 0 } })).act('wake');
+    await app.start({ name, notifications: name !== 'muted', limits: { usdPerDay: 0 } });
   expect((await message()).text).toMatch(/^night is held\nIs held \([a-z-]+\)$/);
 });
 
@@ -67,7 +67,8 @@ test('nothing goes out while someone is at the window, and a request that they l
 test('a channel that hangs, fails and limits delays no tick, shows in doctor, and gets the alert in the end', async () => {
   const { hook, app, message } = await withWebhook(calling([notify('Disk full')]), 'discord');
   const hanging = Promise.withResolvers<{ status: number }>();
-  hook.faults.push(hanging.promise, hook.limited(2.5));
+  const limiting = Promise.withResolvers<{ status: number }>();
+  hook.faults.push(hanging.promise, limiting.promise);
   const agent = await app.start();
   await agent.tick();
   await until(() => hook.attempts[0]);
@@ -77,9 +78,11 @@ test('a channel that hangs, fails and limits delays no tick, shows in doctor, an
   hanging.resolve({ status: 502 });
   await until(async () => (await app.call('alerts.list', {}))[0].state === 'failing');
   expect((await app.call('app.doctor', {})).problems).toMatchObject([{ cause: expect.stringContaining('webhook') }]);
+  limiting.resolve(hook.limited(2.5));
+  const limitedAt = performance.now();
   expect((await message()).text).toBe('agent\nDisk full');
   expect(hook.attempts.map(({ status }) => status)).toEqual([502, 429, 204]);
-  expect(hook.attempts[2].at - hook.attempts[1].at).toBeGreaterThanOrEqual(2500);
+  expect(hook.attempts[2].at - limitedAt).toBeGreaterThanOrEqual(2500);
   await until(async () => (await app.call('alerts.list', {}))[0].state === 'ready');
 });
 
