@@ -53,6 +53,11 @@ export function troubleOfError(error: unknown): Trouble {
 
 export function problemOf({ kind, detail }: Trouble, channel: Address & Pick<Channel, 'name'>): Problem {
   const [what, remedy] = WORDS[kind];
+  const hint = channel.kind === 'telegram' && kind === 'refused' ? 'If you have blocked the bot, unblock it. ' : '';
   const said = oneLine(withoutSecrets(detail, channel), MAX_DETAIL_LENGTH);
-  return { code: `alerts-${kind}`, cause: `The alert channel ${channel.name} ${what} (${said}).`, remedy };
+  return {
+    code: `alerts-${kind}`,
+    cause: `The alert channel ${channel.name} ${what} (${said}).`,
+    remedy: hint + remedy,
+  };
 }

@@ -131,7 +131,9 @@ test('a call that ran out rings once however often it is made, and can be allowe
   const first = await bot.shows(/for want of an answer/);
   await agent.tick();
   const [{ id }] = await app.call('approvals.list', {});
-  await until(() => bot.messages[1].buttons.some(({ text, callback_data: data }) => /retry/.test(text) && data.endsWith(id)));
+  await until(() =>
+    bot.messages[1].buttons.some(({ text, callback_data: data }) => /retry/.test(text) && data.endsWith(id)),
+  );
   await app.core.close();
   expect(bot.messages).toHaveLength(2);
 

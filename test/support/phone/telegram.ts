@@ -66,10 +66,11 @@ export async function telegramStandIn() {
       endPoll?.(refusal(409, 'Conflict: terminated by other getUpdates request'));
       updates = updates.filter(({ update_id: id }) => id >= offset);
       if (updates.length > 0 || timeout === 0) return result(updates);
-      const { promise, resolve } = Promise.withResolvers<Answer | undefined>();
-      endPoll = resolve;
-      setTimeout(resolve, timeout * 1000).unref();
-      return (await promise) ?? result(updates);
+      const conflict = await new Promise<Answer | undefined>((resolve) => {
+        endPoll = resolve;
+        setTimeout(resolve, timeout * 1000).unref();
+      });
+      return conflict ?? result(updates);
     },
   };
 
