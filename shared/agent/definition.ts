@@ -184,7 +184,10 @@ export const definitionSchema = z.strictObject({
       placeholder: 'Never',
       hint: 'Ends an idle process, to free its memory. The conversation stays.',
     }),
-  notifications: z.boolean().default(true).describe('Tell the desktop of its approvals, holds and notify calls.'),
+  notifications: z
+    .boolean()
+    .default(true)
+    .describe('Tell the desktop and your phone of its approvals, holds and news.'),
   envFile: filledTextSchema
     .nullable()
     .default(null)
