@@ -1,3 +1,4 @@
+import { extname } from 'node:path';
 import type { Gate } from '../../../shared/agent/gate.ts';
 import type { GateTest } from '../../../shared/api/triggers.ts';
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from '../../../shared/duration.ts';
@@ -23,7 +24,7 @@ export interface ProgressNeeds {
   store: AgentStore;
   files: Pick<Files, 'around' | 'counts' | 'state' | 'between' | 'without'>;
   goal: Pick<GoalStage, 'unmet' | 'tryNow'>;
-  runs: Pick<Runs, 'stateOf' | 'written'>;
+  runs: Pick<Runs, 'written'>;
   gate: () => Gate | null;
   tryGate: (gate: Gate, signal: AbortSignal) => Promise<Finding>;
   limit: () => number | null;
@@ -140,7 +141,10 @@ export class ProgressStage implements TickStage {
     const news = [...deeds, around?.before, left, work.gate, work.goal].flatMap((each) => each ?? []);
     const seen = [...new Set([...past.seen.filter((each) => !news.includes(each)), ...news])].slice(-MAX_SEEN);
     const isHeld = ticks >= (this.#needs.limit() ?? Infinity);
-    const held = isHeld ? { ...work, state, since: Date.now(), cause: this.#evidence(ticks, costUsd) } : null;
+    const reportKinds = [...new Set([...this.#needs.runs.written()].map(kindOf))].slice(0, MAX_SEEN);
+    const held = isHeld
+      ? { ...work, state, reportKinds, since: Date.now(), cause: this.#evidence(ticks, costUsd) }
+      : null;
     this.#probeAt = Date.now() + SHORTEST_WAIT_MS;
     this.#kept.set({ seen, ticks, costUsd, held });
   }
@@ -156,14 +160,10 @@ export class ProgressStage implements TickStage {
   }
 
   async #hasMovedOn(held: NonNullable<Standstill['held']>, signal: AbortSignal): Promise<boolean> {
-    const { files, goal, tryGate, runs } = this.#needs;
+    const { files, goal, tryGate } = this.#needs;
     const gate = this.#needs.gate();
     let state = await files.state();
-    if (state !== null && held.state !== null && state !== held.state) {
-      const reports = runs.written();
-      const changed = await files.between(held.state, state);
-      if (changed?.every(({ path }) => reports.has(path)) !== true) return true;
-    }
+    if (await this.#differ(held.state, state, held.reportKinds)) return true;
     if (gate !== null && held.gate !== null) {
       const { verdict, output } = await tryGate(gate, signal);
       if (verdict === 'quiet' || (verdict === 'work' && this.#printOfWork(output) !== held.gate)) return true;
@@ -173,11 +173,21 @@ export class ProgressStage implements TickStage {
     if (held.goal !== null) {
       await goal.tryNow(signal);
       if (goal.unmet === null || printOfTestRun(goal.unmet.output) !== held.goal) return true;
-      state = runs.stateOf(goal.unmet.command);
+      const after = await files.state();
+      if (await this.#differ(state, after, held.reportKinds)) return true;
+      state = after;
     }
     const standstill = this.#kept.value;
     if (standstill?.held && state !== held.state) this.#kept.set({ ...standstill, held: { ...held, state } });
     return false;
+  }
+
+  /** A file that came during a run may be a person's, unless the commands wrote its like before the hold too. */
+  async #differ(from: string | null, to: string | null, reportKinds: string[]): Promise<boolean> {
+    if (from === null || to === null || from === to) return false;
+    const written = this.#needs.runs.written();
+    const changed = await this.#needs.files.between(from, to);
+    return changed?.every(({ path }) => written.has(path) && reportKinds.includes(kindOf(path))) !== true;
   }
 
   #printOfWork(output: string): string {
@@ -193,4 +203,9 @@ export class ProgressStage implements TickStage {
     const spent = `${counted(ticks, 'tick')} in a row (about ${formatUsd(costUsd)})`;
     return `${spent} left the files in a state already seen, and did nothing elsewhere. ${work}${said && `: “${said}”`}.`;
   }
+}
+
+/** Its top folder and its extension, which stay the same where each report has a new name. */
+function kindOf(path: string): string {
+  return `${path.slice(0, path.indexOf('/') + 1)}*${extname(path)}`;
 }

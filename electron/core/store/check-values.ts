@@ -22,7 +22,14 @@ export interface Standstill {
   ticks: number;
   costUsd: number;
   /** With the digests of what must change to end the hold. */
-  held: { cause: string; since: number; state: string | null; gate: string | null; goal: string | null } | null;
+  held: {
+    cause: string;
+    since: number;
+    state: string | null;
+    reportKinds: string[];
+    gate: string | null;
+    goal: string | null;
+  } | null;
 }
 
 export interface CheckValues {

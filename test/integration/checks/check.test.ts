@@ -87,14 +87,17 @@ posixTest('a flaky failure costs no work, an undone tick can be redone, and a ho
 });
 
 posixTest('a check that cannot run is no pass, undoes nothing, and needs the user until it runs', async () => {
-  const { box, agent, notices } = await checked({ check: { ...CHECK, timeout: '3s', onBreak: 'undo' }, sandbox: true });
-  for (const [script, ending] of [
+  const { box, app, agent, notices } = await checked({ sandbox: true });
+  for (const [script, ending, timeout = '1m'] of [
+    ['sleep 60', 'did not finish in 1', '1s'],
     ['no-such-program', 'was not found'],
-    ['sleep 60', 'did not finish in 3'],
     ['touch ~/outside', 'was stopped by the sandbox'],
   ]) {
     box.write('check.sh', `test ! -e trap || ${script}`);
     rmSync(join(box.folder, 'trap'), { force: true });
+    await agent.update({ check: { ...CHECK, timeout, onBreak: 'undo' } });
+    // This serves as the run before the tick, which on a busy machine could meet the short time-out too.
+    await until(async () => (await app.session.call('check.test', { ...CHECK, where: agent.id })).ok);
     const tick = await tickWith(agent, 'touch trap');
     expect(tick).toMatchObject({
       outcome: 'worked',
@@ -105,7 +108,8 @@ posixTest('a check that cannot run is no pass, undoes nothing, and needs the use
     expect(needsUser(await agent.status())).toBe(true);
   }
   expect(existsSync(join(box.home, 'outside'))).toBe(false);
-  expect(notices()).toEqual([expect.stringContaining('was not found')]);
+  // Once, and once more after its time-out was edited.
+  expect(notices()).toEqual([expect.stringContaining('did not finish'), expect.stringContaining('was not found')]);
   await tickWith(agent, 'rm trap');
   expect(needsUser(await agent.status())).toBe(false);
 });

@@ -1,3 +1,5 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { posixTest } from '../../support/posix-test.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -23,7 +25,8 @@ posixTest('a tick that repeats itself is told once at half of the limit, and end
 
 posixTest('ticks that go round in circles are held with the evidence, until the files change', async () => {
   const box = await sandbox(calling([bash('if test -e a; then rm a; else touch a; fi')]));
-  const command = 'echo run >> runs.txt; echo "1 failed in $(wc -l < runs.txt)ms"; test -e fixed';
+  const pause = 'while test -e ../wait; do touch ../waiting; sleep 0.05; done';
+  const command = `echo run >> runs.txt; ${pause}; echo "1 failed in $(wc -l < runs.txt)ms"; test -e fixed`;
   box.write('.gitignore', 'runs.txt');
   const app = await supervisor(box);
   const agent = await app.start({ triggers: OFTEN, until: { command }, limits: { ticksWithoutProgress: 2 } });
@@ -41,7 +44,11 @@ posixTest('ticks that go round in circles are held with the evidence, until the 
   await until(() => runs() > before + 'run\n'.length);
   expect([(await again.status()).state, await atModel(again)]).toEqual(['held', 3]);
 
+  // While the command runs, when it could be taken for one of its reports.
+  box.write('../wait', '');
+  await until(() => existsSync(join(box.folder, '../waiting')));
   box.write('hint.md', 'Try harder');
+  rmSync(join(box.folder, '../wait'));
   await until(async () => (await atModel(again)) > 3);
   await again.hold('no-progress');
   box.write('fixed', '');
