@@ -45,6 +45,7 @@ test('a check is offered and tested, and its results show until the agent is don
     await check.fill('cat Makefile');
     await dialog.getByRole('button', { name: 'Test', exact: true }).first().click();
     await expect(dialog.getByRole('status', { name: 'Test result' })).toContainText(/Passed.*test:/);
+    await expect(dialog.getByRole('status', { name: 'Test result' })).toBeInViewport({ ratio: 0.9 });
     await button('Create').click();
     await expect(dialog).toBeHidden();
     const { definition } = await call('agents.get', { agentId: (await call('agents.find', { name: 'agent' })).id });

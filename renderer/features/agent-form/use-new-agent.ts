@@ -72,6 +72,8 @@ export function useNewAgent(): NewAgent {
   const filled = fillTemplate(TEMPLATES[templateId], answers);
   const base = filled.ok ? filled.value : sampleOf(TEMPLATES[templateId]);
   const reachesPackages = choices.reachesPackages ?? listsPackageHost(base);
+  const change = reachesPackages ? withOpening : withoutOpening;
+  const sandbox = change(base.sandbox, { list: 'hosts', values: PACKAGE_HOSTS });
   const edits = {
     folder: '',
     name: typed.folder?.split(/[\\/]/).findLast(Boolean) ?? '',
@@ -99,8 +101,6 @@ export function useNewAgent(): NewAgent {
 
   async function create(thenStart: boolean): Promise<void> {
     setProblem(filled.ok ? null : filled.problem);
-    const change = reachesPackages ? withOpening : withoutOpening;
-    const sandbox = change(base.sandbox, { list: 'hosts', values: PACKAGE_HOSTS });
     const reading = readEdits({ ...base, sandbox, tools: rulesOf(choices.scope, base.tools) }, edits);
     if ('errors' in reading) {
       setErrors(reading.errors);
@@ -112,7 +112,10 @@ export function useNewAgent(): NewAgent {
   }
 
   const startOver = Object.keys(typed).length > 0 ? forgetTyped : null;
-  const placed = readEdits(base, { folder: edits.folder, name: '-', env: typed.env, envFile: typed.envFile });
+  const placed = readEdits(
+    { ...base, sandbox },
+    { folder: edits.folder, name: '-', env: typed.env, envFile: typed.envFile },
+  );
   const place = facts && 'definition' in placed ? placeOf(placed.definition) : null;
   return {
     ...choices,

@@ -10,6 +10,7 @@ import { Button } from '../../ui/button.tsx';
 import { SelectField, TextField } from '../../ui/field.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { Output } from '../../ui/output.tsx';
+import { scrollIntoView } from '../../ui/scroll-into-view.ts';
 import { bind, type Form } from '../agent-form/agent-fields.tsx';
 import { type Binding, TWO_COLUMNS } from '../forms/schema-fields.tsx';
 import { CHECK_TONES } from './check-badge.tsx';
@@ -110,7 +111,12 @@ function TestResult({ result }: { result: Result<CommandRun> }): ReactElement {
   if (!result.ok) return <ProblemNotice problem={result.problem} />;
   const run = result.value;
   return (
-    <div role="status" aria-label="Test result" className="space-y-1.5 rounded-md bg-hover/50 px-3 py-2">
+    <div
+      ref={scrollIntoView}
+      role="status"
+      aria-label="Test result"
+      className="space-y-1.5 rounded-md bg-hover/50 px-3 py-2"
+    >
       <p className="flex items-baseline gap-2">
         <Badge tone={CHECK_TONES[run.result]}>
           {CHECK_WORDS[run.result].replace(/^./, (first) => first.toUpperCase())}
