@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { ChangeScope } from '../../../shared/api/changes.ts';
-import { namedTurns } from '../../../shared/change-words.ts';
+import { listedBriefly, namedTurns, whyNotCovered } from '../../../shared/change-words.ts';
 import { withAgent } from '../connection.ts';
 import { must, parseCount, parseSince, wrongUsage } from '../failure.ts';
 import { print, printError, printJson, printPatch } from '../terminal.ts';
@@ -37,7 +37,7 @@ export function addDiffCommands(program: Command): void {
 async function diff(name: string, tick: number | undefined, options: DiffOptions): Promise<void> {
   const scope = scopeOf(tick, options);
   // A tick that a kill cut off gets its diff only now, which is a write. Printing comes after, since a pager can hold it up.
-  const { files, patch } = await withAgent('edit', name, async (api, { id: agentId }) => ({
+  const { files, notCovered, patch } = await withAgent('edit', name, async (api, { id: agentId }) => ({
     ...must(await api.call('changes.list', { agentId, scope })),
     patch: options.json ? null : must(await api.call('changes.patch', { agentId, scope })),
   }));
@@ -50,11 +50,12 @@ async function diff(name: string, tick: number | undefined, options: DiffOptions
       ...(oldPath !== null && { oldPath }),
     }));
     printJson(list, 2);
-  } else if (files.length === 0) {
-    printError('No file was changed.');
-  } else {
-    printPatch(Buffer.from(patch.base64, 'base64'));
+    return;
   }
+  const missing = listedBriefly(notCovered.map((item) => `${item.path} (${whyNotCovered(item)})`));
+  if (files.length > 0) printPatch(Buffer.from(patch.base64, 'base64'));
+  if (missing !== '') printError(`Changed, and not covered by an undo: ${missing}`);
+  else if (files.length === 0) printError('No file was changed.');
 }
 
 function scopeOf(entryId: number | undefined, { since, unreviewed }: DiffOptions): ChangeScope {

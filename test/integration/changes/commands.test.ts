@@ -135,6 +135,7 @@ test('an undo takes no file that may be the only copy of what the tick moved or 
   await app.core.close();
   const tickwork = commandLine(box);
 
+  expect((await tickwork.run('diff', 'agent')).stderr).toContain('data/ (deleted, and ignored by git)');
   expect((await tickwork.run('undo', 'agent')).stderr).toMatch(/^1 conflict:\n {2}report was moved in/);
   expect(await tickwork.ok('undo', 'agent', '--force')).toMatch(/^no copy +big.csv +\(deleted, and too large\)$/m);
   expect(Object.keys(contentsOf(box.folder))).toEqual(['.gitignore', 'backup.tgz', 'big.json', 'inbox/', 'report']);
