@@ -1,4 +1,4 @@
-import { type ChangingTurn, NOT_COVERED_REASONS, type NotCovered } from './api/changes.ts';
+import { ANY_HOST, type ChangingTurn, NOT_COVERED_REASONS, type NotCovered, type UndoReport } from './api/changes.ts';
 import { counted, oneLine } from './format.ts';
 import { turnName } from './timeline/turn-name.ts';
 
@@ -15,6 +15,18 @@ export function namedTurns([first, ...later]: ChangingTurn[]): string {
 
 export function whyNotCovered({ reason, isGone }: NotCovered): string {
   return isGone ? `deleted, and ${NOT_COVERED_REASONS[reason]}` : NOT_COVERED_REASONS[reason];
+}
+
+/** A line for each thing that an undo cannot take back. */
+export function describeReach({ mcpCalls, hosts, openHosts }: UndoReport['beyondReach']): string[] {
+  const unseen = openHosts.includes(ANY_HOST)
+    ? 'Whatever commands with no sandbox did outside the folder, or sent to any host'
+    : `Whatever its commands may have sent to ${listedBriefly(openHosts)}`;
+  return [
+    ...mcpCalls.map(({ server, name, count }) => `${counted(count, 'call')} of ${name}, on ${server}`),
+    ...hosts.map((host) => `Whatever was sent to ${host}`),
+    ...(openHosts.length > 0 ? [unseen] : []),
+  ];
 }
 
 export function listedBriefly(items: string[], limit = 10): string {

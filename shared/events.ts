@@ -59,7 +59,7 @@ export type EventBody =
   | CheckEvent
   | { type: 'stderr'; text: string }
   /** Tickwork's own remark, such as a line that was too long to read, or what the sandbox stopped in a call. */
-  | { type: 'notice'; text: string; stop?: SandboxStop & { callId: string | null } }
+  | { type: 'notice'; text: string; allowedHost?: string; stop?: SandboxStop & { callId: string | null } }
   | { type: 'unknown'; name: string; raw: string };
 
 export type EventOf<Type extends EventBody['type']> = Extract<EventBody, { type: Type }>;

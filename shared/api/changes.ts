@@ -85,6 +85,9 @@ export interface UndoConflict {
   canForce: boolean;
 }
 
+/** For commands that may have run outside the sandbox. */
+export const ANY_HOST = '*';
+
 export interface UndoReport {
   /** False for a preview, and where there are conflicts. Then nothing has changed. */
   isDone: boolean;
@@ -97,7 +100,13 @@ export interface UndoReport {
   /** In a worktree: the branch on which a new commit brings it into agreement with the files. */
   branch: string | null;
   /** What no undo takes back. */
-  beyondReach: { mcpCalls: { server: string; name: string; count: number }[]; hosts: string[] };
+  beyondReach: {
+    mcpCalls: { server: string; name: string; count: number }[];
+    /** Named by a call, or allowed by a person meanwhile. */
+    hosts: string[];
+    /** Others that its commands were free to reach, or `ANY_HOST`. */
+    openHosts: string[];
+  };
 }
 
 const scope = z.discriminatedUnion('kind', [

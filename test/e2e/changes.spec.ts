@@ -5,6 +5,7 @@ import { shopAgent } from '../../electron/demo/demo-agents.ts';
 import { demoReply } from '../../electron/demo/demo-script.ts';
 import { SHOP_FILES } from '../../electron/demo/shop.ts';
 import { inRoot } from '../../scripts/lib/paths.js';
+import { commitAll, git } from '../support/git.ts';
 import { bash, calling } from '../support/scripts.ts';
 import { seriousFindings } from './axe.ts';
 import { test } from './window.ts';
@@ -140,4 +141,52 @@ test('a diff of 10,000 lines and 2,000 files keeps the page small, and shows an 
   await diff.getByRole('listbox').press('End');
   await expect(diff.getByRole('figure')).toContainText(/Added\d+ × \d+/);
   expect(await diff.getByRole('option').count()).toBeLessThan(60);
+});
+
+test('Undo back to here and Undo all say what they do and cannot do, and keep your edits', async ({ box, open }) => {
+  const read = (name) => readFileSync(path.join(box.folder, name), 'utf8');
+  const has = (name) => existsSync(path.join(box.folder, name));
+  writeFiles(box.folder, { 'notes.md': 'top\n\n\n\n\nend\n', '.gitignore': 'data\n', 'data/db': 'only copy' });
+  box.addInbox();
+  git(box.folder, 'init');
+  commitAll(box.folder);
+  const { page, button, addAgent, act, tab, timeline } = await open();
+  await addAgent({ name: 'tidy', tools: { default: 'allow' }, sandbox: { hosts: ['localhost:1'] } });
+  const ticks = [
+    [bash('touch first')],
+    [bash("perl -pi -e 's/top/agent/' notes.md; git -c user.name=A -c user.email=a@localhost commit -qam 'Bad idea'")],
+    [{ name: 'mcp__inbox__list_dms', input: {} }, bash('touch third; rm -r data')],
+  ];
+  for (const [index, calls] of ticks.entries()) {
+    box.model.script = calling(calls);
+    await act('Wake');
+    await expect(button(`Undo tick ${index + 1}…`)).toBeVisible();
+  }
+  writeFiles(box.folder, { 'notes.md': 'agent\n\n\n\n\nmine\n' });
+  const preview = page.getByRole('dialog');
+
+  await timeline.getByRole('button', { name: /tick 2$/ }).click();
+  await page.getByRole('menuitem', { name: 'Undo back to here…' }).click();
+  await expect(preview).toHaveAccessibleName('Undo tick 2 and the one after it?');
+  await expect(preview.getByRole('listitem')).toHaveText([
+    /notes.md.*Restore, and keep later edits/,
+    /third.*Delete/,
+    /Bad idea/,
+    'data/ deleted, and ignored by git',
+    '1 call of list_dms, on inbox',
+    'Whatever its commands may have sent to localhost:1',
+  ]);
+  await expect(preview).toContainText('Your history stays as it is.');
+  await button('Undo').click();
+  await expect(button('Redo tick 2')).toBeVisible();
+  expect([has('first'), read('notes.md'), has('third')]).toEqual([true, 'top\n\n\n\n\nmine\n', false]);
+
+  await button('Redo tick 2').click();
+  await expect(button('Undo tick 3…')).toBeVisible();
+  await tab('Changes');
+  await button('Undo all…').click();
+  await expect(preview).toHaveAccessibleName('Undo tick 1 and the 2 after it?');
+  await button('Undo').click();
+  await expect(page.getByText('Nothing to review')).toBeVisible();
+  expect([has('first'), read('notes.md'), has('third')]).toEqual([false, 'top\n\n\n\n\nmine\n', false]);
 });

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { UndoReport } from '../../../shared/api/changes.ts';
-import { listedBriefly, namedTurns, whyNotCovered } from '../../../shared/change-words.ts';
+import { describeReach, listedBriefly, namedTurns, whyNotCovered } from '../../../shared/change-words.ts';
 import { counted } from '../../../shared/format.ts';
 import { withAgent } from '../connection.ts';
 import { CommandFailure, must, parseCount } from '../failure.ts';
@@ -111,9 +111,6 @@ function printReport({ files, notCovered, commits, branch, beyondReach }: UndoRe
     print(`It made ${counted(commits.length, 'commit')}, and the history is not rewritten: ${subjects}`, 'warning');
   }
   if (branch !== null) print(`A new commit on ${branch} keeps it in agreement with the files.`);
-  const calls = beyondReach.mcpCalls.map(
-    ({ server, name, count }) => `${name} of ${server} (${counted(count, 'call')})`,
-  );
-  const beyond = [...calls, ...beyondReach.hosts.map((host) => `requests to ${host}`)];
-  if (beyond.length > 0) print(`An undo cannot take back: ${beyond.join(', ')}`, 'warning');
+  const beyond = describeReach(beyondReach).map((line) => `\n  ${line}`);
+  if (beyond.length > 0) print(`An undo cannot take back:${beyond.join('')}`, 'warning');
 }

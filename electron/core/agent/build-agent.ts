@@ -178,6 +178,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     workplace,
     takesSnapshots: () => definition().snapshots,
     hasBackgroundTasks: () => turns.backgroundTasks > 0,
+    sandbox: () => definition().sandbox,
     readSecrets: () => serverFile.problems(),
     onChange,
   });
@@ -190,6 +191,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       if (turn === null && turns.own === null) afterTurn();
       changes.backgroundTurn(turn);
     },
+    isPrivate: (path) => changes.isPrivate(path),
     onEvent: endedCalls((turn, call) => {
       if (turn === turns.own?.turn) stages.called(call);
     }),

@@ -1,9 +1,11 @@
 import { describeProblem } from '../../../shared/problem.ts';
+import type { SandboxSetting } from '../../../shared/sandbox/rules.ts';
 import type { GitSurroundings } from '../git/git.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Spawner } from '../process/spawner.ts';
 import type { AgentStore } from '../store/agent-store.ts';
 import { selectEntries } from '../store/entries.ts';
+import { hostsOpenTo } from './calls.ts';
 import { Changes } from './changes.ts';
 import { Diffs } from './diff/diffs.ts';
 import { Review } from './review.ts';
@@ -25,6 +27,7 @@ export interface ChangesNeeds {
   workplace: { cwd: string; worktree: { path: string; branch: string } | null };
   takesSnapshots: () => boolean;
   hasBackgroundTasks: () => boolean;
+  sandbox: () => SandboxSetting;
   /** Hands the journal the secrets of the agent's environment and servers. */
   readSecrets: () => Promise<unknown>;
   /** The number of unreviewed turns may have changed. */
@@ -51,7 +54,8 @@ export function buildChanges(needs: ChangesNeeds): Changes {
     announce([entryId]);
     if (records++ % RECORDS_PER_TIDY === 0) void tidyStore();
   };
-  const stretches = new Stretches({ store, snapshots, journal, cwd, gitSurroundings, onRecorded });
+  const openHosts = (): string[] => hostsOpenTo(needs.sandbox());
+  const stretches = new Stretches({ store, snapshots, journal, cwd, gitSurroundings, openHosts, onRecorded });
   const inLine = (work: () => Promise<void>): Promise<void> =>
     snapshots.inLine(async () => {
       const done = await attempt(work);

@@ -1,7 +1,8 @@
 import { relative, resolve, sep } from 'node:path';
-import type { UndoReport } from '../../../shared/api/changes.ts';
+import { ANY_HOST, type UndoReport } from '../../../shared/api/changes.ts';
 import type { EventOf, TimelineEvent } from '../../../shared/events.ts';
 import { OWN_SERVER } from '../../../shared/mcp/tool-name.ts';
+import { rulesOf, type SandboxSetting } from '../../../shared/sandbox/rules.ts';
 import { findBuiltIn } from '../../../shared/scope/built-in-catalogue.ts';
 import { isInside, realPath } from '../files/real-path.ts';
 import { type Path, pathOf } from './paths.ts';
@@ -36,11 +37,24 @@ export function plainlyWritten(calls: Call[], folder: string): Set<Path> {
   return new Set(inside.filter((path) => path !== '').map((path) => pathOf(path.replaceAll(sep, '/'))));
 }
 
-export function beyondReach(calls: Call[]): UndoReport['beyondReach'] {
-  const addresses = calls.flatMap(({ input }) => [input.url, input.command].filter((text) => typeof text === 'string'));
-  const hosts = addresses.flatMap((text) => [...text.matchAll(URL_HOST)].map(([, host = '']) => host.toLowerCase()));
+/** `openHosts` are those that a command reaches with no question, and so with no trace. */
+export function beyondReach(events: TimelineEvent[], openHosts: string[]): UndoReport['beyondReach'] {
+  const calls = callsIn(events);
+  const notices = events.filter((event) => event.type === 'notice');
+  const stopped = new Set(notices.flatMap(({ stop }) => (stop?.remedy?.list === 'hosts' ? stop.remedy.values : [])));
+  const hosts = [
+    ...calls.flatMap(({ input }) => hostsIn(input.url)),
+    ...calls.flatMap(({ input }) => hostsIn(input.command)).filter((host) => !stopped.has(host)),
+    ...notices.flatMap(({ allowedHost }) => allowedHost ?? []),
+  ];
   const mcpCalls = calls.flatMap(({ mcp }) => (mcp && mcp.server !== OWN_SERVER ? { ...mcp, count: 1 } : []));
-  return joinReach([{ mcpCalls, hosts }]);
+  const ranCommands = calls.some(({ tool }) => findBuiltIn(tool)?.effect === 'runs-commands');
+  return joinReach([{ mcpCalls, hosts, openHosts: ranCommands ? openHosts : [] }]);
+}
+
+export function hostsOpenTo(sandbox: SandboxSetting): string[] {
+  const rules = rulesOf(sandbox);
+  return rules === null || rules.outside.length > 0 ? [ANY_HOST] : rules.hosts;
 }
 
 export function joinReach(parts: UndoReport['beyondReach'][]): UndoReport['beyondReach'] {
@@ -49,7 +63,16 @@ export function joinReach(parts: UndoReport['beyondReach'][]): UndoReport['beyon
     const key = JSON.stringify([call.server, call.name]);
     byTool.set(key, { ...call, count: call.count + (byTool.get(key)?.count ?? 0) });
   }
-  return { mcpCalls: [...byTool.values()], hosts: [...new Set(parts.flatMap(({ hosts }) => hosts))] };
+  const all = (key: 'hosts' | 'openHosts'): Set<string> => new Set(parts.flatMap((part) => part[key]));
+  return {
+    mcpCalls: [...byTool.values()],
+    hosts: [...all('hosts')],
+    openHosts: [...all('openHosts').difference(all('hosts'))],
+  };
+}
+
+function hostsIn(text: unknown): string[] {
+  return typeof text === 'string' ? [...text.matchAll(URL_HOST)].map(([, host = '']) => host.toLowerCase()) : [];
 }
 
 function writtenByCommand(line: string, folder: string): string[] {

@@ -25,7 +25,7 @@ import type { Undoer } from './undo/undoer.ts';
 interface Needs {
   store: AgentStore;
   snapshots: SnapshotStore;
-  stretches: Pick<Stretches, 'latest' | 'recover'>;
+  stretches: Pick<Stretches, 'latest' | 'recover' | 'isPrivate'>;
   follower: TurnFollower;
   undoer: Undoer;
   runner: Pick<UndoRunner, 'finishCutOff'>;
@@ -106,6 +106,10 @@ export class Changes implements TickStage {
   async onceReady(tool: string, answer: CallAnswer): Promise<CallAnswer> {
     if (answer.allow && findBuiltIn(tool)?.effect !== 'reads') await this.#needs.follower.ready();
     return answer;
+  }
+
+  isPrivate(path: string): boolean {
+    return this.#needs.stretches.isPrivate(path);
   }
 
   previewUndo(request: UndoRequest): Promise<Result<UndoReport>> {

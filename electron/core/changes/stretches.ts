@@ -1,8 +1,10 @@
+import { relative, resolve, sep } from 'node:path';
 import type { NotCovered } from '../../../shared/api/changes.ts';
 import { listedBriefly, whyNotCovered } from '../../../shared/change-words.ts';
 import { MINUTE_MS } from '../../../shared/duration.ts';
 import { counted } from '../../../shared/format.ts';
 import { describeProblem, type Problem } from '../../../shared/problem.ts';
+import { isEnvFile } from '../files/private-file.ts';
 import { realPath } from '../files/real-path.ts';
 import type { GitSurroundings } from '../git/git.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -14,7 +16,7 @@ import { beyondReach, callsIn, plainlyWritten } from './calls.ts';
 import { listNewCommits, readHead } from './commits.ts';
 import { compare, type Guard, type Move, pathsOf } from './diff/difference.ts';
 import { forgetStretch, type OpenStretch, readCutOffAt, readStretch, saveStretch, startPulse } from './open-stretch.ts';
-import { isAtOrUnder, shownPath } from './paths.ts';
+import { isAtOrUnder, type Path, pathOf, shownPath } from './paths.ts';
 import type { RecordBody } from './records.ts';
 import { Disk } from './snapshots/disk.ts';
 import type { SnapshotStore } from './snapshots/snapshot-store.ts';
@@ -26,6 +28,7 @@ interface Needs {
   journal: Pick<Journal, 'append' | 'note' | 'shown'>;
   cwd: () => string;
   gitSurroundings: () => Promise<GitSurroundings>;
+  openHosts: () => string[];
   onRecorded: (entryId: number) => void;
 }
 
@@ -48,6 +51,7 @@ export class Stretches {
   readonly #needs: Needs;
   #refusal: { folder: string; problem: Problem; until: number } | null = null;
   #hasToldOfNoGit = false;
+  #ignored: { folder: string; paths: Set<Path> } | null = null;
   #stopPulse: (() => void) | null = null;
 
   constructor(needs: Needs) {
@@ -65,6 +69,7 @@ export class Stretches {
       const camera = await snapshots.cameraFor(folder);
       const [head, before] = await Promise.all([readHead(folder, await gitSurroundings()), camera.takeOpening()]);
       this.open = { entryId, folder, head, before, openedAt: camera.openedAt };
+      this.#ignored = { folder, paths: before.ignored };
       saveStretch(snapshots.git.path, this.open);
       this.#stopPulse = startPulse(snapshots.git.path);
     });
@@ -72,6 +77,15 @@ export class Stretches {
     const { problem } = begun;
     if (problem.code === 'folder-too-large') this.#refusal = { folder, problem, until: Date.now() + TOO_LARGE_FOR_MS };
     this.#showFailure(entryId, problem);
+  }
+
+  /** As far as the latest snapshot before a turn knows. It alone may be called at any time. */
+  isPrivate(file: string): boolean {
+    const path = realPath(resolve(this.#needs.cwd(), file));
+    const { folder = '', paths } = this.#ignored ?? {};
+    return (
+      isEnvFile(file) || isEnvFile(path) || paths?.has(pathOf(relative(folder, path).replaceAll(sep, '/'))) === true
+    );
   }
 
   /** What background commands have written so far belongs to this turn. */
@@ -116,8 +130,8 @@ export class Stretches {
     const difference = await compare(snapshots.git, before, after);
 
     writes.flush();
-    const calls = callsIn(listEvents(database, { entryId, limit: MAX_EVENTS_READ }).events);
-    const written = plainlyWritten(calls, folder);
+    const { events } = listEvents(database, { entryId, limit: MAX_EVENTS_READ });
+    const written = plainlyWritten(callsIn(events), folder);
     const late = cutOffAt === null ? [] : changedAfter(cutOffAt, folder, difference.files);
     const files = difference.files.map((file) => ({
       ...file,
@@ -131,7 +145,7 @@ export class Stretches {
       folder,
       head,
       commits,
-      beyondReach: beyondReach(calls),
+      beyondReach: beyondReach(events, this.#needs.openHosts()),
     };
     const sum = (key: 'added' | 'removed'): number => files.reduce((total, file) => total + file[key], 0);
     const counts = { files: files.length, added: sum('added'), removed: sum('removed'), commits: commits.length };

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Approval, Question } from '../../../shared/approval.ts';
 import { oneLine } from '../../../shared/format.ts';
 import { hunksBetween } from '../files/hunks.ts';
+import { isEnvFile, maskHunks } from '../files/private-file.ts';
 import { readTextFile } from '../files/read-text-file.ts';
 import { textField, type ToolCall } from './call.ts';
 import { programsOf } from './shell-disguises.ts';
@@ -32,8 +33,13 @@ export function programsIn({ tool, input }: ToolCall): Approval['programs'] {
   return shown.length > 1 ? shown : undefined;
 }
 
-/** What the call would make of its file. */
-export function editOf({ tool, input }: ToolCall): Approval['edit'] {
+/** What the call would make of its file. Of a `.env` only the new lines show, since a person answers for those. */
+export function editOf(call: ToolCall): Approval['edit'] {
+  const edit = plainEditOf(call);
+  return edit && isEnvFile(edit.path) ? { ...edit, hunks: maskHunks(edit.hunks, ' -') } : edit;
+}
+
+function plainEditOf({ tool, input }: ToolCall): Approval['edit'] {
   if (tool !== 'Edit' && tool !== 'Write') return undefined;
   const path = textField(input, 'file_path');
   const file = readTextFile(path);

@@ -51,6 +51,7 @@ export class HostVetter {
       record({
         type: 'notice',
         text: `You allowed commands to reach ${host}${answer.always ? ' from now on' : ' in this tick'}.`,
+        allowedHost: host,
       });
       if (!answer.always) onAllowedOnce(host);
     }

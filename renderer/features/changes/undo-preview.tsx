@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import type { UndoConflict, UndoFile, UndoReport } from '../../../shared/api/changes.ts';
+import { describeReach } from '../../../shared/change-words.ts';
 import { counted } from '../../../shared/format.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { FilePath } from '../diff/file-name.tsx';
@@ -17,10 +18,6 @@ export function UndoPreview({ report }: { report: UndoReport }): ReactElement {
   const { conflicts, commits, branch, notCovered, beyondReach } = report;
   // Those that need a look come first, since a long list is cut short.
   const files = report.files.toSorted((a, b) => Number(a.isPlainlyWritten) - Number(b.isPlainlyWritten));
-  const reached = [
-    ...beyondReach.mcpCalls.map(({ server, name, count }) => `${counted(count, 'call')} of ${name}, on ${server}`),
-    ...beyondReach.hosts.map((host) => `Whatever was sent to ${host}`),
-  ];
   return (
     <div className="space-y-4">
       {conflicts.length > 0 && <Conflicts conflicts={conflicts} />}
@@ -54,7 +51,7 @@ export function UndoPreview({ report }: { report: UndoReport }): ReactElement {
         }
       />
       <NotCoveredList notCovered={notCovered} />
-      <ShortList title="An undo cannot take back" noun="item" items={reached}>
+      <ShortList title="An undo cannot take back" noun="item" items={describeReach(beyondReach)}>
         {(text) => <span className="min-w-0 wrap-anywhere">{text}</span>}
       </ShortList>
     </div>

@@ -46,6 +46,7 @@ function setUp(files) {
     workplace: { cwd: folder, worktree: null },
     takesSnapshots: () => true,
     hasBackgroundTasks: () => false,
+    sandbox: () => true,
     readSecrets: async () => undefined,
     onChange: nothing,
   });

@@ -5,6 +5,7 @@ import { turnName } from '../../../../shared/timeline/turn-name.ts';
 import type { Journal } from '../../journal/journal.ts';
 import type { Allowance } from '../lifecycle/world.ts';
 import { Allowances } from './allowances.ts';
+import { privateMasker } from './mask-private.ts';
 import { OpenTurn } from './open-turn.ts';
 
 const SUMMARY_LENGTH = 300;
@@ -17,6 +18,8 @@ export interface TurnsNeeds {
   onSpend: (usd: number, at: number) => void;
   /** A background turn has begun, or with null has ended. */
   onBackground: (turn: Entry | null) => void;
+  /** A file such as `.env`, whose contents are never stored. */
+  isPrivate: (path: string) => boolean;
   onEvent: (turn: OpenTurn, event: EventBody) => void;
 }
 
@@ -34,6 +37,7 @@ export class Turns {
   /** The turns that the background turn's cost went to, in words. */
   readonly #chargedTo = new Set<string>();
   readonly #needs: TurnsNeeds;
+  readonly #maskPrivate = privateMasker((path) => this.#needs.isPrivate(path));
 
   constructor(needs: TurnsNeeds) {
     this.#needs = needs;
@@ -76,7 +80,7 @@ export class Turns {
   }
 
   append(turn: OpenTurn, event: EventBody): void {
-    this.#needs.journal.append(turn.entry, event);
+    this.#needs.journal.append(turn.entry, this.#maskPrivate(event));
     this.#needs.onEvent(turn, event);
   }
 

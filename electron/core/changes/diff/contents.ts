@@ -1,7 +1,7 @@
 import type { FileContent, FileVersions } from '../../../../shared/api/changes.ts';
 import { MEGABYTE } from '../../../../shared/format.ts';
-import { MASK } from '../../../../shared/mcp/secrets.ts';
 import { hunksBetween } from '../../files/hunks.ts';
+import { maskLines } from '../../files/private-file.ts';
 import { type Path, shownPath } from '../paths.ts';
 import type { GitStore } from '../snapshots/git-store.ts';
 import { readBlobs } from '../snapshots/objects.ts';
@@ -20,12 +20,10 @@ const IMAGE_TYPES: Record<string, string> = {
   gif: 'image/gif',
   webp: 'image/webp',
 };
-/** A line of a key in base64 may end in `=` too. */
-const VARIABLE_NAME = /^(export )?[A-Z][A-Z\d_]{0,40}=(?=[^=\s])/;
 
 export async function readFileVersions(store: GitStore, file: FileChange, hide: Hide): Promise<FileVersions> {
   const mask = (text: string): string =>
-    text.replaceAll(/[^\r\n]+/g, file.isPrivate ? hideWholeLine : (line) => hide(line));
+    file.isPrivate ? maskLines(text) : text.replaceAll(/[^\r\n]+/g, (line) => hide(line));
   const read = async (version: Version | null, path: Path): Promise<FileContent | null> => {
     const [content] = await readBlobs(store, version ? [version.id] : []);
     return version && content ? contentOf(content, version, file.isPrivate ? '' : path) : null;
@@ -73,8 +71,4 @@ function contentOf(content: Buffer, { mode, isLink }: Version, path: Path): File
 
 function textOf(content: FileContent | null): string {
   return content?.kind === 'text' ? content.text : '';
-}
-
-function hideWholeLine(line: string): string {
-  return (VARIABLE_NAME.exec(line)?.[0] ?? '') + MASK;
 }

@@ -1,7 +1,7 @@
 import { NOT_COVERED_REASONS, type NotCovered } from '../../../../shared/api/changes.ts';
+import { isEnvFile } from '../../files/private-file.ts';
 import { isAtOrUnder, parentOf, type Path, shownPath } from '../paths.ts';
 import type { GitStore } from '../snapshots/git-store.ts';
-import { isEnvFile } from '../snapshots/ignore-rules.ts';
 import { readVersions } from '../snapshots/objects.ts';
 import { isSame, type Snapshot, type Version, versionIn } from '../snapshots/snapshot.ts';
 import { findLost, findRemains } from './only-copies.ts';

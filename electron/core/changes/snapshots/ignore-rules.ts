@@ -83,9 +83,3 @@ function keyOf(path: Path, disk: Disk): string {
   const sight = disk.look(path);
   return sight !== 'unreadable' && sight?.isDirectory() ? `${path}/` : path;
 }
-
-/** By its name alone, so that it holds in a folder with no repository too. */
-export function isEnvFile(path: Path): boolean {
-  const name = nameOf(path);
-  return /^\.env(rc$|\.|$)|\.env$/.test(name) && !/example|sample|template/.test(name);
-}

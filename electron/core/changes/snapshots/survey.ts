@@ -2,11 +2,12 @@ import { accessSync, constants, readdirSync, type Stats } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CONTROL_FILES, CONTROL_FOLDER } from '../../../../shared/control-files.ts';
 import { looksLikePlaceholder } from '../../files/placeholder.ts';
+import { isEnvFile } from '../../files/private-file.ts';
 import { childOf, nameOf, onDisk, parentOf, type Path } from '../paths.ts';
 import { Trouble } from '../trouble.ts';
 import { type Caps, megabytes } from './caps.ts';
 import { type Disk, isFolder, stampOf } from './disk.ts';
-import { type IgnoreRules, isEnvFile } from './ignore-rules.ts';
+import type { IgnoreRules } from './ignore-rules.ts';
 import type { LeftOut } from './snapshot.ts';
 
 interface Needs {
