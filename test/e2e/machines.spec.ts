@@ -148,3 +148,19 @@ test('the window is a guest of tickwork run, and takes over only when asked', as
     run.kill();
   }
 });
+
+test('All agents draws a large fleet only as far as it is scrolled', async ({ box, open }) => {
+  const { page, call } = await open();
+  for (let number = 1; number <= 50; number++) {
+    const folder = path.join(box.folder, `agent-${number}`);
+    mkdirSync(folder);
+    await call('agents.create', { name: path.basename(folder), folder, prompt: 'Look.', triggers: [] });
+  }
+  const rows = page.getByRole('main').getByRole('button', { name: 'Resume' });
+  await expect(page.getByText('26 more')).toBeAttached();
+  await expect(rows).toHaveCount(24);
+  for (const count of [48, 50]) {
+    await rows.last().focus();
+    await expect(rows).toHaveCount(count);
+  }
+});

@@ -10,7 +10,7 @@ import { AwayReport } from '../away/away-report.tsx';
 import { LostMachines } from '../machines/machine-state.tsx';
 import { groupAgents } from '../status/agent-groups.ts';
 import { FleetFigures } from './fleet-figures.tsx';
-import { FleetRow } from './fleet-row.tsx';
+import { FleetList } from './fleet-list.tsx';
 import { NeedsYou } from './needs-you.tsx';
 import { type RangeName, RANGES } from './ranges.ts';
 import { SpendChart } from './spend-chart.tsx';
@@ -39,15 +39,7 @@ export function FleetScreen(): ReactElement {
       <NeedsYou agents={ordered} />
       <AwayReport />
       <Section title="Agents">
-        <ul className="divide-y card">
-          {ordered.map((status) => (
-            <FleetRow
-              key={status.id}
-              status={status}
-              lastWork={overview && (overview.lastWork.find(({ agentId }) => agentId === status.id) ?? null)}
-            />
-          ))}
-        </ul>
+        <FleetList agents={ordered} overview={overview} />
       </Section>
       <SpendChart range={range} edges={edges} spending={overview?.spending ?? []} agents={agents} />
     </Page>

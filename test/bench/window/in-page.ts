@@ -44,7 +44,7 @@ export function clickInSidebar({ name }) {
 /** Every agent's row has its last work and its strip of ticks. */
 export function showsAllAgents({ agents }) {
   const rows = [...document.querySelectorAll('main li:has([role=toolbar] button)')];
-  return rows.filter((row) => row.querySelector(':not([role=toolbar]) > button[title]')).length === agents;
+  return rows.filter((row) => row.querySelector(':not([role=toolbar]) > button[title]')).length >= agents;
 }
 
 /** The agent's name, its strip and its prompt are there, and the timeline is at its last row. */

@@ -36,17 +36,22 @@ export const machines: Row = async ({ quick }) => {
   giveSsh(laptop, ...servers.map(({ entry }) => entry));
   const app = cleanUp.use(await startElectron(ENTRIES.tickwork, laptop));
   const step = stepsIn(app);
-  const everyAgent = { name: 'All agents', agents: (MACHINES + 1) * laptop.agents.length };
+  // As many rows as the local measure waits for. Those far below the screen come with the scroll.
+  const firstRows = { name: 'All agents', agents: laptop.agents.length };
   const countAgents = () =>
     app.page.evaluate("window.tickwork.call('agents.list', {}).then((list) => list.value?.length)");
-  await until(async () => (await countAgents()) === everyAgent.agents, { timeoutMs: CONNECT_MS });
-  await step(nothing, showsAllAgents, everyAgent);
+  await until(async () => (await countAgents()) === (MACHINES + 1) * laptop.agents.length, { timeoutMs: CONNECT_MS });
+  await step(nothing, showsAllAgents, firstRows);
 
   // The last agent of each history has long ticks, which the row "navigation" measures.
   const open = ({ agents }, round: number) => step(clickInSidebar, showsAgent, agents[round % (agents.length - 1)]);
   const { far, near } = await interleave(
     { far: (round) => open(servers[round % MACHINES], round), near: (round) => open(laptop, round) },
     { rounds: quick ? 5 : 20 },
+  );
+  const { all } = await interleave(
+    { all: (round) => open(servers[0], round + 1).then(() => step(clickInSidebar, showsAllAgents, firstRows)) },
+    { rounds: quick ? 3 : 20 },
   );
   const findings: Finding[] = [
     {
@@ -60,6 +65,7 @@ export const machines: Row = async ({ quick }) => {
       },
     },
     { work: 'Switch to a local agent, beside 200 remote', unit: 'ms', samples: near, target: medianAtMost(100, 'ms') },
+    { work: 'Open All agents, 200 remote', unit: 'ms', samples: all, target: medianAtMost(100 + 2 * DELAY_MS, 'ms') },
   ];
 
   const streaming = [];
