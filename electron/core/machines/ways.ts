@@ -7,6 +7,8 @@ import { type Line, type LineEnd, openLine } from '../process/line.ts';
 const SSH_OPTIONS = [
   'BatchMode=yes',
   'ConnectTimeout=15',
+  // A shared connection that died in the laptop's sleep would otherwise swallow every new attempt.
+  'ServerAliveInterval=10',
   'ForwardAgent=no',
   'ForwardX11=no',
   'ClearAllForwardings=yes',
