@@ -1,6 +1,7 @@
 import { type Action, type AgentStatus, isOff } from '../../shared/status.ts';
 import { attempt } from './api.ts';
 import { useFleet } from './fleet.ts';
+import { toast } from './toasts.ts';
 import { asksBeforeFirstStart } from './trust.ts';
 
 interface ActionWords {
@@ -34,7 +35,7 @@ export function wordsFor({ state, sessionId }: AgentStatus, action: Action): Act
 
 /** What a person most likely wants of it now. Null while something else on its screen waits for them. */
 export function leadingAction({ state, want, workingSince }: AgentStatus): Action | null {
-  if (state === 'needs-you' || state === 'held' || state === 'taken-over') return null;
+  if (state === 'needs-you' || state === 'held' || state === 'taken-over' || state === 'unreachable') return null;
   if (want !== 'running') return 'resume';
   return workingSince === null ? 'wake' : 'interrupt';
 }
@@ -67,6 +68,6 @@ export async function act(status: AgentStatus, action: Action): Promise<void> {
 /** Applies the action to every agent whose user wants `want` of it. */
 export async function actOnAll(want: AgentStatus['want'], action: Action): Promise<void> {
   const agents = [...useFleet.getState().agents.values()].filter((agent) => agent.want === want);
-  const done = `${ACTION_WORDS[action].done} all ${want} agents`;
-  await Promise.all(agents.map(({ id }) => attempt('agents.act', { agentId: id, action }, done)));
+  const results = await Promise.all(agents.map(({ id }) => attempt('agents.act', { agentId: id, action })));
+  if (results.length > 0 && results.every(({ ok }) => ok)) toast(`${ACTION_WORDS[action].done} all ${want} agents`);
 }

@@ -71,13 +71,15 @@ test('a machine is added, and its agent is used, lost and found again beside a n
   await test.step('its request is in the one list, and outlasts a lost connection', async () => {
     await tab('Timeline');
     await expect(prompt).toContainText('Look.');
-    await act('Resume');
+    await act('Start');
     await act('Wake');
     await expect(state).toHaveText('Needs you');
     server.relay.cut();
     await expect(state).toHaveText('Connection lost');
     await expect(sidebar).toContainText(/Connection lost.*scout @ boxLast seen/);
     await expect(button('Wake')).toBeDisabled();
+    await button('Pause all').click();
+    await expect(page.getByText('The connection to box was lost, so this was not done.').first()).toBeVisible();
     await sidebar.getByRole('button', { name: 'All agents' }).click();
     await expect(page.getByRole('main')).toContainText('What needs you on box is not known. Last seen');
     server.relay.mend();
@@ -156,7 +158,7 @@ test('All agents draws a large fleet only as far as it is scrolled', async ({ bo
     mkdirSync(folder);
     await call('agents.create', { name: path.basename(folder), folder, prompt: 'Look.', triggers: [] });
   }
-  const rows = page.getByRole('main').getByRole('button', { name: 'Resume' });
+  const rows = page.getByRole('main').getByRole('button', { name: 'Start' });
   await expect(page.getByText('26 more')).toBeAttached();
   await expect(rows).toHaveCount(24);
   for (const count of [48, 50]) {

@@ -55,7 +55,7 @@ function CopyDialog(props: Source & { targets: MachineStatus[]; onClose: () => v
     onClose();
     openAgent(copied.value.id, 'settings');
     const without = leftOut.length > 0 ? `, without the secrets in ${leftOut.join(', ')}` : '';
-    toast(`Copied ${file.name}${without}. It is stopped until you press Resume.`);
+    toast(`Copied ${file.name}${without}. It is stopped until you press Start.`);
   }
 
   return (
