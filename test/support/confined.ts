@@ -17,6 +17,8 @@ export const CONTROL = process.env.TICKWORK_TEST_UNCONFINED ? { sandbox: false }
 export async function confined(prepare = (_box) => undefined) {
   const box = await sandbox();
   Object.assign(box.env, GIT_ENV, { PATH: box.env.PATH });
+  // With no sandbox, nothing else would keep npm from looking for its own update.
+  if ('sandbox' in CONTROL) box.env.npm_config_update_notifier = 'false';
   prepare(box);
   const app = await supervisor(box);
 
