@@ -46,7 +46,7 @@ export function ToolsTab({ status, agent }: TabProps): ReactElement | null {
   return (
     <Tools
       agent={agent}
-      confinement={status.sandbox ?? 'full'}
+      confinement={status.sandbox}
       overview={answer?.replaces === value ? answer.overview : value}
       isReviewShownAbove={status.holds.some(({ offer }) => offer === 'review-trust')}
       onAnswer={(overview) => {

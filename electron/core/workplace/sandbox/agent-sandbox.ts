@@ -5,7 +5,6 @@ import { fail, type Failure, messageOf, ok, type Result } from '../../../../shar
 import { rulesOf } from '../../../../shared/sandbox/rules.ts';
 import type { Confinement, SandboxStop, SandboxView, Walls } from '../../../../shared/sandbox/walls.ts';
 import { realPath } from '../../files/real-path.ts';
-import { linkPastWalls } from '../../files/wall-at.ts';
 import type { CommandOptions, CommandResult, DriverSecrets, Place } from '../../interfaces/workplace.ts';
 import type { Spawned, Spawner } from '../../process/spawner.ts';
 import type { AgentEnvironment } from '../environment.ts';
@@ -16,6 +15,7 @@ import { Enclosure, makeWritable } from './enclosure.ts';
 import { type OwnFolders, ownFoldersOf } from './own-folders.ts';
 import { Placeholders } from './placeholders.ts';
 import type { SandboxProbe } from './probe.ts';
+import { linkRefusal, withoutSandbox } from './refusals.ts';
 import { runsUnasked } from './runs-unasked.ts';
 import type { Attempt } from './stops.ts';
 
@@ -32,8 +32,6 @@ export interface AgentSandboxNeeds {
   log: (message: string) => void;
 }
 
-const WITHOUT_ONE = 'Or run this agent without a sandbox: --no-sandbox, or "sandbox": false in its file.';
-
 /** One agent's sandbox: it gives the places where things are started for the agent, and tidies up after them. */
 export class AgentSandbox {
   readonly #needs: AgentSandboxNeeds;
@@ -42,12 +40,7 @@ export class AgentSandbox {
   #site: { cwd: string; environment: AgentEnvironment } | null = null;
   #walls: { of: AgentDefinition; walls: Walls | null } | null = null;
   /** The running child's. It has none where it was started unconfined. */
-  #child: {
-    enclosure: Enclosure | null;
-    promptFile: string | null;
-    agentFile: string | null;
-    allowedOnce?: string;
-  } | null = null;
+  #child: { enclosure: Enclosure | null; files: string; allowedOnce?: string } | null = null;
   /** While the child's commands may have put them up. */
   #placeholders: Placeholders | null = null;
   /** Tickwork's own, which may overlap. */
@@ -90,15 +83,7 @@ export class AgentSandbox {
     const definition = this.#needs.definition();
     if (definition.sandbox === false || !runsUnasked(definition)) return null;
     const found = await this.#needs.probe.look();
-    if (found.ok) return null;
-    const { code, cause, remedy } = found.problem;
-    const problem = {
-      code,
-      cause: `It can run commands unasked. ${cause}`,
-      remedy: `${remedy} ${WITHOUT_ONE}`,
-      offer: 'no-sandbox',
-    };
-    return { ok: false, problem };
+    return found.ok ? null : withoutSandbox(found.problem);
   }
 
   turnOff(): void {
@@ -120,11 +105,8 @@ export class AgentSandbox {
     const open = placeAt(cwd, env, spawner);
     if (found === null || walls === null) return ok(this.#withChild(open, null));
     if (!found.ok) return ok(this.#withChild({ ...open, runCommand: () => refusedCommand(found.problem.cause) }, null));
-    const link = linkPastWalls(walls, walls.folder);
-    if (link !== null) {
-      const cause = `${link} is a link to ${realPath(link)}, which its sandbox hides and the model would be sent.`;
-      return fail('sandbox-link', cause, 'Remove the link. If you made it, add its target to sandbox.read.');
-    }
+    const linked = linkRefusal(walls);
+    if (linked) return linked;
     try {
       const enclosure = new Enclosure({ walls, env, programs: found.value, own: this.#own, spawner });
       makeWritable(walls);
@@ -151,9 +133,8 @@ export class AgentSandbox {
     if (child === null || definition.sandbox === false) return null;
     if (child.allowedOnce !== undefined) return `${child.allowedOnce} was allowed only once`;
     const walls = this.childWalls;
-    if (walls && linkPastWalls(walls, walls.folder) !== null) return 'its instructions link to a hidden file';
-    if (child.enclosure && child.agentFile !== this.#agentFile) return 'it was read from another file';
-    if (child.enclosure) return child.promptFile === definition.promptFile ? null : 'its prompt file changed';
+    if (walls && linkRefusal(walls)) return 'its instructions link to a hidden file';
+    if (child.enclosure) return child.files === this.#namedFiles ? null : 'its prompt file or agent file changed';
     return this.#needs.probe.failure === null || runsUnasked(definition) ? 'its commands need a sandbox' : null;
   }
 
@@ -199,8 +180,9 @@ export class AgentSandbox {
     );
   }
 
-  get #agentFile(): string | null {
-    return this.#needs.agentFile?.path ?? null;
+  /** Those that its walls lock by name. */
+  get #namedFiles(): string {
+    return JSON.stringify([this.#needs.definition().promptFile, this.#needs.agentFile?.path]);
   }
 
   #build(cwd: string, { env, inheritedSecrets, namesInFile }: AgentEnvironment): Walls | null {
@@ -216,7 +198,7 @@ export class AgentSandbox {
         env,
         inheritedSecrets,
         namesInFile,
-        agentFile: this.#agentFile,
+        agentFile: this.#needs.agentFile?.path ?? null,
         dataFolder,
         own: this.#own,
         driver: driverSecrets(env),
@@ -242,8 +224,7 @@ export class AgentSandbox {
 
   #withChild(place: Place, enclosure: Enclosure | null): Place {
     const spawn: Place['spawn'] = (program): Spawned => {
-      const { promptFile } = this.#needs.definition();
-      const child = (this.#child = { enclosure, promptFile, agentFile: this.#agentFile });
+      const child = (this.#child = { enclosure, files: this.#namedFiles });
       const spawned = place.spawn(program);
       const end = async (): Promise<void> => {
         await spawned.end();
