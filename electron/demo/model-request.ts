@@ -20,6 +20,8 @@ export interface ModelRequest {
   toolResults: ToolResult[];
   /** The tools whose definitions were sent. The CLI defers MCP tools by default, but runs them when called. */
   toolNames: string[];
+  /** Those definitions. */
+  tools: object[];
   headers: IncomingHttpHeaders;
   bodyBytes: number;
   /** Aborts when the CLI hangs up or the model closes. */
@@ -56,7 +58,7 @@ const bodySchema = z.object({
   stream: z.boolean().default(false),
   system: textBlocks.default(''),
   messages: z.array(messageSchema),
-  tools: z.array(z.object({ name: z.string() })).default([]),
+  tools: z.array(z.looseObject({ name: z.string() })).default([]),
 });
 
 type Block = z.infer<typeof blockSchema>;
@@ -84,6 +86,7 @@ export function readModelRequest(body: string, headers: IncomingHttpHeaders, sig
     prompt: prompts.at(-1) ?? '',
     toolResults: sincePrompt.filter(({ type }) => type === 'tool_result').map((result) => withCall(result, blocks)),
     toolNames: tools.map(({ name }) => name),
+    tools,
     headers,
     bodyBytes: Buffer.byteLength(body),
     signal,

@@ -71,7 +71,10 @@ function subjectOf(push: Push): string | null {
     case 'triggers':
     case 'notify':
     case 'take-over':
+    case 'pins':
       return `${push.type} ${push.agentId}`;
+    case 'trial':
+      return `trial ${push.agentId} ${push.trialId}`;
   }
 }
 

@@ -3,7 +3,7 @@ import { inRoot } from './paths.js';
 
 const inCore = (...folders) => folders.map((folder) => `electron/core/${folder}`);
 
-const ABOVE_SUBJECTS = [['machines'], ['app'], ['fleet'], ['agent']];
+const ABOVE_SUBJECTS = [['machines'], ['app'], ['fleet'], ['trials'], ['agent']];
 const BELOW_SUBJECTS = [['interfaces'], ['journal', 'briefing', 'git'], ['files', 'process', 'store']];
 
 /** Every other folder of the core, so that a new one is held to the rules from its first file. */

@@ -21,6 +21,7 @@ import { searchMethods } from './search.ts';
 import { spendingMethods } from './spending.ts';
 import { terminalMethods } from './terminal.ts';
 import { timelineMethods } from './timeline.ts';
+import { trialMethods } from './trials.ts';
 import { triggerMethods } from './triggers.ts';
 
 /** The one API. The window reaches it over IPC, and the command line over a socket or in its own process. */
@@ -43,6 +44,7 @@ export const contract = {
   ...browseMethods,
   ...promptFileMethods,
   ...triggerMethods,
+  ...trialMethods,
   ...scopeMethods,
   ...changeMethods,
   ...sandboxMethods,

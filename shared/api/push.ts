@@ -27,6 +27,9 @@ export type Push =
   | { type: 'late-cost'; entry: Entry }
   /** What `changes.list` would answer has changed. `entries` have ended, and have new counts. */
   | { type: 'changes'; agentId: number; entries: Entry[] }
+  /** What `trials.get` or `trials.timeline` would answer has changed. */
+  | { type: 'trial'; agentId: number; trialId: number }
+  | { type: 'pins'; agentId: number }
   | { type: 'event'; agentId: number; event: TimelineEvent }
   /** Keep the first `offset` characters of the live block and add `text`. Null ends the block. */
   | { type: 'live'; agentId: number; live: (LiveText & { offset: number }) | null }

@@ -12,6 +12,7 @@ import { indexStep } from '../../electron/core/store/search/index-step.ts';
 import { createSandbox } from './create-sandbox.ts';
 import { bash, calling } from './scripts.ts';
 import { testClient } from './supervisor.ts';
+import { trialsOf } from './trials.ts';
 import { until } from './until.ts';
 
 const box = await createSandbox();
@@ -59,8 +60,11 @@ async function makeHistory(app) {
   await agent.act('clear');
   await agent.update({ prompt: 'Tidy up.' });
   box.model.script = calling([bash('rm faq.md')]);
-  await agent.tick();
+  const { id: tickId } = await agent.tick();
   await agent.act('pause');
+  await app.call('pins.set', { agentId: agent.id, tickId, isPinned: true });
+  const edit = { name: 'Write', input: { file_path: 'draft.md', content: 'A draft.\n' } };
+  await trialsOf({ box, app }, agent.id).run([edit]);
   const { url, token } = await app.call('webhook.get', { agentId: agent.id });
   await fetch(url, { method: 'POST', body: '{"number":418}', headers: { authorization: `Bearer ${token}` } });
 
@@ -86,6 +90,7 @@ async function ask(app) {
     'queue.list',
     'timeline.tools',
     'timeline.strip',
+    'trials.list',
   ];
   const questions = [
     ['settings.get', {}],
@@ -93,6 +98,7 @@ async function ask(app) {
     ['search.page', { text: 'faq.md' }],
     ['search.page', { text: 'wrote the faq. 完成', agentId: 1 }],
     ['search.page', { text: 'cleared' }],
+    ['trials.get', { agentId: 1, trialId: 1 }],
     ['report.read', { since: 0 }],
     ['spending.totals', { edges: [0, Date.now()] }],
     ...[1, 2].flatMap((agentId) => ofAgent.map((method) => [method, { agentId }])),

@@ -22,6 +22,7 @@ import { reportHandlers } from './handlers/report.ts';
 import { sandboxHandlers } from './handlers/sandbox.ts';
 import { scopeHandlers } from './handlers/scope.ts';
 import { terminalHandlers } from './handlers/terminal.ts';
+import { trialHandlers } from './handlers/trials.ts';
 import { triggerHandlers } from './handlers/triggers.ts';
 import type { StoredSettings } from './stored-settings.ts';
 
@@ -57,6 +58,7 @@ export function createHandlers(needs: HandlerNeeds): ApiHandlers {
       { dataFolder, spawner, baseEnv, log, probe: needs.probe, driverSecrets: driver.secrets },
       isOwner,
     ),
+    ...trialHandlers(fleet, isOwner),
     ...memoryHandlers(fleet),
     ...mergeHandlers(fleet, isOwner),
     ...terminalHandlers(fleet, isOwner),

@@ -11,6 +11,7 @@ import type { Journal } from '../journal/journal.ts';
 import type { AgentStore } from '../store/agent-store.ts';
 import { selectEntries } from '../store/entries.ts';
 import { listEvents } from '../store/events.ts';
+import { saveStartingFiles } from '../store/tick-inputs.ts';
 import { countChanges, insertTurnChange } from '../store/turn-changes.ts';
 import { beyondReach, callsIn, plainlyWritten } from './calls.ts';
 import { listNewCommits, readHead } from './commits.ts';
@@ -20,6 +21,7 @@ import { isAtOrUnder, type Path, pathOf, shownPath } from './paths.ts';
 import type { RecordBody } from './records.ts';
 import { Disk } from './snapshots/disk.ts';
 import type { SnapshotStore } from './snapshots/snapshot-store.ts';
+import { startingFilesOf } from './starting-files.ts';
 import { attempt } from './trouble.ts';
 
 interface Needs {
@@ -59,7 +61,7 @@ export class Stretches {
   }
 
   async begin(entryId: number | null): Promise<void> {
-    const { snapshots, cwd, gitSurroundings } = this.#needs;
+    const { store, snapshots, cwd, gitSurroundings } = this.#needs;
     const folder = realPath(cwd());
     if (this.#refusal?.folder === folder && Date.now() < this.#refusal.until) {
       this.#showFailure(entryId, this.#refusal.problem);
@@ -71,6 +73,8 @@ export class Stretches {
       this.open = { entryId, folder, head, before, openedAt: camera.openedAt };
       this.#ignored = { folder, paths: before.ignored };
       saveStretch(snapshots.git.path, this.open);
+      const files = JSON.stringify(startingFilesOf(this.open));
+      if (entryId !== null) store.writes.add(() => saveStartingFiles(store.database, entryId, before.tree, files));
       this.#stopPulse = startPulse(snapshots.git.path);
     });
     if (begun.ok) return;

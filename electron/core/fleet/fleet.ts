@@ -4,7 +4,7 @@ import type { Approval } from '../../../shared/approval.ts';
 import { HOUR_MS } from '../../../shared/duration.ts';
 import { ok, type Result } from '../../../shared/problem.ts';
 import type { Settings } from '../../../shared/settings.ts';
-import type { FleetStatus, HoldAnswer } from '../../../shared/status.ts';
+import type { FleetStatus, Hold, HoldAnswer } from '../../../shared/status.ts';
 import { buildAgent } from '../agent/build-agent.ts';
 import type { Input } from '../agent/lifecycle/inputs.ts';
 import type { AgentNeeds, RunningAgent } from '../agent/running-agent.ts';
@@ -12,12 +12,15 @@ import type { TriggerSource } from '../interfaces/trigger-source.ts';
 import { Ledger } from '../journal/ledger.ts';
 import type { Store } from '../store/agent-store.ts';
 import { deleteAgent, deleteSomeHistory, insertAgent, listAgents, updateAgent } from '../store/agents.ts';
+import { buildTrials } from '../trials/build-trials.ts';
+import type { Trials } from '../trials/trials.ts';
 import { triggerSources } from '../triggers/sources.ts';
 import { WebhookSource } from '../triggers/webhook/source.ts';
 import { Accounts } from './admission/accounts.ts';
-import { admit, isSpent } from './admission/admit.ts';
+import { type AdmissionFacts, admit, isSpent } from './admission/admit.ts';
 import { answerHold } from './admission/answer-hold.ts';
 import { admissionFacts } from './admission/facts.ts';
+import { agentMoney, trialMoney } from './admission/money.ts';
 import { Spending } from './admission/spending.ts';
 import { checkDefinition } from './check-definition.ts';
 import { ClockWatch } from './clock-watch.ts';
@@ -33,11 +36,13 @@ export interface FleetNeeds extends Pick<AgentNeeds, PassedOn> {
   isRawWatched: (agentId: number) => boolean;
 }
 
+type FleetAgent = RunningAgent & { trials: Trials };
+
 /** All the agents of one data folder. Each is dormant until it is told to continue as it was left, or to resume. */
 export class Fleet {
   readonly webhooks: WebhookSource;
   readonly #needs: FleetNeeds;
-  readonly #agents = new Map<number, RunningAgent>();
+  readonly #agents = new Map<number, FleetAgent>();
   readonly #ledger: Ledger;
   readonly #spending: Spending;
   readonly #accounts: Accounts;
@@ -59,11 +64,11 @@ export class Fleet {
     for (const stored of listAgents(database)) this.#build(stored);
   }
 
-  get agents(): RunningAgent[] {
+  get agents(): FleetAgent[] {
     return [...this.#agents.values()];
   }
 
-  get(agentId: number): RunningAgent | undefined {
+  get(agentId: number): FleetAgent | undefined {
     return this.#agents.get(agentId);
   }
 
@@ -118,9 +123,10 @@ export class Fleet {
   /** Gives a word on anything that was left in place. */
   async remove(agent: RunningAgent): Promise<string | null> {
     const { database, writes } = this.#needs.store;
+    const trials = this.get(agent.id)?.trials;
     // Out of reach first, so that nobody resumes it while it winds down.
     this.#agents.delete(agent.id);
-    await agent.windDown({ type: 'action', action: 'stop' });
+    await Promise.all([agent.windDown({ type: 'action', action: 'stop' }), trials?.remove()]);
     if (agent.requests.list().length > 0) this.#publishApprovals();
     const kept = await agent.workplace.remove();
     await agent.changes.remove();
@@ -144,6 +150,7 @@ export class Fleet {
   /** After a change to anything that admission reads for every agent. */
   refresh(): void {
     this.tellAll({ type: 'look-again' });
+    for (const { trials } of this.agents) trials.heedLimits();
     this.#publish();
   }
 
@@ -151,7 +158,7 @@ export class Fleet {
     clearInterval(this.#tidying);
     clearTimeout(this.#midnight);
     try {
-      await Promise.all(this.agents.map((agent) => agent.windDown({ type: 'close' })));
+      await Promise.all(this.agents.flatMap((agent) => [agent.windDown({ type: 'close' }), agent.trials.close()]));
     } finally {
       this.#clock.stop();
       await this.webhooks.close();
@@ -170,27 +177,21 @@ export class Fleet {
     const { id } = stored;
     const [spending, accounts] = [this.#spending, this.#accounts];
     const others = (): RunningAgent[] => this.agents.filter((other) => other.id !== id);
+    const spend = (usd: number, at: number): void => this.#spend(id, usd, at);
+    const facts = (obstacles: Hold[], now: number): AdmissionFacts => {
+      const around = { spending, accounts, settings: settings(), attended: passedOn.attended, others: others() };
+      return admissionFacts(agent, { obstacles, now }, { ...around, storageProblem: store.writes.problem });
+    };
     const agent: RunningAgent = buildAgent(stored, {
       ...passedOn,
       store: { ...store, agentId: id },
       ledger: this.#ledger,
       sources: this.#sources,
-      money: {
-        spend: (usd, at) => this.#spend(id, usd, at),
-        addTick: (at) => spending.addTick(id, at),
-        today: (now) => spending.budget(id, agent.definition().limits.usdPerDay, now),
-        reportUsage: (key, model, report) => accounts.report(key, model, report),
-        forgetRefusals: (key, model) => accounts.forgetRefusals(key, model),
-        billsExtraUsage: (key, model) => accounts.billsExtraUsage(key, model),
-      },
+      money: agentMoney(id, { spending, accounts, usdPerDay: () => agent.definition().limits.usdPerDay, spend }),
       recycleAtMb: () => settings().recycleAtMb,
       isRawWatched: () => isRawWatched(id),
       checkClock: () => this.#clock.check(),
-      admit: (obstacles, now) => {
-        const { attended } = passedOn;
-        const around = { spending, accounts, settings: settings(), attended, storageProblem: store.writes.problem };
-        return admit(admissionFacts(agent, { obstacles, now }, { ...around, others: others() }));
-      },
+      admit: (obstacles, now) => admit(facts(obstacles, now)),
       redefine: (changes) => this.redefine(agent, { ...agent.definition(), ...changes }),
       warnings: () => sharedFolderWarnings(agent.definition(), others()),
       isSessionTaken: (sessionId) =>
@@ -199,7 +200,9 @@ export class Fleet {
       onRequestsChange: () => this.#publishApprovals(),
     });
     agent.journal.addSecrets([...this.#secrets]);
-    this.#agents.set(id, agent);
+    const money = trialMoney(() => facts([], Date.now()), spend);
+    const trials = buildTrials(agent, { ...passedOn, store: { ...store, agentId: id }, money });
+    this.#agents.set(id, Object.assign(agent, { trials }));
     return agent;
   }
 

@@ -9,6 +9,7 @@ import type { Store } from '../store/agent-store.ts';
 import { readDocument, writeDocument } from '../store/documents.ts';
 import { listRunningEntries } from '../store/entries.ts';
 import { lastEventAt } from '../store/events.ts';
+import type { Trials } from '../trials/trials.ts';
 import type { Spending } from './admission/spending.ts';
 
 const LAUNCH_KEY = 'launch';
@@ -20,7 +21,7 @@ export interface RecoveryNeeds {
   spawner: Pick<Spawner, 'id' | 'sweepAbandoned'>;
   driver: Pick<AgentDriver, 'removeLeftovers'>;
   spending: Pick<Spending, 'add'>;
-  agents: Pick<RunningAgent, 'id' | 'unseen' | 'journal' | 'triggers' | 'changes'>[];
+  agents: (Pick<RunningAgent, 'id' | 'unseen' | 'journal' | 'triggers' | 'changes'> & { trials: Trials })[];
 }
 
 /** Cleans up after a supervisor that was killed. Nothing may be started before this has finished. */
@@ -30,6 +31,7 @@ export async function recover({ store, ledger, spawner, driver, spending, agents
   const { spawnerId } = readDocument(database, LAUNCH_KEY, launchSchema);
   if (spawnerId !== null) await spawner.sweepAbandoned(spawnerId);
   driver.removeLeftovers();
+  await Promise.all(agents.map(({ trials }) => trials.recover(spawnerId)));
   writes.add(() => {
     writeDocument(database, LAUNCH_KEY, { spawnerId: spawner.id });
   });

@@ -39,6 +39,8 @@ export interface Callbacks {
   mayReloadSettings: () => boolean;
   /** One JSON-RPC message for Tickwork's own MCP server. */
   serveOwnTools: (message: unknown) => object;
+  /** Likewise, for a server that was named to `standIn`. */
+  serveStandIn?: (server: string, message: unknown) => object;
 }
 
 /** A question of the child's own about a call, which only a person may answer. */

@@ -47,6 +47,8 @@ export interface Launch extends Conversation {
   fallbackModel: string | null;
   /** The built-ins that the model is shown. */
   builtIns: string[];
+  /** For a trial's child, which runs no hook, leaves no transcript, and keeps what it is handed in this folder. */
+  trialFolder?: string;
 }
 
 export interface TerminalLaunch extends Conversation, Pick<PtyCommand, 'columns' | 'rows' | 'onOutput'> {
@@ -87,6 +89,8 @@ export interface Child extends ChildServers {
   compact: (uuid: string) => void;
   /** Ends the running turn, and takes back a prompt that has not begun. */
   interrupt: () => Promise<void>;
+  /** Gives it servers of these names, which `serveStandIn` answers, in place of any others. */
+  standIn: (servers: string[]) => Promise<Result<unknown>>;
   /** Its running total, up to its last whole reply. */
   readTotal: () => Promise<Spend | null>;
   /** Without that of its servers and commands. */
@@ -131,12 +135,40 @@ export interface Transcripts {
   /** Those that were had in a folder, the latest first. `realFolder` has its links resolved. */
   list: (realFolder: string, home: string, isWanted: (sessionId: string) => boolean) => Promise<Transcript[]>;
   changedAt: (home: string, sessionId: string) => Promise<number | null>;
+  /** The file that holds it. */
+  find: (home: string, sessionId: string) => Promise<string | null>;
+  /** From that file or a copy of it. What it writes has a path that starts with `target`. */
+  excerpt: (file: string, target: string, cut: Cut) => Promise<Excerpt>;
+  /** All that the program keeps of work in folders below this one. */
+  removeUnder: (home: string, realFolder: string) => Promise<void>;
   /** Keeps it from the program's next clean-up. Fails when it is gone. */
   keep: (home: string, sessionId: string) => Promise<Result<null>>;
   /** What these conversations and their subagents have used since then. */
   usageSince: (home: string, sessionIds: string[], since: number) => Promise<TranscriptUsage>;
   /** How large the conversation is now. Null where that is not known. */
   contextTokens: (home: string, sessionId: string) => Promise<number | null>;
+}
+
+/** The point just before a prompt. */
+export interface Cut {
+  uuid: string | null;
+  /** When it was sent, for a prompt whose uuid is not known or not found. */
+  at: number;
+  /** For each text that is kept. */
+  rewrite: (text: string) => string;
+}
+
+export interface Excerpt {
+  /** For a launch that goes on from there. Null where nothing came before. */
+  resume: string | null;
+  /** The MCP tools that the model was shown in full, at any point of the conversation. */
+  tools: ToolDefinition[];
+}
+
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  inputSchema: object;
 }
 
 export interface TranscriptUsage {

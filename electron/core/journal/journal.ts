@@ -81,6 +81,11 @@ export class Journal {
     this.#needs.ledger.keepBriefing(tick, shown);
   }
 
+  /** `sent` has its secrets masked already. */
+  keepForTrials(tick: Entry, sent: object): void {
+    this.#needs.ledger.keepForTrials(tick, sent);
+  }
+
   note(code: NoteCode, text: string): void {
     const shown = this.#hide(text).slice(0, NOTE_LENGTH).toWellFormed();
     this.#needs.ledger.note(this.#needs.agentId, code, shown);

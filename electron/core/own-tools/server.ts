@@ -16,11 +16,29 @@ const requestSchema = z.object({
   params: z.object({ name: z.string().optional(), arguments: z.unknown().optional() }).default({}),
 });
 
-/**
- * The `tickwork` MCP server: one JSON-RPC message in, one out. It keeps no state. A notification gets an empty
- * result, because the child's transport waits for an answer to everything.
- */
+interface Server {
+  name: string;
+  listTools: () => object[];
+  callTool: (name: string, input: unknown) => object;
+}
+
+/** The `tickwork` MCP server. */
 export function answerOwnTools(message: unknown, handlers: OwnToolHandlers): JsonRpcResponse {
+  return answerMcp(message, {
+    name: OWN_SERVER,
+    listTools,
+    callTool: (name, input) => {
+      const { text, isError = false } = callTool(name, input, handlers);
+      return { content: [{ type: 'text', text }], isError };
+    },
+  });
+}
+
+/**
+ * One JSON-RPC message in, one out, with no state. A notification gets an empty result, because the child's transport
+ * waits for an answer to everything.
+ */
+export function answerMcp(message: unknown, server: Server): JsonRpcResponse {
   const request = requestSchema.safeParse(message);
   if (!request.success) return { jsonrpc: '2.0', id: null, error: { code: INVALID_REQUEST, message: 'Not a request' } };
   const { id, method, params } = request.data;
@@ -32,16 +50,14 @@ export function answerOwnTools(message: unknown, handlers: OwnToolHandlers): Jso
       return answer({
         protocolVersion: PROTOCOL_VERSION,
         capabilities: { tools: {} },
-        serverInfo: { name: OWN_SERVER, version: '1' },
+        serverInfo: { name: server.name, version: '1' },
       });
     case 'ping':
       return answer({});
     case 'tools/list':
-      return answer({ tools: listTools() });
-    case 'tools/call': {
-      const { text, isError = false } = callTool(params.name ?? '', params.arguments ?? {}, handlers);
-      return answer({ content: [{ type: 'text', text }], isError });
-    }
+      return answer({ tools: server.listTools() });
+    case 'tools/call':
+      return answer(server.callTool(params.name ?? '', params.arguments ?? {}));
     default:
       return { jsonrpc: '2.0', id, error: { code: METHOD_NOT_FOUND, message: `No method ${method}` } };
   }

@@ -3,6 +3,7 @@
 // After an upgrade, an earlier release's shell starts this file, so neither the argument nor the lines may change.
 import { createInterface } from 'node:readline';
 import { createFamily, type Root } from './family.ts';
+import { removeScratchFolder } from './scratch-folder.ts';
 import { sweep } from './sweep.ts';
 
 const spawnerId = process.argv[2];
@@ -20,5 +21,5 @@ createInterface({ input: process.stdin })
   })
   .on('close', () => {
     for (const root of JSON.parse(lastCompleteLine) as Root[]) family.roots.add(root);
-    void sweep(family);
+    void sweep(family).then(() => removeScratchFolder(spawnerId));
   });

@@ -1,9 +1,10 @@
-import { fail, type Result } from '../../../shared/problem.ts';
+import { fail, messageOf, type Result } from '../../../shared/problem.ts';
 import { createFamily, type Root } from './family.ts';
 import { newSpawnerId } from './marker.ts';
 import { loadPtyModule, type Pty, type PtyCommand, spawnOnPty } from './pty.ts';
 import { createReaper } from './reaper.ts';
 import { type RunCommand, type RunResult, runToEnd } from './run.ts';
+import { removeScratchFolder } from './scratch-folder.ts';
 import { type Command, neverStarted, type Spawned, spawnMarked } from './spawned.ts';
 import { sweep } from './sweep.ts';
 import type { SpawnContext, Tracked } from './track.ts';
@@ -80,12 +81,20 @@ export function createSpawner({ reaperScript, warn = () => undefined }: SpawnerO
   async function sweepAbandoned(spawnerId: string): Promise<void> {
     const survivors = await sweep(createFamily({ spawnerId, serial: null }));
     if (survivors.length > 0) warn(`Could not end these processes of an earlier launch: ${survivors.join(', ')}`);
+    await removeScratch(spawnerId);
   }
 
   async function close(): Promise<void> {
     closed = true;
     await Promise.all([...unended].map((spawned) => spawned.end()));
+    await removeScratch(id);
     await reaper.dismiss();
+  }
+
+  function removeScratch(spawnerId: string): Promise<void> {
+    return removeScratchFolder(spawnerId).catch((error: unknown) =>
+      warn(`Could not remove a scratch folder: ${messageOf(error)}`),
+    );
   }
 
   return {

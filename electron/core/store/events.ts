@@ -53,6 +53,10 @@ function eventOf({ seq, at, body }: EventRow, entryId: number): TimelineEvent {
   return { ...(JSON.parse(body) as EventBody), seq, entryId, at };
 }
 
+export function countEvents(database: Database, entryId: number, type: EventBody['type']): number {
+  return database.number("SELECT count(*) FROM events WHERE entry_id = ? AND body ->> 'type' = ?", entryId, type);
+}
+
 export function lastEventAt(database: Database, entryId: number): number | null {
   return database.number('SELECT at FROM events WHERE entry_id = ? ORDER BY seq DESC LIMIT 1', entryId) || null;
 }

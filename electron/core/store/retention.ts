@@ -4,6 +4,7 @@ import { compactStep } from './search/index-step.ts';
 /** Small enough that the app stays responsive between steps. */
 const ENTRIES_PER_STEP = 200;
 const PAGES_PER_STEP = 500;
+const PINNED = 'SELECT entry_id FROM tick_inputs WHERE is_pinned = 1';
 
 export interface Retention {
   /** Entries that began before this are too old. */
@@ -17,12 +18,16 @@ export function pruneStep(database: Database, { oldestAt, maxBytes }: Retention)
   // No history is given up for room that the search index holds for what is already gone.
   if (isTooLarge && compactStep(database)) return true;
   const cutAt = isTooLarge ? AFTER_ALL : oldestAt;
+  const oldTrial = 'SELECT id FROM trials WHERE ended_at IS NOT NULL AND started_at < ? LIMIT 1';
+  const firstAt = database.number(`SELECT started_at FROM entries WHERE id NOT IN (${PINNED}) ORDER BY id LIMIT 1`);
+  const trialsBefore = isTooLarge ? Math.max(oldestAt, firstAt) : oldestAt;
+  if (database.run(`DELETE FROM trials WHERE id IN (${oldTrial})`, trialsBefore).changes > 0) return true;
   // Each agent's last tick stays, since the next one takes its number from it.
   const deleted = database.all<{ at: number }>(
     `DELETE FROM entries WHERE started_at < ? AND id IN (
        SELECT id FROM entries WHERE ended_at IS NOT NULL AND id NOT IN (
          SELECT coalesce((SELECT max(id) FROM entries WHERE agent_id = agents.id AND kind = 'tick'), 0) FROM agents
-       ) ORDER BY id LIMIT ?
+       ) AND id NOT IN (${PINNED}) ORDER BY id LIMIT ?
      ) RETURNING started_at AS at`,
     cutAt,
     ENTRIES_PER_STEP,

@@ -5,6 +5,7 @@ import { nestTokens, SELECT_SPEND, type SpendRow } from './spend-columns.ts';
 
 const SUMS = [
   SELECT_SPEND.replaceAll(/\w+(?= AS)/g, 'sum($&)'),
+  'sum(trial_usd) AS trialUsd',
   ...OUTCOMES.map((outcome) => `sum(${outcome}) AS ${outcome}`),
 ].join(', ');
 

@@ -59,10 +59,15 @@ export function addToPromptCost(database: Database, { agentId, promptVersion }: 
   database.run(sql, usd, agentId, promptVersion);
 }
 
-/** Dollars by agent, deleted agents included. */
+export function addToTrialTotals(database: Database, agentId: number, usd: number, at: number): void {
+  const sql = 'UPDATE totals SET trial_usd = trial_usd + ? WHERE period_start = ? AND agent_id = ?';
+  database.run(sql, usd, openPeriod(database, agentId, at), agentId);
+}
+
+/** Dollars by agent, deleted agents and trials included. */
 export function readSpendBetween(database: Database, from: number, to: number): Map<number, number> {
   const rows = database.all<{ agentId: number; usd: number }>(
-    `SELECT agent_id AS agentId, sum(cost_usd) AS usd FROM totals
+    `SELECT agent_id AS agentId, sum(cost_usd + trial_usd) AS usd FROM totals
      WHERE period_start >= ? AND period_start < ? GROUP BY agent_id`,
     from,
     to,

@@ -21,6 +21,8 @@ export interface TurnChangeRow extends Omit<ChangingTurn, 'id'> {
 /** Word for word that of the index, or it is not used. */
 const IS_UNREVIEWED = 'is_reviewed = 0 AND (files > undone_files OR (files = 0 AND commits > 0))';
 
+const IS_UNPINNED = 'entry_id NOT IN (SELECT entry_id FROM tick_inputs WHERE is_pinned = 1)';
+
 /** A second time, as after a kill, it changes nothing. */
 export function insertTurnChange(database: Database, change: NewTurnChange): void {
   const { entryId, beganAt, files, added, removed, commits, trees, body } = change;
@@ -92,13 +94,14 @@ export function listKeptTrees(database: Database, agentId: number): string[] {
 }
 
 export function oldestTurnChange(database: Database, agentId: number): number {
-  return database.number('SELECT min(id) FROM turn_changes WHERE agent_id = ?', agentId);
+  return database.number(`SELECT min(id) FROM turn_changes WHERE agent_id = ? AND ${IS_UNPINNED}`, agentId);
 }
 
-/** The latest always stays. False when it is the only one. */
+/** The latest always stays, and those of pinned ticks. False when no other is left. */
 export function deleteOlderHalf(database: Database, agentId: number): boolean {
+  const unpinned = `FROM turn_changes WHERE agent_id = ?1 AND ${IS_UNPINNED}`;
   const sql = `DELETE FROM turn_changes WHERE id IN (
-    SELECT id FROM turn_changes WHERE agent_id = ?1 ORDER BY id LIMIT (SELECT count(*) / 2 FROM turn_changes WHERE agent_id = ?1))`;
+    SELECT id ${unpinned} ORDER BY id LIMIT (SELECT count(*) / 2 ${unpinned}))`;
   return database.run(sql, agentId).changes > 0;
 }
 

@@ -44,7 +44,7 @@ function appendClosingEvents(turns: Turns, turn: OpenTurn, { fault, text, isLoca
 }
 
 /** The CLI calls it a success when a hook blocks the prompt, or when the prompt is a command that it cannot run. */
-function faultOfUnheardPrompt({ entry, usedModel }: OpenTurn, result: TurnResult): TurnFault | null {
+export function faultOfUnheardPrompt({ entry, usedModel }: OpenTurn, result: TurnResult): TurnFault | null {
   const { text, command, changesHistory } = result;
   // A person may well mean to send a command.
   if (entry.kind !== 'tick' && command !== null) return null;

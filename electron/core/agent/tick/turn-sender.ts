@@ -14,11 +14,12 @@ import type { Message } from '../lifecycle/state.ts';
 import { OpenTurn } from '../recording/open-turn.ts';
 import type { Turns } from '../recording/turns.ts';
 import type { ControlFiles } from './control-files.ts';
+import { sentTick } from './sent-tick.ts';
 import type { Stages } from './stages.ts';
 import { tickText } from './tick-text.ts';
 
 export interface TurnSenderNeeds {
-  journal: Pick<Journal, 'open' | 'save' | 'keepBriefing'>;
+  journal: Pick<Journal, 'open' | 'save' | 'keepBriefing' | 'keepForTrials' | 'shown'>;
   turns: Turns;
   stages: Stages;
   controlFiles: ControlFiles;
@@ -52,6 +53,7 @@ export class TurnSender {
     for (const text of briefingMessages(told)) turns.append(turn, { type: 'message', from: 'trigger', text });
     const { briefing, prompt } = tickText(definition, told, opening);
     journal.keepBriefing(turn.entry, briefing);
+    journal.keepForTrials(turn.entry, sentTick({ uuid, isOpening: opening, events: told.events ?? [] }, journal));
     this.#childOnceCommitted()?.send({ uuid, text: prompt, context: contextOf(briefing) });
   }
 

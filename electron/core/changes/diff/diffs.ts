@@ -87,7 +87,7 @@ export class Diffs {
   }
 }
 
-function shownFile(file: RecordedFile, isUndone: boolean): ChangedFile {
+export function shownFile(file: RecordedFile, isUndone: boolean): ChangedFile {
   const { added, removed, isBinary, isPrivate, isPlainlyWritten } = file;
   const oldPath = file.oldPath === undefined ? null : shownPath(file.oldPath);
   return {

@@ -10,8 +10,14 @@ import { GitStore } from './git-store.ts';
 interface Needs {
   agentId: number;
   dataFolder: string;
+  /** For a store other than the agent's own. */
+  path?: string;
   spawnerId: string;
   baseEnv: () => Promise<Record<string, string>>;
+}
+
+export function snapshotsPath(dataFolder: string, agentId: number): string {
+  return join(dataFolder, 'snapshots', String(agentId));
 }
 
 /** One agent's snapshots. All work on them takes its turn in one line. */
@@ -22,7 +28,7 @@ export class SnapshotStore {
   #line: Promise<unknown> = Promise.resolve();
 
   constructor(needs: Needs) {
-    const path = join(needs.dataFolder, 'snapshots', String(needs.agentId));
+    const path = needs.path ?? snapshotsPath(needs.dataFolder, needs.agentId);
     this.#needs = needs;
     this.git = new GitStore({ path, spawnerId: needs.spawnerId, environment: needs.baseEnv });
   }

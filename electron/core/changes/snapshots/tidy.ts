@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync, utimesSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { DAY_MS } from '../../../../shared/duration.ts';
 import type { AgentStore } from '../../store/agent-store.ts';
+import { forgetOlderStartingTrees, listStartingTrees } from '../../store/tick-inputs.ts';
 import { deleteOlderHalf, listKeptTrees, oldestTurnChange } from '../../store/turn-changes.ts';
 import type { GitStore } from './git-store.ts';
 import { measure, needsPacking, needsSweeping, pack } from './upkeep.ts';
@@ -21,7 +22,7 @@ export async function tidy({ git, store: { database, writes, agentId }, inUse, m
   const marker = join(git.path, 'oldest-turn');
   const oldest = (): string => String(oldestTurnChange(database, agentId));
   const packKept = (isSweep: boolean): Promise<void> =>
-    pack(git, [...listKeptTrees(database, agentId), ...inUse], { isSweep });
+    pack(git, [...listKeptTrees(database, agentId), ...listStartingTrees(database, agentId), ...inUse], { isSweep });
   async function sweep(): Promise<void> {
     await packKept(true);
     writeFileSync(marker, oldest());
@@ -40,8 +41,10 @@ export async function tidy({ git, store: { database, writes, agentId }, inUse, m
   }
   await sweep();
   let hasDropped = false;
-  while ((await measure(git)).bytes > maxBytes && deleteOlderHalf(database, agentId)) {
-    hasDropped = true;
+  while ((await measure(git)).bytes > maxBytes) {
+    const [ofTurns, ofTicks] = [deleteOlderHalf(database, agentId), forgetOlderStartingTrees(database, agentId)];
+    if (!ofTurns && !ofTicks) break;
+    hasDropped ||= ofTurns;
     await sweep();
   }
   return hasDropped;

@@ -38,6 +38,7 @@ export function childArguments(
     // the snapshot, which spares the CLI rendering its system prompt for each request.
     ...(resume === null ? [] : ['--resume', resume, '--system-prompt-snapshot', 'off']),
     ...(fork ? ['--fork-session'] : []),
+    ...(launch.trialFolder === undefined ? [] : ['--no-session-persistence']),
   ];
 }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { OWN_SERVER } from '../../../../shared/mcp/tool-name.ts';
 import { messageOf } from '../../../../shared/problem.ts';
 import type { CallAnswer, Callbacks } from '../../interfaces/calls.ts';
 import { promptIn, RECHECK } from './claude-prompt.ts';
@@ -149,7 +150,8 @@ function withToolsLoaded(response: object): object {
 }
 
 function mcpMessage(callbacks: Callbacks, request: unknown): object {
-  const { message } = mcpMessageSchema.parse(request);
+  const { server_name: server, message } = mcpMessageSchema.parse(request);
+  if (server !== OWN_SERVER && callbacks.serveStandIn) return { mcp_response: callbacks.serveStandIn(server, message) };
   return { mcp_response: withToolsLoaded(callbacks.serveOwnTools(message)) };
 }
 

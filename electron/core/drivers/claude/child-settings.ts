@@ -40,6 +40,15 @@ export function prepareSettings({ cwd, env, sandbox }: Place, frozen: string | n
   };
 }
 
+/** A trial's turn is over at its result, and it has no memory to write to. */
+export const TRIAL_VARIABLES = { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1', CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1' };
+
+/** A skill runs its commands as it loads, with no call that could be refused. */
+export function forTrial(settings: ChildSettings, { sandbox }: Place): ChildSettings {
+  const quiet = { disableAllHooks: true, ...(!sandbox && { disableSkillShellExecution: true }), env: TRIAL_VARIABLES };
+  return { ...settings, json: JSON.stringify(layOver(JSON.parse(settings.json ?? '{}'), quiet)) };
+}
+
 /** Claude Code reads some of these before any settings, and a settings file could change them afterwards. */
 export function sandboxVariables({ temp }: PlaceSandbox): Record<string, string> {
   return {

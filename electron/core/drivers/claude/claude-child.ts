@@ -134,6 +134,10 @@ export class ClaudeChild implements Child {
     return setServers(this.#control, servers);
   }
 
+  standIn(servers: string[]): Promise<Result<unknown>> {
+    return setServers(this.#control, Object.fromEntries(servers.map((name) => [name, { type: 'sdk', name }])));
+  }
+
   readServers(): Promise<Result<ServerStatus[]>> {
     return readServerStatus(this.#control);
   }

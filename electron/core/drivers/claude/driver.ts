@@ -8,6 +8,7 @@ import { isPromptFile, readConfiguration } from './configuration/read.ts';
 import { foldersToWatch, watchConfiguration } from './configuration/watch.ts';
 import { locateClaude } from './locate.ts';
 import { askPayer } from './payer.ts';
+import { removeProjectsUnder, writeExcerpt } from './replay.ts';
 import { claudeSecrets } from './sandbox-settings.ts';
 import { removeAbandonedSessionFiles } from './session-files.ts';
 import { startChild, type StartNeeds } from './start.ts';
@@ -39,6 +40,9 @@ export const claudeTranscripts: Transcripts = {
   homeOf: projectsFolder,
   list: listTranscripts,
   changedAt: async (home, sessionId) => (await findTranscript(home, sessionId))?.changedAt ?? null,
+  find: async (home, sessionId) => (await findTranscript(home, sessionId))?.path ?? null,
+  excerpt: writeExcerpt,
+  removeUnder: removeProjectsUnder,
   keep: keepTranscript,
   usageSince: readUsageSince,
   contextTokens: readContextTokens,

@@ -5,7 +5,7 @@ import type { Child, ChildHost, Launch } from '../../interfaces/driver.ts';
 import type { Place } from '../../interfaces/workplace.ts';
 import type { Spawner } from '../../process/spawner.ts';
 import { childArguments, childVariables, pinSettings } from './arguments.ts';
-import { type ChildSettings, prepareSettings, sandboxVariables } from './child-settings.ts';
+import { type ChildSettings, forTrial, prepareSettings, sandboxVariables, TRIAL_VARIABLES } from './child-settings.ts';
 import { ClaudeChild } from './claude-child.ts';
 
 export interface StartNeeds {
@@ -15,12 +15,13 @@ export interface StartNeeds {
 }
 
 export function startChild(place: Place, launch: Launch, host: ChildHost, needs: StartNeeds): Result<Child> {
-  const { program: file, frozenSettings } = launch;
+  const { program: file, frozenSettings, trialFolder } = launch;
   // A file, not an argument: settings may hold secrets.
-  const path = join(needs.dataFolder, `approved-settings-${String(launch.agentId)}.json`);
+  const path = join(trialFolder ?? needs.dataFolder, `approved-settings-${String(launch.agentId)}.json`);
   let settings: ChildSettings;
   try {
     settings = prepareSettings(place, frozenSettings);
+    if (trialFolder !== undefined) settings = forTrial(settings, place);
     if (settings.json !== null) writeFileSync(path, pinSettings(settings.json), { mode: 0o600 });
   } catch (error) {
     return fail('settings-unwritable', `${path} cannot be written: ${messageOf(error)}.`, 'Free some disk space.');
@@ -29,6 +30,7 @@ export function startChild(place: Place, launch: Launch, host: ChildHost, needs:
   const variables = {
     ...childVariables({ builtIns: launch.builtIns, addsFolders: settings.addedFolders.length > 0 }),
     ...(place.sandbox && sandboxVariables(place.sandbox)),
+    ...(trialFolder !== undefined && TRIAL_VARIABLES),
   };
   const command = { file, cwd: place.cwd, env: { ...place.env, ...variables } };
   const { isOutdated } = settings;

@@ -47,6 +47,57 @@ CREATE TABLE briefings (
   parts TEXT NOT NULL
 ) STRICT;
 
+-- What a tick began with, so that a trial can run it again. tree is null once its snapshot is let go.
+CREATE TABLE tick_inputs (
+  entry_id INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE,
+  agent_id INTEGER NOT NULL,
+  is_pinned INTEGER NOT NULL DEFAULT 0,
+  tree TEXT,
+  files TEXT,
+  told TEXT
+) STRICT;
+CREATE INDEX tick_inputs_by_agent ON tick_inputs (agent_id, tree);
+CREATE INDEX tick_inputs_pinned ON tick_inputs (agent_id) WHERE is_pinned = 1;
+
+ALTER TABLE totals ADD COLUMN trial_usd REAL NOT NULL DEFAULT 0;
+
+CREATE TABLE trials (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  agent_id INTEGER NOT NULL REFERENCES agents ON DELETE CASCADE,
+  started_at INTEGER NOT NULL,
+  ended_at INTEGER,
+  stop_reason TEXT,
+  head TEXT NOT NULL
+) STRICT;
+CREATE INDEX trials_by_agent ON trials (agent_id);
+
+-- One prompt on one tick, which it may outlast.
+CREATE TABLE trial_cells (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  trial_id INTEGER NOT NULL REFERENCES trials ON DELETE CASCADE,
+  tick_id INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  row TEXT NOT NULL,
+  cell TEXT NOT NULL,
+  changes TEXT,
+  UNIQUE (trial_id, tick_id, name)
+) STRICT;
+
+CREATE TABLE trial_events (
+  seq INTEGER PRIMARY KEY,
+  cell_id INTEGER NOT NULL REFERENCES trial_cells ON DELETE CASCADE,
+  at INTEGER NOT NULL,
+  body TEXT NOT NULL
+) STRICT;
+CREATE INDEX trial_events_by_cell ON trial_events (cell_id);
+
+CREATE TABLE trial_files (
+  cell_id INTEGER NOT NULL REFERENCES trial_cells ON DELETE CASCADE,
+  path TEXT NOT NULL,
+  versions TEXT NOT NULL,
+  PRIMARY KEY (cell_id, path)
+) STRICT;
+
 -- When Tickwork itself wrote to a file, or anywhere in a folder. That wakes no file trigger.
 CREATE TABLE own_writes (
   agent_id INTEGER NOT NULL REFERENCES agents ON DELETE CASCADE,
