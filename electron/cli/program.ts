@@ -15,6 +15,7 @@ import { addLogCommand } from './commands/log.ts';
 import { addLsCommand } from './commands/ls.ts';
 import { addMergeCommand } from './commands/merge.ts';
 import { addMachineCommands } from './commands/machine.ts';
+import { addPinCommands } from './commands/pin.ts';
 import { addPromptCommands } from './commands/prompt.ts';
 import { addQueueCommand } from './commands/queue.ts';
 import { addReportCommand } from './commands/report.ts';
@@ -22,6 +23,7 @@ import { addRunCommand } from './commands/run.ts';
 import { addServiceCommands } from './commands/service.ts';
 import { addTicksCommand } from './commands/ticks.ts';
 import { addTrustCommand } from './commands/trust.ts';
+import { addTryCommand } from './commands/try.ts';
 import { addUndoCommands } from './commands/undo.ts';
 import { addWebhookCommand } from './commands/webhook.ts';
 import { CommandFailure, EXIT, wrongUsage } from './failure.ts';
@@ -37,6 +39,8 @@ const COMMANDS = [
   addTrustCommand,
   addActionCommands,
   addPromptCommands,
+  addTryCommand,
+  addPinCommands,
   addApprovalCommands,
   addLsCommand,
   addTicksCommand,
