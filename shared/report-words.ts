@@ -1,7 +1,8 @@
+import type { ChangedFile } from './api/changes.ts';
 import type { AgentReport, CountedMention, Gap, Mention } from './api/report.ts';
 import { DOUBT } from './checks.ts';
 import { formatDuration } from './duration.ts';
-import { formatCount } from './format.ts';
+import { counted, formatCount } from './format.ts';
 import { REPORTED_OUTCOMES } from './ledger.ts';
 import { withoutMarks } from './timeline/cut-text.ts';
 
@@ -11,18 +12,19 @@ export interface ReportLine extends Mention {
 }
 
 export interface ReportPart {
-  id: 'work' | 'files' | 'checks' | 'failures' | 'denials' | 'gaps';
+  id: 'messages' | 'work' | 'files' | 'checks' | 'failures' | 'denials' | 'gaps';
   label: string;
   lines: ReportLine[];
   hasMore: boolean;
 }
 
-export function partsOf({ work, files, checks, failures, denials, gaps }: AgentReport): ReportPart[] {
-  const times = (line: CountedMention): ReportLine =>
+export function partsOf({ messages, work, files, checks, failures, denials, gaps }: AgentReport): ReportPart[] {
+  const times = (line: ReportLine & { count: number }): ReportLine =>
     line.count > 1 ? { ...line, text: `${line.text} ×${formatCount(line.count)}` } : line;
   const lasting = (gap: Gap): ReportLine =>
     gap.cause === 'held' ? { ...gap, text: `Held for ${formatDuration(gap.ms)}: ${gap.text}` } : gap;
   const parts: ReportPart[] = [
+    { id: 'messages', label: 'Told you', lines: messages.items.map(times), hasMore: messages.hasMore },
     {
       id: 'work',
       label: 'Did',
@@ -44,13 +46,24 @@ function doubtsFirst(lines: CountedMention[]): CountedMention[] {
 }
 
 /** `12 worked · 1 failed · held 40 min`. */
-export function headlineOf({ ticks, gaps }: AgentReport): string {
-  const counts = REPORTED_OUTCOMES.filter((outcome) => ticks[outcome] > 0).map(
-    (outcome) => `${formatCount(ticks[outcome])} ${outcome}`,
+export function headlineOf({ ticks, notifyingTicks, gaps }: AgentReport): string {
+  const shown = { ...ticks, idle: ticks.idle - notifyingTicks };
+  const counts = REPORTED_OUTCOMES.filter((outcome) => shown[outcome] > 0).map(
+    (outcome) => `${formatCount(shown[outcome])} ${outcome}`,
   );
+  if (notifyingTicks > 0) counts.push(`${formatCount(notifyingTicks)} sent a message`);
   const waits = [...Map.groupBy(gaps.items, ({ cause }) => cause)].map(([cause, some]) => {
     const ms = some.reduce((sum, gap) => sum + gap.ms, 0);
     return `${cause} ${gaps.hasMore ? 'at least ' : ''}${formatDuration(ms)}`;
   });
   return [...counts, ...waits].join(' · ');
+}
+
+/** `3 files +12 −4`, of those that still stand. Null where nothing changed. */
+export function describeChanges(files: ChangedFile[]): string | null {
+  if (files.length === 0) return null;
+  const standing = files.filter(({ isUndone }) => !isUndone);
+  if (standing.length === 0) return `${counted(files.length, 'file')} undone`;
+  const sum = (side: 'added' | 'removed'): string => formatCount(standing.reduce((all, file) => all + file[side], 0));
+  return `${counted(standing.length, 'file')} +${sum('added')} −${sum('removed')}`;
 }

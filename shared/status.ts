@@ -1,3 +1,4 @@
+import type { Unread } from './news.ts';
 import type { Problem } from './problem.ts';
 import type { Confinement } from './sandbox/walls.ts';
 
@@ -72,6 +73,8 @@ export interface AgentStatus {
   unanswered: number;
   /** Turns that changed files or committed, and are neither reviewed nor undone. */
   unreviewedTurns: number;
+  /** What it has left for the user to read, at most one for each kind. */
+  unread: Unread[];
   /** When the running turn began. */
   workingSince: number | null;
   /** What will follow the running turn: `tick`, `clear`, `message`, `restart`. */
@@ -106,11 +109,14 @@ export function isOff(state: AgentStateName): boolean {
 }
 
 /** One rule for the sidebar, the keyboard and the tray. An agent that carries on may still have left a question. */
-export function needsUser(agent: Pick<AgentStatus, 'state' | 'review' | 'unchecked' | 'unanswered'>): boolean {
+export function needsUser(
+  agent: Pick<AgentStatus, 'state' | 'review' | 'unchecked' | 'unanswered' | 'unread'>,
+): boolean {
   return (
     agent.state === 'needs-you' ||
     agent.state === 'held' ||
     Boolean(agent.review ?? agent.unchecked) ||
-    agent.unanswered > 0
+    agent.unanswered > 0 ||
+    agent.unread.some(({ kind }) => kind !== 'done')
   );
 }

@@ -10,7 +10,7 @@ export interface FleetSummary {
 
 /** The fleet in one line, with what matters most first. */
 export function summariseFleet(
-  agents: Pick<AgentStatus, 'state' | 'review' | 'unchecked' | 'unanswered'>[],
+  agents: Pick<AgentStatus, 'state' | 'review' | 'unchecked' | 'unanswered' | 'unread'>[],
 ): FleetSummary {
   const count = (...states: AgentStatus['state'][]): number =>
     agents.filter((agent) => !needsUser(agent) && states.includes(agent.state)).length;

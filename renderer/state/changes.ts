@@ -11,7 +11,7 @@ const NAMED_CONFLICTS = 5;
 export type UndoTarget = Partial<Omit<UndoRequest, 'force'>>;
 
 interface ChangeDialogs {
-  diff: { agentId: number; entryId: number } | null;
+  diff: { agentId: number; scope: ChangeScope } | null;
   undo: { agentId: number; target: UndoTarget } | null;
 }
 
@@ -23,7 +23,11 @@ export function useChanges(agentId: number, scope: ChangeScope): Query<ChangeSet
 }
 
 export function openDiff(agentId: number, entryId: number): void {
-  useChangeDialogs.setState({ diff: { agentId, entryId } });
+  openChanges(agentId, { kind: 'turn', entryId });
+}
+
+export function openChanges(agentId: number, scope: ChangeScope): void {
+  useChangeDialogs.setState({ diff: { agentId, scope } });
 }
 
 export function closeDiff(): void {

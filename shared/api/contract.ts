@@ -9,6 +9,7 @@ import { changeMethods } from './changes.ts';
 import { checkMethods } from './checks.ts';
 import { folderListMethods } from './folder-list.ts';
 import { folderMethods } from './folder.ts';
+import { inboxMethods } from './inbox.ts';
 import { memoryMethods } from './memory.ts';
 import { mergeMethods } from './merge.ts';
 import { overviewMethods } from './overview.ts';
@@ -38,6 +39,7 @@ export const contract = {
   ...folderMethods,
   ...folderListMethods,
   ...reportMethods,
+  ...inboxMethods,
   ...spendingMethods,
   ...searchMethods,
   ...timelineMethods,

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import type { TickCheck } from '../checks.ts';
+import type { News } from '../news.ts';
 import type { Entry, REPORTED_OUTCOMES } from '../ledger.ts';
 import { answering, noParams } from './method.ts';
 
@@ -31,7 +33,13 @@ export interface AgentReport {
   agentId: number;
   name: string;
   ticks: Record<(typeof REPORTED_OUTCOMES)[number], number>;
+  /** Those of the idle ticks that sent a message. */
+  notifyingTicks: number;
   costUsd: number;
+  /** Of the last tick that was checked. */
+  lastCheck: TickCheck | null;
+  /** From `notify`, read or not. */
+  messages: Listed<News>;
   /** In the agent's own words. */
   work: Listed<Mention>;
   failures: Listed<Mention>;

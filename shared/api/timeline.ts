@@ -39,6 +39,7 @@ export interface StripBar {
   number: number;
   /** Null while it runs. */
   outcome: Outcome | null;
+  reasonCode: string | null;
   at: number;
   costUsd: number;
   check: TickCheck | null;

@@ -18,6 +18,7 @@ test('All agents puts those that need you first, answers in place, and pauses al
 
   await press('zulu', 'Wake');
   await expect(rows).toHaveText([/^zuluAsks to run/, /^alpha/]);
+  await page.getByRole('option', { name: /^Approval/ }).click();
   await page.getByRole('region', { name: 'Needs you' }).getByRole('button', { name: 'Allow once' }).click();
   await expect(rows).toHaveText([/^alpha/, /^zulu.*Made the file/]);
 

@@ -5,6 +5,7 @@ import { buildChanges } from '../changes/build-changes.ts';
 import { buildChecks, type Checks } from '../checks/build-checks.ts';
 import { Repeats } from '../checks/repeats.ts';
 import { GateStage } from '../gates/gate-stage.ts';
+import { Inbox } from '../inbox/inbox.ts';
 import type { Child } from '../interfaces/driver.ts';
 import type { Workplace } from '../interfaces/workplace.ts';
 import { Journal } from '../journal/journal.ts';
@@ -182,6 +183,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     readSecrets: () => serverFile.problems(),
     onChange,
   });
+  const inbox = new Inbox({ store, journal, onChange });
   const turns: Turns = new Turns({
     journal,
     sessionId,
@@ -265,7 +267,10 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     isInTurn,
     tryGate: (draft, signal) => gate.test(draft, signal),
     record: (check) => sender.recordCheck(check),
-    onDone: (summary) => dispatch({ type: 'done', summary }),
+    onDone: (summary) => {
+      dispatch({ type: 'done', summary });
+      inbox.add('done', summary);
+    },
   });
   const repeats = new Repeats({
     journal,
@@ -283,7 +288,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
   });
   const notes = new AgentNotes(store, journal);
   const stages: Stages = new Stages({
-    stages: [changes, checks.beforeGate, gate, repeats, ...checks.stages, notes, triggers],
+    stages: [changes, checks.beforeGate, gate, repeats, ...checks.stages, notes, triggers, inbox],
     journal,
     onChange,
   });
@@ -320,6 +325,11 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     notes,
     events: () => triggers.queue.offered,
     taskDone: (summary) => turns.current().taskDone(summary),
+    onMessage: (message) => {
+      const turn = turns.current();
+      turn.hasNotified = true;
+      inbox.add('message', message, turn.entry);
+    },
   });
   const launcher = new Launcher({
     agentId,
@@ -447,6 +457,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       sandbox,
       account,
       money,
+      inbox,
       review: changes.review,
       checks,
     });
@@ -505,5 +516,6 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     changes,
     checks,
     merger,
+    inbox,
   };
 }

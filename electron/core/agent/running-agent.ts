@@ -6,6 +6,7 @@ import type { Problem, Result } from '../../../shared/problem.ts';
 import type { AgentStatus, Hold } from '../../../shared/status.ts';
 import type { Changes } from '../changes/changes.ts';
 import type { Checks } from '../checks/build-checks.ts';
+import type { Inbox } from '../inbox/inbox.ts';
 import type { AgentDriver } from '../interfaces/driver.ts';
 import type { TriggerSource } from '../interfaces/trigger-source.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -92,4 +93,5 @@ export interface RunningAgent {
   changes: Changes;
   checks: Pick<Checks, 'test'>;
   merger: Merger;
+  inbox: Pick<Inbox, 'list' | 'markRead'>;
 }

@@ -1,6 +1,7 @@
 import type { AgentStatus } from '../../../shared/status.ts';
 import type { Review } from '../changes/review.ts';
 import type { Checks } from '../checks/build-checks.ts';
+import type { Inbox } from '../inbox/inbox.ts';
 import type { Requests } from '../permissions/requests.ts';
 import type { Triggers } from '../triggers/triggers.ts';
 import type { Trust } from '../trust/trust.ts';
@@ -28,6 +29,7 @@ export interface StatusNeeds {
   sandbox: Pick<AgentSandbox, 'confinement'>;
   money: Pick<Money, 'today'>;
   checks: Pick<Checks, 'problem'>;
+  inbox: Pick<Inbox, 'unread'>;
   review: Pick<Review, 'unreviewedTurns'>;
 }
 
@@ -53,6 +55,7 @@ export function agentStatus(state: AgentState, world: World, needs: StatusNeeds)
     unchecked: state.want === 'stopped' ? null : needs.checks.problem(),
     unanswered: requests.list().filter(({ expired }) => expired).length,
     unreviewedTurns: needs.review.unreviewedTurns,
+    unread: needs.inbox.unread,
     pid: children.current?.process.pid ?? null,
     sessionId: state.conversation.sessionId,
     spentTodayUsd: today.spentUsd,

@@ -16,6 +16,7 @@ import { conversationHandlers } from './handlers/conversations.ts';
 import { folderHandlers } from './handlers/folder.ts';
 import type { Handlers } from './handlers/handler.ts';
 import { historyHandlers } from './handlers/history.ts';
+import { inboxHandlers } from './handlers/inbox.ts';
 import { memoryHandlers } from './handlers/memory.ts';
 import { mergeHandlers } from './handlers/merge.ts';
 import { reportHandlers } from './handlers/report.ts';
@@ -59,6 +60,7 @@ export function createHandlers(needs: HandlerNeeds): ApiHandlers {
       isOwner,
     ),
     ...trialHandlers(fleet, isOwner),
+    ...inboxHandlers(fleet),
     ...memoryHandlers(fleet),
     ...mergeHandlers(fleet, isOwner),
     ...terminalHandlers(fleet, isOwner),

@@ -10,13 +10,18 @@ export interface OwnToolNeeds {
   /** Those of the running tick. */
   events: () => BriefedEvent[];
   taskDone: (summary: string) => void;
+  onMessage: (message: string) => void;
 }
 
 /** What the tools of the `tickwork` server do for one agent. */
-export function ownToolHandlers({ agentId, journal, notes, events, taskDone }: OwnToolNeeds): OwnToolHandlers {
+export function ownToolHandlers(needs: OwnToolNeeds): OwnToolHandlers {
+  const { agentId, journal, notes, events, taskDone, onMessage } = needs;
   return {
     taskDone,
-    notify: (message) => journal.announce({ type: 'notify', agentId, message }),
+    notify: (message) => {
+      onMessage(message);
+      journal.announce({ type: 'notify', agentId, message });
+    },
     saveNotes: (text) => notes.save(journal.shown(text)),
     readEvent: (id, offset) => {
       const event = events().find((offered) => offered.id === id);

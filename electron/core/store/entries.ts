@@ -71,7 +71,8 @@ export function listRunningEntries(database: Database): Entry[] {
 export function listStripBars(database: Database, agentId: number, limit: number): StripBar[] {
   return database
     .all<Omit<StripBar, 'check'> & { check: string | null }>(
-      `SELECT id AS entryId, number, outcome, started_at AS at, cost_usd AS costUsd, check_result AS "check"
+      `SELECT id AS entryId, number, outcome, reason_code AS reasonCode, started_at AS at, cost_usd AS costUsd,
+         check_result AS "check"
        FROM entries WHERE agent_id = ? AND kind = 'tick' ORDER BY id DESC LIMIT ?`,
       agentId,
       limit,

@@ -102,6 +102,7 @@ async function takeTurn(run: Run, scratch: Scratch, setting: Setting): Promise<V
     notes: { save: ok },
     events: () => paths.toCopy(tick.sent?.events ?? []),
     taskDone: (summary) => turn.taskDone(summary),
+    onMessage: () => (turn.hasNotified = true),
   });
   const launch = {
     agentId,

@@ -12,10 +12,11 @@ import { Notice } from '../../ui/notice.tsx';
 import { withCode } from '../../ui/with-code.tsx';
 import { ApprovalRequest } from '../approvals/approval-request.tsx';
 import { byUrgency } from '../approvals/by-urgency.ts';
+import { UnreadNews } from './unread-news.tsx';
 
 /** What the agent carried on past. By morning it lies far up the timeline. */
 export function LeftForYou({ status }: { status: AgentStatus }): ReactElement {
-  const { id, name, unanswered, review, unchecked } = status;
+  const { id, name, unanswered, review, unchecked, unread } = status;
   const requests = useFleet((fleet) => fleet.approvals).filter(({ agentId }) => agentId === id);
   const isOnTools = useNavigation(({ tab }) => tab === 'tools');
   const [isOpen, setOpen] = useState(false);
@@ -42,6 +43,7 @@ export function LeftForYou({ status }: { status: AgentStatus }): ReactElement {
           {withCode(unchecked.cause)}
         </Notice>
       )}
+      {unread.map((news) => news.kind !== 'done' && <UnreadNews key={news.kind} agentId={id} news={news} />)}
       {isOpen && (
         <Dialog
           wide

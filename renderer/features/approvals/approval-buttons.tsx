@@ -21,7 +21,7 @@ export function ApprovalButtons({ approval }: { approval: Approval }): ReactElem
   }
   return (
     <div className="flex flex-wrap gap-2">
-      <Button variant="primary" onClick={() => attempt('approvals.answer', { id, allow: true })}>
+      <Button variant="primary" data-key="a" onClick={() => attempt('approvals.answer', { id, allow: true })}>
         {expired ? 'Allow and retry' : 'Allow once'}
       </Button>
       {alwaysRules.length > 0 && (
@@ -43,9 +43,12 @@ export function ApprovalButtons({ approval }: { approval: Approval }): ReactElem
         </Button>
       )}
       {expired ? (
-        <Button onClick={() => attempt('approvals.answer', { id, allow: false })}>Dismiss</Button>
+        <Button data-key="d" onClick={() => attempt('approvals.answer', { id, allow: false })}>
+          Dismiss
+        </Button>
       ) : (
         <Button
+          data-key="d"
           onClick={() => {
             setDenying(true);
           }}

@@ -51,7 +51,7 @@ export function Questions({ approval: { id, agentId, expired }, questions, deadl
         <Button type="submit" variant="primary" disabled={answers.includes('')}>
           Send answer
         </Button>
-        <Button className="mr-auto" onClick={() => send(false)}>
+        <Button className="mr-auto" data-key="d" onClick={() => send(false)}>
           {expired ? 'Dismiss' : 'Decline'}
         </Button>
         {deadline}

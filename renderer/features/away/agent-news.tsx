@@ -4,11 +4,10 @@ import { formatCount } from '../../../shared/format.ts';
 import { headlineOf, partsOf, type ReportPart } from '../../../shared/report-words.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
-import { openAgent, openEntry } from '../../state/navigation.ts';
-import { UnreviewedLink } from '../changes/unreviewed-link.tsx';
-import { ESTIMATE_HINT, formatEstimate } from '../status/spend-meter.tsx';
+import { openEntry } from '../../state/navigation.ts';
 
 const COLOURS: Record<ReportPart['id'], string> = {
+  messages: 'text-warn',
   work: 'text-good',
   files: 'text-muted',
   checks: 'text-muted',
@@ -18,30 +17,13 @@ const COLOURS: Record<ReportPart['id'], string> = {
 };
 
 export function AgentNews({ report }: { report: AgentReport }): ReactElement {
-  const { agentId, name, costUsd } = report;
-  const parts = partsOf(report);
   return (
-    <article aria-label={name} className="flex gap-4 px-3.5 py-2.5">
-      <div className="w-36 shrink-0 xl:w-54">
-        <div className="flex items-baseline gap-2">
-          <button className="truncate rounded-sm font-semibold hover:underline" onClick={() => openAgent(agentId)}>
-            {name}
-          </button>
-          <span className="text-sm text-muted" title={ESTIMATE_HINT}>
-            {formatEstimate(costUsd)}
-          </span>
-        </div>
-        {/* A line may break between two figures, and not inside one. */}
-        <p className="text-sm text-muted">{headlineOf(report).replaceAll(/(?<!·) /g, '\u00a0')}</p>
-        <UnreviewedLink agentId={agentId} />
-      </div>
-      <div className="min-w-0 flex-1 space-y-0.5">
-        {parts.length === 0 && <p className="text-muted">It looked, and found no work.</p>}
-        {parts.map((part) => (
-          <Part key={part.id} agentId={agentId} part={part} />
-        ))}
-      </div>
-    </article>
+    <div className="space-y-0.5 pr-2 pb-2.5 pl-6.75">
+      <p className="text-sm text-muted">{headlineOf(report)}</p>
+      {partsOf(report).map((part) => (
+        <Part key={part.id} agentId={report.agentId} part={part} />
+      ))}
+    </div>
   );
 }
 

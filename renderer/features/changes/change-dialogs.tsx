@@ -10,7 +10,7 @@ export function ChangeDialogs(): ReactElement {
   const { diff, undo } = useChangeDialogs();
   return (
     <>
-      {diff && <DiffDialog key={diff.entryId} {...diff} />}
+      {diff && <DiffDialog key={JSON.stringify(diff)} {...diff} />}
       {undo && <UndoDialog {...undo} />}
     </>
   );

@@ -1,13 +1,11 @@
 import type { ReactElement } from 'react';
 import type { ChangedFile, ChangeScope, ChangeSet } from '../../../shared/api/changes.ts';
-import { counted } from '../../../shared/format.ts';
 import { askToUndo } from '../../state/changes.ts';
 import type { Query } from '../../state/query.ts';
 import { Loading } from '../../ui/loading.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { DiffView } from '../diff/diff-view.tsx';
 import { CommitList, NotCoveredList } from './change-lists.tsx';
-import { LineCounts } from './line-counts.tsx';
 
 interface ChangeReviewProps {
   agentId: number;
@@ -47,15 +45,5 @@ export function ChangeReview({ agentId, scope, changes: { value, problem } }: Ch
         </div>
       )}
     </DiffView>
-  );
-}
-
-/** `3 files +12 −4`. */
-export function ChangeTotals({ files }: { files: ChangedFile[] }): ReactElement {
-  const sum = (side: 'added' | 'removed'): number => files.reduce((total, file) => total + file[side], 0);
-  return (
-    <>
-      {counted(files.length, 'file')} <LineCounts added={sum('added')} removed={sum('removed')} />
-    </>
   );
 }

@@ -14,7 +14,8 @@ import { Menu } from '../../ui/menu.tsx';
 import { Segmented } from '../../ui/segmented.tsx';
 import type { TabProps } from '../agent/tab-props.ts';
 import { MergePanel } from '../merge/merge-panel.tsx';
-import { ChangeReview, ChangeTotals } from './change-review.tsx';
+import { ChangeReview } from './change-review.tsx';
+import { ChangeTotals } from './change-totals.tsx';
 
 const PERIODS = [
   { value: 'unreviewed', label: 'To review', days: null },

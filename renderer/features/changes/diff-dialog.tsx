@@ -1,26 +1,37 @@
-import { History, Redo2, Undo2, X } from 'lucide-react';
+import { Check, History, Redo2, Undo2, X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
-import { type ReactElement, useRef, useState } from 'react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
+import type { ChangeScope } from '../../../shared/api/changes.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { turnName } from '../../../shared/timeline/turn-name.ts';
-import { askToUndo, closeDiff, redo, useChanges } from '../../state/changes.ts';
+import { askToUndo, closeDiff, markReviewed, redo, useChanges } from '../../state/changes.ts';
 import { useToday } from '../../state/clock.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { useSingleKeys } from '../diff/use-single-keys.ts';
-import { ChangeReview, ChangeTotals } from './change-review.tsx';
+import { ChangeReview } from './change-review.tsx';
+import { ChangeTotals } from './change-totals.tsx';
 
-/** One turn's changes. It takes the whole window, and Escape leads back to where the person was. */
-export function DiffDialog({ agentId, entryId }: { agentId: number; entryId: number }): ReactElement {
+/** The changes of one turn, or of several. It takes the whole window, and Escape leads back to where the person was. */
+export function DiffDialog({ agentId, scope }: { agentId: number; scope: ChangeScope }): ReactElement {
   const [opener] = useState(document.activeElement);
   const content = useRef<HTMLDivElement>(null);
-  const scope = { kind: 'turn', entryId } as const;
   const changes = useChanges(agentId, scope);
   const agentName = useFleet(({ agents }) => agents.get(agentId)?.name);
   const today = useToday();
-  const { turns: [turn] = [], files = [] } = changes.value ?? {};
-  const undo = files.some(({ isUndone }) => !isUndone) ? () => askToUndo(agentId, { entryId }) : undefined;
-  useSingleKeys(content, { u: undo });
+  const { turns = [], files = [] } = changes.value ?? {};
+  const [turn, last] = [turns[0], turns.at(-1)];
+  const isOneTurn = scope.kind === 'turn';
+  const entryId = isOneTurn ? scope.entryId : turn?.id;
+  const canUndo = files.some(({ isUndone }) => !isUndone);
+  const undo = canUndo ? () => askToUndo(agentId, { entryId, andLater: !isOneTurn }) : undefined;
+  const review = scope.kind === 'unreviewed' && last ? () => markReviewed(agentId, last.id) : undefined;
+  useSingleKeys(content, { u: undo, e: review });
+
+  const isAllReviewed = scope.kind === 'unreviewed' && changes.value?.turns.length === 0;
+  useEffect(() => {
+    if (isAllReviewed) closeDiff();
+  }, [isAllReviewed]);
 
   return (
     <Dialog.Root open onOpenChange={closeDiff}>
@@ -41,29 +52,36 @@ export function DiffDialog({ agentId, entryId }: { agentId: number; entryId: num
           >
             <div className="flex h-13 shrink-0 items-center gap-2 border-b pr-3 pl-4">
               <Dialog.Title className="text-lg font-semibold whitespace-nowrap">
-                {turn ? turnName(turn) : 'Changes'}
+                {turn && isOneTurn ? turnName(turn) : 'Changes'}
               </Dialog.Title>
               <Dialog.Description className="min-w-0 flex-1 truncate text-muted">
                 {agentName}
-                {turn && ` · ${formatMoment(turn.startedAt, today)} · `}
+                {turn && ` · ${isOneTurn ? '' : 'since '}${formatMoment(turn.startedAt, today)} · `}
                 {turn && <ChangeTotals files={files} />}
               </Dialog.Description>
-              <Button
-                variant="ghost"
-                icon={History}
-                title="Undo this and everything after it"
-                onClick={() => askToUndo(agentId, { entryId, andLater: true })}
-              >
-                Undo back to here…
-              </Button>
-              {files.some(({ isUndone }) => isUndone) && (
-                <Button icon={Redo2} onClick={() => redo(agentId, entryId)}>
+              {isOneTurn && (
+                <Button
+                  variant="ghost"
+                  icon={History}
+                  title="Undo this and everything after it"
+                  onClick={() => askToUndo(agentId, { entryId, andLater: true })}
+                >
+                  Undo back to here…
+                </Button>
+              )}
+              {isOneTurn && turn && files.some(({ isUndone }) => isUndone) && (
+                <Button icon={Redo2} onClick={() => redo(agentId, turn.id)}>
                   Redo
                 </Button>
               )}
               {undo && (
                 <Button icon={Undo2} title="Undo these changes (U)" onClick={undo}>
                   Undo…
+                </Button>
+              )}
+              {review && (
+                <Button variant="primary" icon={Check} title="Mark as reviewed (E)" onClick={review}>
+                  Mark as reviewed
                 </Button>
               )}
               <IconButton icon={X} label="Close" onClick={closeDiff} />

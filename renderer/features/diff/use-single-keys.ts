@@ -5,7 +5,7 @@ const LAYER = '[role=dialog], [role=menu]';
 /** Keys without Ctrl, by lower-case letter. They rest while the person types, or a dialog or menu is over `owner`. */
 export function useSingleKeys(
   owner: RefObject<HTMLElement | null>,
-  actions: Record<string, (() => unknown) | undefined>,
+  actions: Record<string, ((event: KeyboardEvent) => unknown) | undefined>,
 ): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const { key, code, target, ctrlKey, metaKey, altKey, defaultPrevented } = event;
@@ -17,7 +17,7 @@ export function useSingleKeys(
     const action = actions[(/^\P{ASCII}$/u.test(key) ? code.replace('Key', '') : key).toLowerCase()];
     if (!action) return;
     event.preventDefault();
-    action();
+    action(event);
   });
   useEffect(() => {
     window.addEventListener('keydown', onKey);

@@ -7,11 +7,11 @@ import { lazily } from '../../ui/lazily.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { Segmented } from '../../ui/segmented.tsx';
 import { AwayReport } from '../away/away-report.tsx';
+import { Inbox } from '../inbox/inbox.tsx';
 import { LostMachines } from '../machines/machine-state.tsx';
 import { groupAgents } from '../status/agent-groups.ts';
 import { FleetFigures } from './fleet-figures.tsx';
 import { FleetList } from './fleet-list.tsx';
-import { NeedsYou } from './needs-you.tsx';
 import { type RangeName, RANGES } from './ranges.ts';
 import { SpendChart } from './spend-chart.tsx';
 
@@ -35,9 +35,9 @@ export function FleetScreen(): ReactElement {
     >
       {problem && <ProblemNotice problem={problem} />}
       <LostMachines />
-      <FleetFigures overview={overview} agents={ordered} isToday={range === 'today'} />
-      <NeedsYou agents={ordered} />
+      <Inbox />
       <AwayReport />
+      <FleetFigures overview={overview} agents={ordered} isToday={range === 'today'} />
       <Section title="Agents">
         <FleetList agents={ordered} overview={overview} />
       </Section>

@@ -23,8 +23,14 @@ const DOING: Record<MergeTask, string> = {
   'pull-request': 'Opening a pull request',
 };
 
+interface MergePanelProps {
+  agentId: number;
+  /** After a merge that left nothing for the user to do. */
+  onMerged?: () => unknown;
+}
+
 /** How an agent's worktree stands to the user's branch, and every way to bring them together. */
-export function MergePanel({ agentId }: { agentId: number }): ReactElement {
+export function MergePanel({ agentId, onMerged }: MergePanelProps): ReactElement {
   const version = [
     usePushCount('triggers', agentId),
     usePushCount('changes', agentId),
@@ -44,12 +50,12 @@ export function MergePanel({ agentId }: { agentId: number }): ReactElement {
           <p className="text-muted">{withCode(problem.remedy)}</p>
         </Notice>
       )}
-      {status && <Choices key={agentId} agentId={agentId} status={status} />}
+      {status && <Choices key={agentId} agentId={agentId} status={status} onMerged={onMerged} />}
     </section>
   );
 }
 
-function Choices({ agentId, status }: { agentId: number; status: MergeStatus }): ReactElement {
+function Choices({ agentId, status, onMerged }: MergePanelProps & { status: MergeStatus }): ReactElement {
   const { files, conflicts, overlaps, behind, task, isCutOff } = status;
   const isInTurn = useFleet(({ agents }) => typeof agents.get(agentId)?.workingSince === 'number');
   const [warnings, setWarnings] = useState<string[]>([]);
@@ -64,8 +70,11 @@ function Choices({ agentId, status }: { agentId: number; status: MergeStatus }):
     setWarnings(report.isDone ? report.warnings : [`Nothing was changed. In the way: ${inTheWay}`]);
     if (report.isDone) toast(describe(report));
   }
-  const merge = async (squash: boolean): Promise<void> =>
-    show(await attempt('merge.run', { agentId, squash }), describeMerge);
+  async function merge(squash: boolean): Promise<void> {
+    const merged = await attempt('merge.run', { agentId, squash });
+    show(merged, describeMerge);
+    if (merged.ok && merged.value.isDone && merged.value.warnings.length === 0) onMerged?.();
+  }
   const update = async (): Promise<void> => show(await attempt('merge.update', { agentId }), describeUpdate);
   async function openPullRequest(): Promise<void> {
     const opened = await attempt('merge.openPullRequest', { agentId }, `Pushed ${status.branch}`);
@@ -103,7 +112,7 @@ function Choices({ agentId, status }: { agentId: number; status: MergeStatus }):
           <Button disabled={!canMerge} onClick={() => merge(true)}>
             Squash and merge
           </Button>
-          <Button variant="primary" icon={GitMerge} disabled={!canMerge} onClick={() => merge(false)}>
+          <Button variant="primary" icon={GitMerge} data-key="m" disabled={!canMerge} onClick={() => merge(false)}>
             Merge
           </Button>
         </div>

@@ -49,7 +49,7 @@ export function HoldButtons({ status, hold: { offer } }: HoldProps): ReactElemen
   return (
     <>
       {offer && !isTaken && <Button onClick={() => takeOffer(status.id, offer)}>{OFFER_LABELS[offer]}</Button>}
-      <Button title="Check the cause again now" onClick={() => act(status, 'resume')}>
+      <Button data-key="r" title="Check the cause again now" onClick={() => act(status, 'resume')}>
         Resume
       </Button>
     </>

@@ -1,4 +1,5 @@
-import type { Outcome } from '../../../shared/ledger.ts';
+import type { Entry, Outcome } from '../../../shared/ledger.ts';
+import { NOTIFIED } from '../../../shared/news.ts';
 import type { Tone } from '../../ui/tone.ts';
 
 interface Look {
@@ -22,3 +23,10 @@ export const OUTCOME_LOOKS: Record<Outcome | 'running', Look> = {
   skipped: { label: 'Skipped', tone: 'plain', bar: 'bg-track', fill: 'fill-track', barPx: 4 },
   missed: { label: 'Missed', tone: 'plain', bar: 'bg-faint', fill: 'fill-faint', barPx: 2 },
 };
+
+const MESSAGE_LOOK: Look = { label: 'Told you', tone: 'warn', bar: 'bg-warn-mark', fill: 'fill-warn-mark', barPx: 14 };
+
+/** A turn that only sent a message is `idle` to programs, and anything but that to the user. */
+export function lookOf({ outcome, reasonCode }: Pick<Entry, 'outcome' | 'reasonCode'>): Look {
+  return reasonCode === NOTIFIED ? MESSAGE_LOOK : OUTCOME_LOOKS[outcome ?? 'running'];
+}

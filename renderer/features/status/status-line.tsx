@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatDuration, HOUR_MS, SECOND_MS } from '../../../shared/duration.ts';
 import { counted } from '../../../shared/format.ts';
+import { NEWS_LABELS } from '../../../shared/news.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { formatCountdown, formatMoment } from '../../../shared/timeline/times.ts';
 import { useNow } from '../../state/clock.ts';
@@ -9,7 +10,7 @@ import { STATE_LOOKS } from './state-mark.tsx';
 
 /** What the agent is doing, or what it waits for. */
 export function StatusLine({ status }: { status: AgentStatus }): ReactNode {
-  const { state, reason, workingSince, nextTickAt, unanswered, review, unchecked } = status;
+  const { state, reason, workingSince, nextTickAt, unanswered, review, unchecked, unread } = status;
   const words = reason ?? STATE_LOOKS[state].label;
   if (state === 'unreachable') return <LastSeen agentId={status.id} />;
   if (state === 'working' && workingSince !== null) {
@@ -23,6 +24,8 @@ export function StatusLine({ status }: { status: AgentStatus }): ReactNode {
     if (unanswered > 0) return `${counted(unanswered, 'request')} unanswered`;
     if (review) return 'A change to review';
     if (unchecked) return 'Its check did not run';
+    const news = unread.find(({ kind }) => kind !== 'done');
+    if (news) return news.kind === 'message' ? news.text : NEWS_LABELS[news.kind];
   }
   if ((state === 'waiting' || state === 'parked') && nextTickAt !== null)
     return <NextTick at={nextTickAt} doing={reason} />;

@@ -2,12 +2,13 @@ import { type KeyboardEvent, memo, type ReactElement, useState } from 'react';
 import type { StripBar } from '../../../shared/api/timeline.ts';
 import { describeCheck, type TickCheck } from '../../../shared/checks.ts';
 import { formatCount, formatUsd } from '../../../shared/format.ts';
+import { NOTIFIED } from '../../../shared/news.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
 import { useLedgerChanges } from '../../state/fleet.ts';
 import { openEntry } from '../../state/navigation.ts';
 import { useQuery } from '../../state/query.ts';
-import { OUTCOME_LOOKS } from './outcome-looks.ts';
+import { lookOf } from './outcome-looks.ts';
 
 /** What the dearest tick in the strip gains in height over a free one that also worked. */
 const COST_PX = 7;
@@ -94,7 +95,7 @@ function Bars(props: { newestFirst: StripBar[]; length: number; isAsking: boolea
 
 function shapeOf(bar: StripBar | undefined, topUsd: number, isAsking: boolean): { fill: string; heightPx: number } {
   if (bar === undefined) return { fill: 'fill-track', heightPx: 1 };
-  const { fill, barPx } = OUTCOME_LOOKS[bar.outcome ?? 'running'];
+  const { fill, barPx } = lookOf(bar);
   return {
     fill: bar.outcome === null && isAsking ? 'fill-warn-mark' : fill,
     heightPx: barPx + (bar.outcome === 'worked' ? Math.round((COST_PX * bar.costUsd) / topUsd) : 0),
@@ -108,10 +109,12 @@ function markOf({ result, changedTests }: TickCheck): { fill: string; heightPx: 
     : { fill: 'fill-warn-mark', heightPx: 4 };
 }
 
-function describeBar({ number, outcome, at, costUsd, check }: StripBar, today: number): string {
+function describeBar(bar: StripBar, today: number): string {
+  const { number, outcome, at, costUsd, check } = bar;
   const cost = costUsd > 0 ? `, about ${formatUsd(costUsd)}` : '';
   const checked = outcome && check ? `, check ${describeCheck(check)}` : '';
-  return `Tick ${formatCount(number)}: ${outcome ?? 'running'}${checked}, ${formatMoment(at, today)}${cost}`;
+  const ending = bar.reasonCode === NOTIFIED ? 'told you' : (outcome ?? 'running');
+  return `Tick ${formatCount(number)}: ${ending}${checked}, ${formatMoment(at, today)}${cost}`;
 }
 
 function moveFocus({ key, target }: KeyboardEvent): void {

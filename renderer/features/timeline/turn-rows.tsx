@@ -14,7 +14,7 @@ import { Output } from '../../ui/output.tsx';
 import { TONE_TEXT } from '../../ui/tone.ts';
 import { TurnChanges } from '../changes/turn-changes.tsx';
 import { CheckBadge } from '../checks/check-badge.tsx';
-import { OUTCOME_LOOKS } from '../status/outcome-looks.ts';
+import { lookOf } from '../status/outcome-looks.ts';
 import { formatEstimate } from '../status/spend-meter.tsx';
 import { Elapsed } from '../status/status-line.tsx';
 import { RowToggle } from './row-toggle.tsx';
@@ -25,9 +25,7 @@ export function HeadRow({ row }: { row: RowOf<'head'> }): ReactElement {
   const { startedAt, endedAt, costUsd, summary, reason } = entry;
   const today = useToday();
   const isLanding = useTimeline(({ landing }) => landing.entryId === entry.id && landing.rowKey === undefined);
-  const { label, tone } = needsUser
-    ? ({ label: 'Needs you', tone: 'warn' } as const)
-    : OUTCOME_LOOKS[entry.outcome ?? 'running'];
+  const { label, tone } = needsUser ? ({ label: 'Needs you', tone: 'warn' } as const) : lookOf(entry);
   return (
     <div
       className={`flex items-center hover:bg-hover/40 *:first:hover:bg-[#0000] ${isLanding ? 'animate-landing' : ''}`}
@@ -66,9 +64,9 @@ export function HeadRow({ row }: { row: RowOf<'head'> }): ReactElement {
 
 /** Why the turn ended. */
 export function EndingRow({ entry }: { entry: Entry }): ReactElement {
-  const { outcome, reason, reasonCode, tokens, sessionId } = entry;
+  const { reason, reasonCode, tokens, sessionId } = entry;
   const showsAll = useTimeline(({ view }) => view.density === 'everything');
-  const { label, tone } = OUTCOME_LOOKS[outcome ?? 'running'];
+  const { label, tone } = lookOf(entry);
   const facts = [
     `${formatCount(tokens.input)} tokens in, ${formatCount(tokens.output)} out`,
     `${formatCount(tokens.cacheRead)} read from the cache, ${formatCount(tokens.cacheWrite)} written`,

@@ -1,5 +1,6 @@
 import { counted } from '../../../../shared/format.ts';
 import type { Verdict } from '../../../../shared/ledger.ts';
+import { NOTIFIED } from '../../../../shared/news.ts';
 import type { TurnEnd } from './inputs.ts';
 
 export const INTERRUPTED_BY_PERSON = interrupted('interrupt', 'Interrupted by you');
@@ -24,6 +25,7 @@ export function judgeTurn({ fault, did }: Pick<TurnEnd, 'fault' | 'did'>, stop: 
   if (did.work === 'did-work') return { outcome: 'worked', reasonCode: 'did-work', reason: 'Left the did-work file' };
   if (did.work !== null) return { outcome: 'worked', reasonCode: 'ran-tool', reason: `Ran ${did.work}` };
   if (did.setback !== undefined) return stop ?? failed('nothing-done', did.setback);
+  if (did.hasNotified) return { outcome: 'idle', reasonCode: NOTIFIED, reason: 'Sent you a message' };
   return did.calls === 0
     ? { outcome: 'idle', reasonCode: 'no-calls', reason: 'Called no tool' }
     : { outcome: 'idle', reasonCode: 'only-looked', reason: `Only looked, in ${counted(did.calls, 'call')}` };

@@ -7,4 +7,6 @@ export interface Work {
   /** What last kept it from doing some work, other than a refusal, as a sentence. */
   setback?: string;
   calls: number;
+  /** It called `notify`. */
+  hasNotified?: boolean;
 }

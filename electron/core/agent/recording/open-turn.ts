@@ -20,6 +20,7 @@ export class OpenTurn {
   usedModel = false;
   contextTokens: number | null = null;
   hasText = false;
+  hasNotified = false;
   /** From `task_done`. It outranks the last reply as the turn's summary. */
   taskSummary: string | null = null;
   setback: Work['setback'];
@@ -91,7 +92,13 @@ export class OpenTurn {
   }
 
   did(): Work {
-    return { work: this.#work, blocked: this.#blocked, setback: this.setback, calls: this.#calls.size };
+    return {
+      work: this.#work,
+      blocked: this.#blocked,
+      setback: this.setback,
+      calls: this.#calls.size,
+      hasNotified: this.hasNotified,
+    };
   }
 }
 

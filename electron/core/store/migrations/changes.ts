@@ -109,4 +109,18 @@ CREATE INDEX own_writes_by_path ON own_writes (path, agent_id);
 CREATE INDEX own_writes_by_agent ON own_writes (agent_id, to_at);
 
 CREATE INDEX entries_by_conversation ON entries (session_id) WHERE summary IS NOT NULL;
+
+-- What an agent has left for the user to read.
+CREATE TABLE news (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  entry_id INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+  agent_id INTEGER NOT NULL,
+  kind TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  text TEXT NOT NULL,
+  is_read INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX news_by_entry ON news (entry_id);
+CREATE INDEX news_by_agent ON news (agent_id, at);
+CREATE INDEX news_unread ON news (agent_id, kind) WHERE is_read = 0;
 `;

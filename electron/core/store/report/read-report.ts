@@ -2,6 +2,8 @@ import type { AgentReport, Listed, Mention } from '../../../../shared/api/report
 import type { Totals } from '../../../../shared/api/spending.ts';
 import { type Entry, type Outcome, OUTCOMES, REPORTED_OUTCOMES } from '../../../../shared/ledger.ts';
 import { AFTER_ALL, type Database } from '../database.ts';
+import { selectEntries } from '../entries.ts';
+import { countNotifyingTicks, listMessagesSince } from '../news.ts';
 import { readTotals } from '../spending.ts';
 import { PERIOD_MS, readSpendBetween } from '../totals.ts';
 import { listGaps } from './gaps.ts';
@@ -37,21 +39,26 @@ function reportsOf(database: Database, agents: ReportedAgent[], { since, limit, 
     .map(({ id: agentId, name, isHeld }) => {
       const span = { agentId, since, limit };
       const totals = later.find((each) => each.agentId === agentId);
+      const checks = listTallies(database, span, 'check');
       return {
         agentId,
         name,
         ...figuresOf(database, span, { start: firstPeriod, usd: firstUsd.get(agentId) ?? 0 }, totals),
+        notifyingTicks: countNotifyingTicks(database, agentId, since),
+        messages: listed(listMessagesSince(database, agentId, since, limit + 1), limit),
         work: listTurns(database, span, 'worked'),
         failures: listTurns(database, span, 'failed'),
         files: listTallies(database, span, 'file'),
-        checks: listTallies(database, span, 'check'),
+        checks,
+        lastCheck: lastCheckAmong(database, checks.items),
         denials: listTallies(database, span, 'denial'),
         gaps: listGaps(database, span, isHeld ? now : null),
       };
     })
     .filter(
-      ({ costUsd, work, failures, files, denials, gaps }) =>
-        costUsd > ROUNDING_USD || [work, failures, files, denials, gaps].some(({ items }) => items.length > 0),
+      ({ costUsd, messages, work, failures, files, denials, gaps }) =>
+        costUsd > ROUNDING_USD ||
+        [messages, work, failures, files, denials, gaps].some(({ items }) => items.length > 0),
     );
 }
 
@@ -86,6 +93,11 @@ function figuresOf(
   // One falls short when a turn ran past the period's end, and the other when one began before its start.
   const firstUsd = Math.max(Math.min(usd(1), ceilingUsd), first.usd - usd(0));
   return { ticks: Object.fromEntries(ticks) as AgentReport['ticks'], costUsd: firstUsd + (later?.costUsd ?? 0) };
+}
+
+function lastCheckAmong(database: Database, mentions: Mention[]): AgentReport['lastCheck'] {
+  const clause = 'WHERE id IN (SELECT value FROM json_each(?)) AND check_result NOT NULL ORDER BY id DESC LIMIT 1';
+  return selectEntries(database, clause, JSON.stringify(mentions.map(({ entryId }) => entryId)))[0]?.check ?? null;
 }
 
 function listTurns(database: Database, { agentId, since, limit }: Span, outcome: Outcome): Listed<Mention> {

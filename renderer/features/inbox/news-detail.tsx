@@ -1,0 +1,99 @@
+import type { ReactElement } from 'react';
+import { formatCount } from '../../../shared/format.ts';
+import type { Entry } from '../../../shared/ledger.ts';
+import type { News, Unread } from '../../../shared/news.ts';
+import type { AgentStatus, Hold } from '../../../shared/status.ts';
+import { formatMoment } from '../../../shared/timeline/times.ts';
+import { askToUndo, openChanges, openDiff } from '../../state/changes.ts';
+import { useToday } from '../../state/clock.ts';
+import { askTimeline } from '../../state/intents.ts';
+import { markRead } from '../../state/news.ts';
+import { usePushCount } from '../../state/push-count.ts';
+import { useQuery } from '../../state/query.ts';
+import { Button } from '../../ui/button.tsx';
+import { ProblemNotice } from '../../ui/notice.tsx';
+import { Output } from '../../ui/output.tsx';
+import { withCode } from '../../ui/with-code.tsx';
+import { HoldButtons } from '../status/holds.tsx';
+import { DetailLayout } from './detail-layout.tsx';
+
+export function NewsDetail(props: { status: AgentStatus; news: Unread; hold: Hold | undefined }): ReactElement {
+  const { status, news, hold } = props;
+  const { id: agentId } = status;
+  const { kind, entryId, lastId } = news;
+  const { value: all, problem } = useQuery('inbox.list', { agentId, kind }, lastId);
+  const page = useQuery(
+    'timeline.page',
+    { agentId, beforeId: entryId + 1, limit: 1 },
+    usePushCount('changes', agentId),
+  );
+  const turn = page.value?.items.filter((item) => item.type === 'entry').find(({ entry }) => entry.id === entryId);
+  const output = turn?.events
+    .filter((event) => event.type === 'check')
+    .findLast(({ role }) => role === 'check')?.output;
+  const isAboutCheck = kind !== 'message' && kind !== 'done';
+
+  const actions = (
+    <>
+      <Button variant="primary" data-key="e" onClick={() => markRead(agentId, news)}>
+        Mark as read
+      </Button>
+      {kind === 'message' && (
+        <Button data-key="r" onClick={() => askTimeline(agentId, 'write-message')}>
+          Reply
+        </Button>
+      )}
+      {kind === 'done' && status.unreviewedTurns > 0 && (
+        <Button data-key="o" onClick={() => openChanges(agentId, { kind: 'unreviewed' })}>
+          Open the diff
+        </Button>
+      )}
+      {kind !== 'done' && turn && <TurnButtons entry={turn.entry} />}
+      {hold && <HoldButtons status={status} hold={hold} />}
+    </>
+  );
+  return (
+    <DetailLayout actions={actions}>
+      {problem && <ProblemNotice problem={problem} />}
+      {hold && <p className="text-bad">The agent is held. {hold.remedy}</p>}
+      {(all?.items ?? [news]).map((each) => (
+        <Piece key={each.lastId} news={each} />
+      ))}
+      {all?.hasMore && <p className="text-muted">Earlier ones are in the timeline.</p>}
+      {isAboutCheck && output && (
+        <div className="rounded-md bg-page p-2">
+          <Output text={output} firstLines={40} />
+        </div>
+      )}
+    </DetailLayout>
+  );
+}
+
+function Piece({ news: { text, number, at, count } }: { news: News }): ReactElement {
+  const moment = formatMoment(at, useToday());
+  const place = number === null ? moment : `tick ${formatCount(number)}, ${moment}`;
+  return (
+    <div>
+      <p className="whitespace-pre-wrap">{withCode(text)}</p>
+      <p className="text-sm text-muted first-letter:uppercase">
+        {count > 1 ? `${formatCount(count)} times, last in ${place}` : place}
+      </p>
+    </div>
+  );
+}
+
+function TurnButtons({ entry: { agentId, id: entryId, changes } }: { entry: Entry }): ReactElement | null {
+  if (!changes?.files) return null;
+  return (
+    <>
+      <Button data-key="o" onClick={() => openDiff(agentId, entryId)}>
+        Open the diff
+      </Button>
+      {!changes.undone && (
+        <Button data-key="u" onClick={() => askToUndo(agentId, { entryId })}>
+          Undo…
+        </Button>
+      )}
+    </>
+  );
+}
