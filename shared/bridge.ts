@@ -49,6 +49,10 @@ export const desktopContract = {
   /** In a second window, which shares nothing with this one. */
   'demo.open': answering<null>()(noParams),
   'dataFolder.show': answering<null>()(noParams),
+  /** An agent's workplace, or a file in it. */
+  'place.open': answering<null>()(
+    agentParams.extend({ path: z.string().optional(), how: z.enum(['editor', 'folder']) }),
+  ),
   'link.open': answering<null>()(
     z.strictObject({ url: z.url({ protocol: /^https?$/, error: 'only http and https links are opened' }) }),
   ),

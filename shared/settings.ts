@@ -61,6 +61,13 @@ export const settingsSchema = z.strictObject({
     .default(60)
     .describe('Alerts go to your phone once the window has been left alone for this many seconds')
     .register(appForm, { group: 'phone', label: 'Away after (seconds)' }),
+  editor: z
+    .string()
+    .min(1)
+    .nullable()
+    .default(null)
+    .describe('The program that Open in editor starts')
+    .register(appForm, { group: 'computer', label: 'Editor', placeholder: 'Found automatically' }),
   keepDays: z
     .int()
     .positive()

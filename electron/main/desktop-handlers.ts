@@ -6,6 +6,7 @@ import { exportAgent, importAgent } from './agent-files.ts';
 import { type CoreHost, NOT_OPEN } from './core-host.ts';
 import { exportTimeline } from './export-timeline.ts';
 import { openDemo } from './open-demo.ts';
+import { openPlace } from './open-place.ts';
 import { takePageCommand } from './page-commands.ts';
 import { setStartAtLogin, startsAtLogin } from './start-at-login.ts';
 import { currentWindow } from './window.ts';
@@ -51,6 +52,7 @@ export function desktopHandlers(host: CoreHost, dataFolder: string): DesktopHand
       shell.openExternal(url).catch(console.error);
       return ok(null);
     },
+    'place.open': (place) => withApi((api) => openPlace(api, place)),
     'agent.import': () => withApi(importAgent),
     'agent.export': ({ agentId }) => withApi((api) => exportAgent(api, agentId)),
     'timeline.save': (request) => withApi((api) => exportTimeline(api, request)),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Agent, definitionSchema } from '../agent/definition.ts';
 import type { Result } from '../problem.ts';
-import { answering } from './method.ts';
+import { agentParams, answering } from './method.ts';
 
 /** One of the user's own Claude Code conversations. */
 export interface Transcript {
@@ -29,6 +29,8 @@ export interface FolderFacts {
 export const folderMethods = {
   /** Only reads: no server, hook or command of the folder's is run. */
   'folder.inspect': answering<FolderFacts>()(z.strictObject({ folder: z.string() })),
+  /** The absolute path of the agent's workplace, or of a file in it. It fails where that is gone. */
+  'folder.locate': answering<string>()(agentParams.extend({ path: z.string().optional() })),
   /** `agents.create`, for an agent that begins with a copy of one of its folder's conversations. */
   'agents.fork': answering<Agent>()(z.strictObject({ definition: definitionSchema, sessionId: z.uuid() })),
 };

@@ -8,6 +8,7 @@ import { HoldNotice } from '../status/holds.tsx';
 import { TakeOverButton } from '../terminal/take-over-button.tsx';
 import { AgentHeader } from './agent-header.tsx';
 import { LeftForYou } from './left-for-you.tsx';
+import { PlaceButtons } from './place-buttons.tsx';
 import { AGENT_TABS } from './tabs.tsx';
 
 export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
@@ -44,7 +45,10 @@ export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
             </Tabs.Trigger>
           ))}
         </Tabs.List>
-        <TakeOverButton status={status} />
+        <div className="flex items-center gap-1">
+          <PlaceButtons agentId={status.id} />
+          <TakeOverButton status={status} />
+        </div>
       </div>
       {status.holds.length > 0 && (
         <section aria-label="Holds" className="max-h-[35%] shrink-0 space-y-2 overflow-y-auto border-b px-6 py-3">

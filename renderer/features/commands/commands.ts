@@ -5,6 +5,7 @@ import { attempt } from '../../state/api.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { askTimeline, type Intent } from '../../state/intents.ts';
 import { openAgent, openNewAgent, openScreen, useNavigation } from '../../state/navigation.ts';
+import { openPlace } from '../../state/places.ts';
 import { handBack, takeOver } from '../../state/take-over.ts';
 import { showLatest } from '../../state/timeline-feed.ts';
 import { cycleDensity } from '../../state/timeline-view.ts';
@@ -66,6 +67,8 @@ function agentCommands(status: AgentStatus): Command[] {
       isDisabled: sessionId === null || isOff(state),
       run: () => attempt('conversations.compact', { agentId: id }, 'Compacting the conversation'),
     },
+    { label: 'Open in editor', run: () => openPlace('editor', id) },
+    { label: 'Show in folder', run: () => openPlace('folder', id) },
     { label: 'Duplicate the agent', keys: 'Shift+D', run: () => duplicateAgent(id) },
     { label: 'Export the agent…', keys: 'Shift+O', run: () => exportAgent(id) },
   ];

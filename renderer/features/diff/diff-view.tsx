@@ -1,11 +1,13 @@
 import { ArrowRight, Columns2, Rows2, Undo2 } from 'lucide-react';
 import { type ReactElement, type ReactNode, useRef, useState } from 'react';
 import type { ChangedFile, ChangeScope } from '../../../shared/api/changes.ts';
+import { openPlace } from '../../state/places.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { ResizeHandle, usePanelSize } from '../../ui/resize-handle.tsx';
+import { PlaceButtons } from '../agent/place-buttons.tsx';
 import { NotPlainlyWritten } from '../changes/not-plainly-written.tsx';
 import { FileDiff } from './file-diff.tsx';
 import { FileList } from './file-list.tsx';
@@ -18,6 +20,7 @@ const FILES_WITHOUT_FILTER = 12;
 const KEY_HINTS = [
   ['J K', 'file'],
   ['N P', 'change'],
+  ['O', 'editor'],
   ['C', 'comment, or click a line number'],
 ];
 
@@ -44,7 +47,12 @@ export function DiffView({ agentId, scope, files: allFiles, onUndoFile, children
   const choose = (at: number): void => setChosenPath(files[Math.max(0, Math.min(at, files.length - 1))]?.path);
   // A later tick may bring a file that sorts before the one that is being read.
   if (file && file.path !== chosenPath) setChosenPath(file.path);
-  useSingleKeys(root, { j: () => choose(chosenAt + 1), k: () => choose(chosenAt - 1), s: switchLayout });
+  useSingleKeys(root, {
+    j: () => choose(chosenAt + 1),
+    k: () => choose(chosenAt - 1),
+    s: switchLayout,
+    o: file && (({ repeat }) => repeat || openPlace('editor', agentId, file.path)),
+  });
 
   return (
     <div ref={root} className="flex min-h-0 flex-1">
@@ -70,7 +78,7 @@ export function DiffView({ agentId, scope, files: allFiles, onUndoFile, children
       </div>
       {file ? (
         <section aria-label={`Diff of ${file.path}`} className="flex min-w-0 flex-1 flex-col bg-card">
-          <FileBar file={file} onUndo={() => onUndoFile(file)} />
+          <FileBar agentId={agentId} file={file} onUndo={() => onUndoFile(file)} />
           <ErrorBoundary key={file.path}>
             <FileDiff agentId={agentId} scope={scope} file={file} onLeave={(step) => choose(chosenAt + step)} />
           </ErrorBoundary>
@@ -94,7 +102,7 @@ export function DiffView({ agentId, scope, files: allFiles, onUndoFile, children
   );
 }
 
-function FileBar({ file, onUndo }: { file: ChangedFile; onUndo: () => void }): ReactElement {
+function FileBar({ agentId, file, onUndo }: { agentId: number; file: ChangedFile; onUndo: () => void }): ReactElement {
   const isSideBySide = usePreferences(({ diffLayout }) => diffLayout === 'side-by-side');
   return (
     <div className="flex h-10 shrink-0 items-center gap-2 border-b bg-page pr-2 pl-3.5">
@@ -109,6 +117,7 @@ function FileBar({ file, onUndo }: { file: ChangedFile; onUndo: () => void }): R
       )}
       <FilePath path={file.path} />
       {!file.isPlainlyWritten && <NotPlainlyWritten />}
+      {file.status !== 'deleted' && <PlaceButtons agentId={agentId} path={file.path} />}
       {file.isUndone ? (
         <Badge>Undone</Badge>
       ) : (

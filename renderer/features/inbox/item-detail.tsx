@@ -6,6 +6,7 @@ import { openAgent, openEntry } from '../../state/navigation.ts';
 import { reviewTrust } from '../../state/trust.ts';
 import { Button } from '../../ui/button.tsx';
 import { withCode } from '../../ui/with-code.tsx';
+import { PlaceButtons } from '../agent/place-buttons.tsx';
 import { ApprovalRequest } from '../approvals/approval-request.tsx';
 import { HoldButtons, HoldText } from '../status/holds.tsx';
 import { StateMark } from '../status/state-mark.tsx';
@@ -22,6 +23,7 @@ export function ItemDetail({ item }: { item: Item }): ReactElement {
       <div className="flex h-9 shrink-0 items-center gap-2 border-b pr-1.5 pl-3.5">
         <StateMark state={state} />
         <h3 className="min-w-0 flex-1 truncate font-semibold">{name}</h3>
+        <PlaceButtons agentId={id} />
         <Button small variant="ghost" data-key="t" onClick={() => (entryId ? openEntry(id, entryId) : openAgent(id))}>
           Timeline
         </Button>
