@@ -138,10 +138,9 @@ test.describe(() => {
     await expect(page.getByRole('meter', { name: 'Spent today' })).toHaveAttribute('aria-valuenow', '100');
     await page.reload();
     await button('While you were away').click();
-    await page
-      .getByRole('region', { name: 'While you were away' })
-      .getByRole('button', { name: /^Held for/ })
-      .click();
+    const away = page.getByRole('region', { name: 'While you were away' });
+    await away.getByRole('button', { name: 'thrifty' }).click();
+    await away.getByRole('button', { name: /^Held for/ }).click();
     await button('Raise for today').click();
     await expect(state).toHaveText('Waiting');
 

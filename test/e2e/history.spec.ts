@@ -33,6 +33,7 @@ test('work done while the window was closed is reported, can be searched, and ad
   const away = page.getByRole('region', { name: 'While you were away' });
 
   await test.step('the report tells what was done, changed and denied, as the command line does', async () => {
+    await away.getByRole('button', { name: 'support' }).click();
     await expect(away).toContainText('1 worked · 11 idle');
     await expect(away.getByRole('group', { name: 'Did' })).toContainText(`${SUMMARY}Tick 1`);
     await expect(away.getByRole('group', { name: 'Denied' })).toContainText('Read, by');
@@ -46,7 +47,7 @@ test('work done while the window was closed is reported, can be searched, and ad
     await away.getByRole('button', { name: /^faq\.md/ }).click();
     await expect(timeline.getByText('Answered 退款')).toBeInViewport();
     await sidebar.getByRole('button', { name: 'All agents' }).click();
-    await button('Mark as read').click();
+    await button('Dismiss the report').click();
     await expect(away).toHaveCount(0);
     expect(await tickwork('report')).toContain('Nothing to report');
   });
@@ -96,6 +97,7 @@ test('work done while the window was closed is reported, can be searched, and ad
     await expect.poll(async () => (await call('ticks.list', { agentId })).length).toBeGreaterThan(12);
     await page.reload();
     await button('While you were away').click();
+    await away.getByRole('button', { name: 'support' }).click();
     await expect(away).toContainText('idle');
   });
 });

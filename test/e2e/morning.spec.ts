@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { commitAll, git } from '../support/git.ts';
@@ -16,15 +16,16 @@ const QUESTION = {
   ],
 };
 const CHECK = { command: 'grep ok state || { echo "state is not ok"; exit 1; }' };
+const notify = (message) => ({ name: 'mcp__tickwork__notify', input: { message } });
 
 /** Each agent's prompt is its name. */
 const NIGHT = {
   billing: calling([{ name: 'AskUserQuestion', input: { questions: [QUESTION] } }]),
   deps: calling([bash('echo bad > state')], 'Raised every dependency.'),
-  docs: calling([bash('echo Hello > guide.md')], 'Wrote the guide.'),
+  docs: calling([bash('echo Hello > guide.md'), notify('The guide needs a picture')], 'Wrote the guide.'),
   lint: calling([bash('echo tidy > style.css')], 'Tidied the styles.'),
   support: calling([bash('touch first'), bash('touch second'), bash('touch third')], 'Answered the tickets.'),
-  tax: calling([{ name: 'mcp__tickwork__notify', input: { message: 'I cannot fix the tax test' } }], 'Gave up.'),
+  tax: calling([notify('I cannot fix the tax test')], 'Gave up.'),
 };
 
 test('a night of six agents is reviewed by keyboard alone', async ({ box, open }) => {
@@ -39,7 +40,7 @@ test('a night of six agents is reviewed by keyboard alone', async ({ box, open }
   const report = page.getByRole('region', { name: 'While you were away' });
   const press = (key) => page.keyboard.press(key);
   async function answer(key) {
-    await expect(inbox.locator(`[data-settled=true] [data-key=${key}]:enabled`)).toBeVisible();
+    await expect(inbox.locator(`[data-settled=true] [data-key="${key}"]:not(:disabled)`)).toBeVisible();
     await press(key);
   }
 
@@ -66,7 +67,7 @@ test('a night of six agents is reviewed by keyboard alone', async ({ box, open }
     await call('agents.act', { agentId, action: 'wake' });
     await expect.poll(ticks).toBe(2);
     await call('agents.update', { agentId, changes: { limits: { usdPerDay: 0.001 } } });
-    await expect(lines).toHaveCount(9);
+    await expect(lines).toHaveCount(10);
     await page.reload();
   });
 
@@ -76,6 +77,7 @@ test('a night of six agents is reviewed by keyboard alone', async ({ box, open }
       /^QuestionbillingWhich currency/,
       /^Heldtax/,
       /^Check brokedeps/,
+      /^Messagedocs/,
       /^MessagetaxI cannot fix the tax test×2$/,
       /^Donelint/,
       /^Changesdeps/,
@@ -83,8 +85,9 @@ test('a night of six agents is reviewed by keyboard alone', async ({ box, open }
       /^Changeslint/,
     ]);
     const row = (name) => report.getByRole('row', { name: new RegExp(`^${name}`) });
-    await expect(row('docs').getByRole('cell')).toHaveText(['Wrote the guide.', '1 file +1', 'passed', /^\$0\.\d+/]);
+    await expect(row('docs').getByRole('cell')).toHaveText(['Wrote the guide.', '1 file +1', 'passed', /^~\$0\.\d+/]);
     await expect(row('deps')).toContainText(/1 failed.*1 file \+1 −1failed/);
+    await expect(row('billing')).toContainText('Waiting for your answer');
     await expect(row('tax')).toContainText('I cannot fix the tax test ×2');
     for (const name of Object.keys(NIGHT)) await expect(row(name)).toBeInViewport({ ratio: 1 });
     await expect(lines.last()).toBeInViewport({ ratio: 1 });
@@ -92,7 +95,6 @@ test('a night of six agents is reviewed by keyboard alone', async ({ box, open }
       await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
       expect(await seriousFindings(page, { within: 'main' })).toEqual([]);
     }
-    //SHOTS
   });
 
   await test.step('a key that meets a request as it arrives answers nothing', async () => {
@@ -130,7 +132,9 @@ test('a night of six agents is reviewed by keyboard alone', async ({ box, open }
 
   await test.step('a question is answered, and a broken check is read and undone', async () => {
     await expect(chosen).toContainText('Which currency');
-    for (const key of ['Enter', 'ArrowDown', 'Enter']) await press(key);
+    await answer('2');
+    await press('Enter');
+    await expect.poll(() => JSON.stringify(box.model.requests)).toMatch(/refunds use\?\W+Dollar/);
     await expect(chosen).toContainText('Held');
     await expect(inbox.getByRole('listbox')).toBeFocused();
     await press('ArrowDown');
@@ -147,12 +151,15 @@ test('a night of six agents is reviewed by keyboard alone', async ({ box, open }
   });
 
   await test.step('news is marked as read, and changes are merged or reviewed', async () => {
-    for (const line of [/^Messagetax/, /^Donelint/]) {
+    for (const line of [/^Messagedocs/, /^Messagetax/, /^Donelint/]) {
       await expect(chosen).toHaveText(line);
       await answer('e');
     }
     await expect(chosen).toHaveText(/^Changesdocs/);
-    await answer('m');
+    await expect(inbox).toContainText(/Tick 1: Wrote the guide.*passed/);
+    await answer('o');
+    await expect(page.getByRole('dialog').getByRole('button', { name: 'Merge' })).toBeEnabled();
+    await press('m');
     for (const name of ['lint', 'support']) {
       await expect(chosen).toContainText(`Changes${name}`);
       await answer('o');
@@ -176,4 +183,68 @@ test('a night of six agents is reviewed by keyboard alone', async ({ box, open }
     await expect(page.getByText('Nothing needs you.')).toBeVisible();
     await expect(sidebar).not.toContainText(/needs? you/i);
   });
+});
+
+test('a workplace and a changed file open in the editor, and are shown in their folder', async ({ box, open }) => {
+  test.skip(process.platform === 'win32', 'The editor is a shell script.');
+  const file = '-a $(b).sh';
+  box.model.script = calling([bash(`echo hello > './${file}'`)]);
+  git(box.folder, 'init', '--initial-branch=main');
+  box.write('state', 'ok');
+  commitAll(box.folder);
+  const log = box.write('../opened', '');
+  const editor = box.write('../my editor', `#!/bin/sh\necho "$#:$1" >> '${log}'\n`);
+  chmodSync(editor, 0o755);
+  const { app, page, call, button, act, addAgent } = await open();
+  await app.evaluate(({ shell }) => {
+    shell.showItemInFolder = (path) => (globalThis.shown = path);
+  });
+  const agentId = await addAgent({ name: 'docs', worktree: true, tools: { default: 'allow' }, sandbox: false });
+  await act('Wake');
+  await call('settings.set', { changes: { editor: 'no-such-editor' } });
+  await button(/^All agents/).click();
+  await expect(page.getByRole('option')).toHaveText([/^Changesdocs/]);
+  await button('Open in editor').click();
+  await expect(page.getByText('The editor no-such-editor was not found.')).toBeVisible();
+
+  await call('settings.set', { changes: { editor } });
+  const worktree = await call('folder.locate', { agentId });
+  expect(worktree).not.toBe(box.folder);
+  const opened = () => readFileSync(log, 'utf8');
+  await button('Open in editor').click();
+  await expect.poll(opened).toBe(`1:${worktree}\n`);
+  await button('Open the diff').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Show in folder' }).click();
+  await expect.poll(() => app.evaluate(() => globalThis.shown)).toBe(join(worktree, file));
+  await page.keyboard.press('o');
+  await expect.poll(opened).toContain(`1:${join(worktree, file)}\n`);
+  await expect(call('folder.locate', { agentId, path: '../other' })).rejects.toThrow('outside');
+  await expect(call('folder.locate', { agentId, path: 'gone' })).rejects.toThrow('no longer there');
+});
+
+test('one cause that holds several agents is one item, and a key shows a long command before it allows it', async ({
+  box,
+  open,
+}) => {
+  box.model.script = calling([bash(`${'echo line\n'.repeat(40)}touch made`)]);
+  const { page, call, button, act, addAgent } = await open();
+  await page.setViewportSize({ width: 1100, height: 700 });
+  const inbox = page.getByRole('region', { name: 'Needs you' });
+  await call('settings.set', { changes: { usdPerDay: 0 } });
+  for (const name of ['one', 'two']) await addAgent({ name, tools: { default: 'ask' }, sandbox: false });
+  await button(/^All agents/).click();
+  await expect(inbox.getByRole('option')).toHaveText([/^Heldone.*×2$/]);
+  await expect(inbox).toContainText('This also holds two.');
+
+  await call('settings.set', { changes: { usdPerDay: null } });
+  await page.getByRole('navigation').getByRole('button', { name: 'one' }).click();
+  await act('Wake');
+  await button(/^All agents/).click();
+  await expect(inbox.locator('[data-settled=true] [data-key=a]')).toHaveText('Allow once');
+  await expect(button('Allow once')).not.toBeInViewport();
+  await page.keyboard.press('a');
+  await expect(button('Allow once')).toBeInViewport();
+  expect(await call('approvals.list')).toHaveLength(1);
+  await page.keyboard.press('a');
+  await expect.poll(() => existsSync(join(box.folder, 'made'))).toBe(true);
 });

@@ -55,7 +55,8 @@ async function makeHistory(app) {
   await agent.act('resume');
   const write = { name: 'Write', input: { file_path: join(box.folder, 'faq.md'), content: 'Exports are kept.\n' } };
   const notes = { name: 'mcp__tickwork__save_notes', input: { notes: 'Ticket 7 is open.' } };
-  box.model.script = calling([write, notes], { thinking: 'All there.', text: 'Wrote the FAQ. 完成' });
+  const notify = { name: 'mcp__tickwork__notify', input: { message: 'Ticket 7 needs a refund.' } };
+  box.model.script = calling([write, notes, notify], { thinking: 'All there.', text: 'Wrote the FAQ. 完成' });
   await agent.tick();
   await agent.act('clear');
   await agent.update({ prompt: 'Tidy up.' });

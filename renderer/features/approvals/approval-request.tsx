@@ -64,7 +64,12 @@ function CallInput({ approval }: { approval: Approval }): ReactElement {
     </dl>
   );
   return (
-    <div role="group" aria-label="Input" tabIndex={0} className="max-h-72 space-y-1.5 overflow-y-auto">
+    <div
+      role="group"
+      aria-label="Input"
+      tabIndex={0}
+      className="max-h-72 in-data-body:max-h-none space-y-1.5 overflow-y-auto"
+    >
       {edit && edit.hunks.length > 0 ? (
         <>
           <FileDiff title={shortPath(edit.path)} hunks={edit.hunks} />

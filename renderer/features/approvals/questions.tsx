@@ -41,6 +41,7 @@ export function Questions({ approval: { id, agentId, expired }, questions, deadl
         <OneQuestion
           key={index}
           question={question}
+          hasKeys={questions.length === 1}
           choice={choices[index] ?? NO_CHOICE}
           onChange={(choice) => {
             setDraft(JSON.stringify(choices.with(index, choice)));
@@ -48,7 +49,7 @@ export function Questions({ approval: { id, agentId, expired }, questions, deadl
         />
       ))}
       <div className="flex flex-wrap items-center gap-2">
-        <Button type="submit" variant="primary" disabled={answers.includes('')}>
+        <Button type="submit" variant="primary" data-key="a" disabled={answers.includes('')}>
           Send answer
         </Button>
         <Button className="mr-auto" data-key="d" onClick={() => send(false)}>
@@ -60,9 +61,14 @@ export function Questions({ approval: { id, agentId, expired }, questions, deadl
   );
 }
 
-function OneQuestion(props: { question: Question; choice: Choice; onChange: (choice: Choice) => void }): ReactElement {
+function OneQuestion(props: {
+  question: Question;
+  hasKeys: boolean;
+  choice: Choice;
+  onChange: (choice: Choice) => void;
+}): ReactElement {
   const { question, options, multiSelect } = props.question;
-  const { choice, onChange } = props;
+  const { hasKeys, choice, onChange } = props;
   const group = useId();
 
   function pick(label: string, isPicked: boolean): void {
@@ -75,7 +81,7 @@ function OneQuestion(props: { question: Question; choice: Choice; onChange: (cho
     <fieldset className="min-w-0 space-y-1.5 wrap-anywhere">
       <legend>{question}</legend>
       {options.map(({ label, description }, index) => (
-        <label key={index} className="flex w-fit items-start gap-2">
+        <label key={index} data-key={hasKeys ? index + 1 : undefined} className="flex w-fit items-start gap-2">
           <input
             type={multiSelect ? 'checkbox' : 'radio'}
             name={group}

@@ -4,7 +4,9 @@ import type { AgentReport } from '../../../shared/api/report.ts';
 import { describeCheck } from '../../../shared/checks.ts';
 import { formatCount } from '../../../shared/format.ts';
 import { describeChanges, headlineOf, partsOf, type ReportPart } from '../../../shared/report-words.ts';
+import type { AgentStateName } from '../../../shared/status.ts';
 import { openChanges, useChanges } from '../../state/changes.ts';
+import { useFleet } from '../../state/fleet.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { TONE_TEXT } from '../../ui/tone.ts';
 import { ChangeTotals } from '../changes/change-totals.tsx';
@@ -15,13 +17,19 @@ import { AgentNews } from './agent-news.tsx';
 /** The first of these that an agent has stands for its night. */
 const TELLING_PARTS: ReportPart['id'][] = ['work', 'messages', 'failures', 'gaps', 'denials'];
 
+const STILL_AT_IT: Partial<Record<AgentStateName, string>> = {
+  'needs-you': 'Waiting for your answer',
+  working: 'Still working',
+};
+
 /** One row of the report's table, which opens to all that the report has of the agent. */
 export function AgentSummary({ report, since }: { report: AgentReport; since: number }): ReactElement {
   const { agentId, name, ticks, lastCheck, costUsd } = report;
   const [isOpen, setOpen] = useState(false);
   const parts = partsOf(report);
   const [telling] = TELLING_PARTS.flatMap((id) => parts.filter((part) => part.id === id));
-  const said = telling?.lines[0]?.text.replaceAll('`', '') ?? 'It looked, and found no work.';
+  const state = useFleet(({ agents }) => agents.get(agentId)?.state);
+  const said = telling?.lines[0]?.text.replaceAll('`', '') ?? (state && STILL_AT_IT[state]) ?? headlineOf(report);
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   const check = lastCheck && describeCheck(lastCheck);
   return (
@@ -78,9 +86,9 @@ function toneOf(check: AgentReport['lastCheck']): keyof typeof TONE_TEXT {
 
 function Changed({ agentId, since }: { agentId: number; since: number }): ReactElement {
   const scope = { kind: 'since', at: since } as const;
-  const files = useChanges(agentId, scope).value?.files ?? [];
+  const { files = [], turns = [] } = useChanges(agentId, scope).value ?? {};
   const standing = files.filter(({ isUndone }) => !isUndone);
-  if (files.length === 0) return <span className="text-muted">–</span>;
+  if (files.length === 0) return <span className="text-muted">{turns.length > 0 ? 'No net change' : '–'}</span>;
   return (
     <button className="rounded-sm -outline-offset-2 hover:underline" onClick={() => openChanges(agentId, scope)}>
       {standing.length > 0 ? <ChangeTotals files={standing} /> : describeChanges(files)}

@@ -3,6 +3,7 @@ import { type ReactElement, useEffect } from 'react';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { attempt } from '../../state/api.ts';
 import { useMinute } from '../../state/clock.ts';
+import { useFleet } from '../../state/fleet.ts';
 import { usePresence } from '../../state/presence.ts';
 import { useQuery } from '../../state/query.ts';
 import { Button } from '../../ui/button.tsx';
@@ -12,7 +13,12 @@ import { AgentSummary } from './agent-summary.tsx';
 export function AwayReport(): ReactElement | null {
   const minute = useMinute();
   const looks = usePresence((presence) => presence.looks);
-  const { value: report, problem, refresh } = useQuery('report.read', {}, `${String(minute)} ${String(looks)}`);
+  // An answer in the inbox lets a tick end, and its row should say so.
+  const busy = useFleet(
+    ({ agents }) => [...agents.values()].filter(({ workingSince }) => workingSince !== null).length,
+  );
+  const isOnScreen = usePresence((presence) => presence.isReportOnScreen);
+  const { value: report, problem, refresh } = useQuery('report.read', {}, [minute, looks, isOnScreen && busy].join());
   const isShown = report !== undefined && report.isOpen && report.agents.length > 0;
   useEffect(() => {
     usePresence.setState({ isReportOnScreen: isShown, ...(isShown && { hasUnread: false }) });

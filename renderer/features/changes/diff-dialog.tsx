@@ -9,6 +9,7 @@ import { useToday } from '../../state/clock.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { useSingleKeys } from '../diff/use-single-keys.ts';
+import { MergeReviewed } from '../merge/merge-reviewed.tsx';
 import { ChangeReview } from './change-review.tsx';
 import { ChangeTotals } from './change-totals.tsx';
 
@@ -17,7 +18,7 @@ export function DiffDialog({ agentId, scope }: { agentId: number; scope: ChangeS
   const [opener] = useState(document.activeElement);
   const content = useRef<HTMLDivElement>(null);
   const changes = useChanges(agentId, scope);
-  const agentName = useFleet(({ agents }) => agents.get(agentId)?.name);
+  const status = useFleet(({ agents }) => agents.get(agentId));
   const today = useToday();
   const { turns = [], files = [] } = changes.value ?? {};
   const [turn, last] = [turns[0], turns.at(-1)];
@@ -26,7 +27,8 @@ export function DiffDialog({ agentId, scope }: { agentId: number; scope: ChangeS
   const canUndo = files.some(({ isUndone }) => !isUndone);
   const undo = canUndo ? () => askToUndo(agentId, { entryId, andLater: !isOneTurn }) : undefined;
   const review = scope.kind === 'unreviewed' && last ? () => markReviewed(agentId, last.id) : undefined;
-  useSingleKeys(content, { u: undo, e: review });
+  const merge = (): void => content.current?.querySelector<HTMLElement>('[data-key=m]')?.click();
+  useSingleKeys(content, { u: undo, e: review, m: merge });
 
   const isAllReviewed = scope.kind === 'unreviewed' && changes.value?.turns.length === 0;
   useEffect(() => {
@@ -50,12 +52,12 @@ export function DiffDialog({ agentId, scope }: { agentId: number; scope: ChangeS
               if (document.activeElement?.closest('[data-takes-escape]')) event.preventDefault();
             }}
           >
-            <div className="flex h-13 shrink-0 items-center gap-2 border-b pr-3 pl-4">
+            <div className="flex h-13 shrink-0 items-center gap-2 border-b pr-3 pl-4 shows-keys">
               <Dialog.Title className="text-lg font-semibold whitespace-nowrap">
                 {turn && isOneTurn ? turnName(turn) : 'Changes'}
               </Dialog.Title>
               <Dialog.Description className="min-w-0 flex-1 truncate text-muted">
-                {agentName}
+                {status?.name}
                 {turn && ` · ${isOneTurn ? '' : 'since '}${formatMoment(turn.startedAt, today)} · `}
                 {turn && <ChangeTotals files={files} />}
               </Dialog.Description>
@@ -75,17 +77,24 @@ export function DiffDialog({ agentId, scope }: { agentId: number; scope: ChangeS
                 </Button>
               )}
               {undo && (
-                <Button icon={Undo2} title="Undo these changes (U)" onClick={undo}>
+                <Button icon={Undo2} data-key="u" title="Undo these changes (U)" onClick={undo}>
                   Undo…
                 </Button>
               )}
               {review && (
-                <Button variant="primary" icon={Check} title="Mark as reviewed (E)" onClick={review}>
+                <Button variant="primary" icon={Check} data-key="e" onClick={review}>
                   Mark as reviewed
                 </Button>
               )}
               <IconButton icon={X} label="Close" onClick={closeDiff} />
             </div>
+            {review && status && last && (
+              <MergeReviewed
+                status={status}
+                throughEntryId={last.id}
+                className="max-h-[35%] shrink-0 overflow-y-auto border-b px-4 py-2 shows-keys"
+              />
+            )}
             <ChangeReview agentId={agentId} scope={scope} changes={changes} />
           </Dialog.Content>
         </Dialog.Overlay>

@@ -67,8 +67,8 @@ function agentCommands(status: AgentStatus): Command[] {
       isDisabled: sessionId === null || isOff(state),
       run: () => attempt('conversations.compact', { agentId: id }, 'Compacting the conversation'),
     },
-    { label: 'Open in editor', run: () => openPlace('editor', id) },
-    { label: 'Show in folder', run: () => openPlace('folder', id) },
+    { label: 'Open in editor', keys: 'I', run: () => openPlace('editor', id) },
+    { label: 'Show in folder', keys: 'B', run: () => openPlace('folder', id) },
     { label: 'Duplicate the agent', keys: 'Shift+D', run: () => duplicateAgent(id) },
     { label: 'Export the agent…', keys: 'Shift+O', run: () => exportAgent(id) },
   ];

@@ -10,7 +10,7 @@ export function useSingleKeys(
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const { key, code, target, ctrlKey, metaKey, altKey, defaultPrevented } = event;
     if (ctrlKey || metaKey || altKey || defaultPrevented || !(target instanceof Element)) return;
-    if (target.matches('input, textarea, select')) return;
+    if (target.matches('input:not([type=radio], [type=checkbox]), textarea, select')) return;
     const topLayer = [...document.querySelectorAll(LAYER)].at(-1) ?? null;
     if (topLayer !== owner.current?.closest(LAYER)) return;
     // Other scripts have no Latin letters, and there the key's place decides.

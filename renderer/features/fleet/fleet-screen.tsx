@@ -29,14 +29,15 @@ export function FleetScreen(): ReactElement {
 
   if (ordered.length === 0) return <Welcome />;
   return (
-    <Page
-      title="All agents"
-      actions={<Segmented label="Period" value={range} options={RANGE_OPTIONS} onChange={setRange} />}
-    >
+    <Page title="All agents">
       {problem && <ProblemNotice problem={problem} />}
       <LostMachines />
       <Inbox />
       <AwayReport />
+      <div className="-mb-2 flex items-center justify-between">
+        <h2 className="font-semibold">Totals</h2>
+        <Segmented label="Period" value={range} options={RANGE_OPTIONS} onChange={setRange} />
+      </div>
       <FleetFigures overview={overview} agents={ordered} isToday={range === 'today'} />
       <Section title="Agents">
         <FleetList agents={ordered} overview={overview} />

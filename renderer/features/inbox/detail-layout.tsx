@@ -13,7 +13,7 @@ export function DetailLayout({ actions, children }: { actions?: ReactNode; child
       >
         {children}
       </div>
-      {actions && <div className="flex shrink-0 flex-wrap gap-2 border-t px-3.5 py-2">{actions}</div>}
+      {actions && <div className="flex shrink-0 flex-wrap gap-1.5 border-t px-3.5 py-2 *:px-2.5">{actions}</div>}
     </>
   );
 }

@@ -10,7 +10,7 @@ import { type Item, KINDS, listItems } from './items.ts';
 import { useChoice } from './use-choice.ts';
 
 /** Each presses the button of the detail that has it as its `data-key`, and shows it. */
-const ANSWER_KEYS = ['a', 'd', 'e', 'm', 'r', 'u'];
+const ANSWER_KEYS = ['a', 'd', 'e', 'm', 'r', 'u', '1', '2', '3', '4'];
 const LOOK_KEYS = ['o', 't'];
 const KEY_HINTS = [
   ['J K', 'move'],
@@ -45,10 +45,13 @@ function FilledInbox({ items }: { items: Item[] }): ReactElement {
   }
 
   function press(key: string, mayBeNow: boolean, { repeat }: { repeat: boolean }): void {
-    // The page may have been scrolled down to the agents, and nobody answers what they cannot see.
-    const isInView = (detail.current?.getBoundingClientRect().top ?? 0) >= 0;
-    if (!isInView) detail.current?.scrollIntoView({ block: 'nearest' });
-    else if (mayBeNow && !repeat) detail.current?.querySelector<HTMLElement>(`[data-key=${key}]`)?.click();
+    const button = detail.current?.querySelector<HTMLElement>(`[data-key="${key}"]`);
+    if (!button || repeat) return;
+    // Nobody answers what they cannot see: the end of a long command, or an inbox that is scrolled away.
+    const before = button.getBoundingClientRect().top;
+    detail.current?.scrollIntoView({ block: 'nearest' });
+    button.scrollIntoView({ block: 'nearest' });
+    if (mayBeNow && button.getBoundingClientRect().top === before) button.click();
   }
 
   useSingleKeys(list, {
@@ -104,7 +107,7 @@ function FilledInbox({ items }: { items: Item[] }): ReactElement {
           aria-label="What needs you"
           aria-activedescendant={`${listId}-${chosenAt}`}
           tabIndex={0}
-          className="group relative w-[47%] shrink-0 overflow-y-auto border-r p-1 outline-none"
+          className="group relative w-[44%] shrink-0 overflow-y-auto border-r p-1 outline-none"
           onKeyDown={onListKey}
         >
           {items.map((item, at) => (

@@ -48,10 +48,11 @@ function Body({ item: { status, subject } }: { item: Item }): ReactElement {
       return <ChangesDetail status={status} />;
     case 'hold':
       return (
-        <DetailLayout actions={<HoldButtons status={status} hold={subject.hold} />}>
+        <DetailLayout actions={<HoldButtons status={status} hold={subject.hold} others={subject.others} />}>
           <div className="whitespace-pre-line">
             <HoldText hold={subject.hold} />
           </div>
+          {subject.others.length > 0 && <p>This also holds {subject.others.map(({ name }) => name).join(', ')}.</p>}
         </DetailLayout>
       );
     case 'trust':

@@ -10,7 +10,8 @@ import { byUrgency } from '../approvals/by-urgency.ts';
 export type Subject =
   /** The first is shown. There are several only where they ran out. */
   | { type: 'request'; approvals: [Approval, ...Approval[]] }
-  | { type: 'hold'; hold: Hold }
+  /** `others` are held for the same cause. */
+  | { type: 'hold'; hold: Hold; others: AgentStatus[] }
   | { type: 'trust' | 'unchecked'; problem: Problem }
   /** `hold` is the one that this news brought. */
   | { type: 'news'; news: Unread; hold: Hold | undefined }
@@ -52,9 +53,20 @@ const byName = new Intl.Collator(undefined, { numeric: true });
 /** Within a kind the order is by name, so that no line moves as an agent works on. */
 export function listItems(agents: AgentStatus[], approvals: Approval[]): Item[] {
   const requests = Map.groupBy(approvals.toSorted(byUrgency), ({ agentId }) => agentId);
-  return agents
+  const items = agents
     .flatMap((status) => [...requestItems(status, requests.get(status.id) ?? []), ...statusItems(status)])
     .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind) || byName.compare(a.status.name, b.status.name));
+  return foldHolds(items);
+}
+
+/** A lost login or the limit for all agents holds each of them, and is one thing to mend. */
+function foldHolds(items: Item[]): Item[] {
+  const groups = Map.groupBy(items, ({ subject, key, text }) => (subject.type === 'hold' ? `hold ${text}` : key));
+  return [...groups.values()].flatMap(([first, ...rest]) => {
+    if (first?.subject.type !== 'hold') return first ?? [];
+    const subject = { ...first.subject, others: rest.map(({ status }) => status) };
+    return { ...first, subject, count: rest.length + 1 };
+  });
 }
 
 function requestItems(status: AgentStatus, approvals: Approval[]): Item[] {
@@ -90,7 +102,7 @@ function statusItems(status: AgentStatus): Item[] {
 
   const items = holds
     .filter((hold) => !unread.some((news) => holdOf(news) === hold))
-    .map((hold) => item('hold', `hold ${hold.code}`, { type: 'hold', hold }, hold.cause));
+    .map((hold) => item('hold', `hold ${hold.code}`, { type: 'hold', hold, others: [] }, hold.cause));
   for (const news of unread) {
     const { kind, text, count, lastId } = news;
     // While the cause lasts, it says more than the ticks that met it.

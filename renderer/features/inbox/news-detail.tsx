@@ -8,7 +8,6 @@ import { askToUndo, openChanges, openDiff } from '../../state/changes.ts';
 import { useToday } from '../../state/clock.ts';
 import { askTimeline } from '../../state/intents.ts';
 import { markRead } from '../../state/news.ts';
-import { usePushCount } from '../../state/push-count.ts';
 import { useQuery } from '../../state/query.ts';
 import { Button } from '../../ui/button.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
@@ -16,18 +15,14 @@ import { Output } from '../../ui/output.tsx';
 import { withCode } from '../../ui/with-code.tsx';
 import { HoldButtons } from '../status/holds.tsx';
 import { DetailLayout } from './detail-layout.tsx';
+import { useTurn } from './use-turn.ts';
 
 export function NewsDetail(props: { status: AgentStatus; news: Unread; hold: Hold | undefined }): ReactElement {
   const { status, news, hold } = props;
   const { id: agentId } = status;
   const { kind, entryId, lastId } = news;
   const { value: all, problem } = useQuery('inbox.list', { agentId, kind }, lastId);
-  const page = useQuery(
-    'timeline.page',
-    { agentId, beforeId: entryId + 1, limit: 1 },
-    usePushCount('changes', agentId),
-  );
-  const turn = page.value?.items.filter((item) => item.type === 'entry').find(({ entry }) => entry.id === entryId);
+  const turn = useTurn(agentId, entryId);
   const output = turn?.events
     .filter((event) => event.type === 'check')
     .findLast(({ role }) => role === 'check')?.output;

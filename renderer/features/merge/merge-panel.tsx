@@ -25,12 +25,14 @@ const DOING: Record<MergeTask, string> = {
 
 interface MergePanelProps {
   agentId: number;
+  /** Only Merge, and what stands in its way. */
+  isBrief?: boolean;
   /** After a merge that left nothing for the user to do. */
   onMerged?: () => unknown;
 }
 
 /** How an agent's worktree stands to the user's branch, and every way to bring them together. */
-export function MergePanel({ agentId, onMerged }: MergePanelProps): ReactElement {
+export function MergePanel({ agentId, isBrief, onMerged }: MergePanelProps): ReactElement {
   const version = [
     usePushCount('triggers', agentId),
     usePushCount('changes', agentId),
@@ -50,12 +52,12 @@ export function MergePanel({ agentId, onMerged }: MergePanelProps): ReactElement
           <p className="text-muted">{withCode(problem.remedy)}</p>
         </Notice>
       )}
-      {status && <Choices key={agentId} agentId={agentId} status={status} onMerged={onMerged} />}
+      {status && <Choices key={agentId} agentId={agentId} status={status} isBrief={isBrief} onMerged={onMerged} />}
     </section>
   );
 }
 
-function Choices({ agentId, status, onMerged }: MergePanelProps & { status: MergeStatus }): ReactElement {
+function Choices({ agentId, status, isBrief, onMerged }: MergePanelProps & { status: MergeStatus }): ReactElement {
   const { files, conflicts, overlaps, behind, task, isCutOff } = status;
   const isInTurn = useFleet(({ agents }) => typeof agents.get(agentId)?.workingSince === 'number');
   const [warnings, setWarnings] = useState<string[]>([]);
@@ -91,7 +93,7 @@ function Choices({ agentId, status, onMerged }: MergePanelProps & { status: Merg
   return (
     <>
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
-        <div role="status" className="min-w-64 flex-1 wrap-anywhere">
+        <div role="status" className="min-w-56 flex-1 wrap-anywhere">
           <p className="font-medium">
             {files.length > 0 ? counted(files.length, 'file') : conflicts.length > 0 ? 'Conflicts' : 'Nothing'} to merge
             into <code className="text-sm font-normal">{status.userBranch}</code>
@@ -101,17 +103,21 @@ function Choices({ agentId, status, onMerged }: MergePanelProps & { status: Merg
           </p>
         </div>
         <div className="flex flex-wrap gap-2">
-          <Button icon={ArrowDownToLine} disabled={isBusy || behind === 0 || conflicts.length > 0} onClick={update}>
-            Update from my branch
-          </Button>
-          {status.canOpenPullRequest && (
-            <Button icon={GitPullRequestArrow} disabled={isBusy || files.length === 0} onClick={openPullRequest}>
-              Open a pull request
-            </Button>
+          {!isBrief && (
+            <>
+              <Button icon={ArrowDownToLine} disabled={isBusy || behind === 0 || conflicts.length > 0} onClick={update}>
+                Update from my branch
+              </Button>
+              {status.canOpenPullRequest && (
+                <Button icon={GitPullRequestArrow} disabled={isBusy || files.length === 0} onClick={openPullRequest}>
+                  Open a pull request
+                </Button>
+              )}
+              <Button disabled={!canMerge} onClick={() => merge(true)}>
+                Squash and merge
+              </Button>
+            </>
           )}
-          <Button disabled={!canMerge} onClick={() => merge(true)}>
-            Squash and merge
-          </Button>
           <Button variant="primary" icon={GitMerge} data-key="m" disabled={!canMerge} onClick={() => merge(false)}>
             Merge
           </Button>
@@ -135,7 +141,7 @@ function Choices({ agentId, status, onMerged }: MergePanelProps & { status: Merg
       {warnings.map((warning) => (
         <Notice key={warning}>{withCode(warning)}</Notice>
       ))}
-      <MergedFiles files={files} />
+      {!isBrief && <MergedFiles files={files} />}
     </>
   );
 }

@@ -19,6 +19,9 @@ const OFFER_LABELS: Record<NonNullable<Hold['offer']>, string> = {
   'review-trust': 'Review',
 };
 
+/** In the inbox. An offer that lowers a guard or changes who pays has none. */
+const OFFER_KEYS: Partial<typeof OFFER_LABELS> = { 'raise-today': 'a', 'open-tools': 'o', 'review-trust': 'o' };
+
 interface HoldProps {
   status: AgentStatus;
   hold: Hold;
@@ -43,13 +46,26 @@ export function HoldText({ hold }: { hold: Hold }): ReactElement {
   );
 }
 
-export function HoldButtons({ status, hold: { offer } }: HoldProps): ReactElement {
+/** `others` are held for the same cause, and Resume is for them too. */
+export function HoldButtons({
+  status,
+  hold: { offer },
+  others = [],
+}: HoldProps & { others?: AgentStatus[] }): ReactElement {
   const isOnTools = useNavigation(({ agentId, tab }) => agentId === status.id && tab === 'tools');
   const isTaken = offer === 'open-tools' && isOnTools;
   return (
     <>
-      {offer && !isTaken && <Button onClick={() => takeOffer(status.id, offer)}>{OFFER_LABELS[offer]}</Button>}
-      <Button data-key="r" title="Check the cause again now" onClick={() => act(status, 'resume')}>
+      {offer && !isTaken && (
+        <Button data-key={OFFER_KEYS[offer]} onClick={() => takeOffer(status.id, offer)}>
+          {OFFER_LABELS[offer]}
+        </Button>
+      )}
+      <Button
+        data-key="r"
+        title="Check the cause again now"
+        onClick={() => Promise.all([status, ...others].map((each) => act(each, 'resume')))}
+      >
         Resume
       </Button>
     </>
