@@ -29,7 +29,7 @@ export function AgentSummary({ report, since }: { report: AgentReport; since: nu
   const parts = partsOf(report);
   const [telling] = TELLING_PARTS.flatMap((id) => parts.filter((part) => part.id === id));
   const state = useFleet(({ agents }) => agents.get(agentId)?.state);
-  const said = telling?.lines[0]?.text.replaceAll('`', '') ?? (state && STILL_AT_IT[state]) ?? headlineOf(report);
+  const said = telling?.lines[0]?.text.replaceAll('`', '') ?? (state && STILL_AT_IT[state]) ?? 'No tick did any work';
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   const check = lastCheck && describeCheck(lastCheck);
   return (

@@ -8,6 +8,7 @@ import { Button } from '../../ui/button.tsx';
 import { withCode } from '../../ui/with-code.tsx';
 import { PlaceButtons } from '../agent/place-buttons.tsx';
 import { ApprovalRequest } from '../approvals/approval-request.tsx';
+import { SandboxMark } from '../sandbox/sandbox-mark.tsx';
 import { HoldButtons, HoldText } from '../status/holds.tsx';
 import { StateMark } from '../status/state-mark.tsx';
 import { ChangesDetail } from './changes-detail.tsx';
@@ -22,7 +23,10 @@ export function ItemDetail({ item }: { item: Item }): ReactElement {
     <>
       <div className="flex h-9 shrink-0 items-center gap-2 border-b pr-1.5 pl-3.5">
         <StateMark state={state} />
-        <h3 className="min-w-0 flex-1 truncate font-semibold">{name}</h3>
+        <div className="flex min-w-0 flex-1 items-center gap-1.5">
+          <h3 className="truncate font-semibold">{name}</h3>
+          <SandboxMark status={item.status} />
+        </div>
         <PlaceButtons agentId={id} />
         <Button small variant="ghost" data-key="t" onClick={() => (entryId ? openEntry(id, entryId) : openAgent(id))}>
           Timeline
