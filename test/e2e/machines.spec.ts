@@ -11,7 +11,8 @@ import { test as base } from './window.ts';
 
 const test = base.extend({
   server: async ({ box }, provide) => {
-    const server = await createSandbox(calling([bash('echo needle > found.txt')], 'Found it.'));
+    const notify = { name: 'mcp__tickwork__notify', input: { message: 'Look at this' } };
+    const server = await createSandbox(calling([bash('echo needle > found.txt'), notify], 'Found it.'));
     const machine = await startSshMachine(server, { hasTickwork: false });
     giveSsh(box, machine.entry('server'));
     await provide({ ...server, relay: machine.relay });
@@ -86,6 +87,18 @@ test('a machine is added, and its agent is used, lost and found again beside a n
     await expect(button('Allow once')).toBeVisible();
     await button('Allow once').click();
     await expect(button('Found it.')).toBeVisible();
+  });
+
+  await test.step('its message and its changes are in the inbox, and its files are not opened here', async () => {
+    const lines = page.getByRole('option');
+    await expect(lines).toHaveText([/^Messagescout @ boxLook at this/, /^Changesscout @ box/]);
+    await button('Mark as read').click();
+    await expect(lines).toHaveText([/^Changesscout @ box/]);
+    await expect(page.getByRole('group', { name: 'Detail' })).toContainText(/Tick 1: Found it.*found\.txt/);
+    await expect(button('Open in editor')).toHaveCount(0);
+    await sidebar.getByRole('button', { name: 'scout @ box' }).click();
+    await page.keyboard.press('ControlOrMeta+b');
+    await expect(page.getByText('Its files are on another machine.')).toBeVisible();
   });
 
   await test.step('its history is searched, and its tick undone', async () => {

@@ -128,7 +128,7 @@ export class Member {
     const shown = { ...agent, name: number === HERE ? agent.name : nameOnMachine(agent.name, name), isElsewhere: true };
     if (state === 'connected') return shown;
     const seen = new Date(lastSeenAt ?? Date.now()).toLocaleString([], { dateStyle: 'short', timeStyle: 'short' });
-    const needs = { holds: [], review: null, unchecked: null, unanswered: 0, unreviewedTurns: 0 };
+    const needs = { holds: [], review: null, unchecked: null, unanswered: 0, unreviewedTurns: 0, unread: [] };
     const work = { workingSince: null, nextTickAt: null, queued: [] };
     return { ...shown, ...needs, ...work, state: 'unreachable', reason: `Last seen ${seen}` };
   }

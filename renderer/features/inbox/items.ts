@@ -1,5 +1,6 @@
 import { type Approval, nameOfRequest } from '../../../shared/approval.ts';
 import { counted } from '../../../shared/format.ts';
+import { machineOf } from '../../../shared/machines.ts';
 import { NEWS_LABELS, type NewsKind, type Unread } from '../../../shared/news.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { AgentStatus, Hold } from '../../../shared/status.ts';
@@ -61,7 +62,9 @@ export function listItems(agents: AgentStatus[], approvals: Approval[]): Item[] 
 
 /** A lost login or the limit for all agents holds each of them, and is one thing to mend. */
 function foldHolds(items: Item[]): Item[] {
-  const groups = Map.groupBy(items, ({ subject, key, text }) => (subject.type === 'hold' ? `hold ${text}` : key));
+  const groups = Map.groupBy(items, ({ subject, status, key, text }) =>
+    subject.type === 'hold' ? `hold ${machineOf(status.id)} ${text}` : key,
+  );
   return [...groups.values()].flatMap(([first, ...rest]) => {
     if (first?.subject.type !== 'hold') return first ?? [];
     const subject = { ...first.subject, others: rest.map(({ status }) => status) };
