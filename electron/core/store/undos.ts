@@ -11,15 +11,15 @@ export interface UndoRow {
 
 interface NewUndo {
   agentId: number;
-  changeId: number;
   trees: string[];
   body: string;
 }
 
-export function insertUndo(database: Database, { agentId, changeId, trees, body }: NewUndo): number {
-  const sql =
-    "INSERT INTO undos (agent_id, change_id, state, old_tree, new_tree, body) VALUES (?, ?, 'undoing', ?, ?, ?)";
-  return database.run(sql, agentId, changeId, ...trees, body).rowId;
+/** It is pruned with the agent's latest change, since it may hold the only copy of what it overwrote just now. */
+export function insertUndo(database: Database, { agentId, trees, body }: NewUndo): number {
+  const sql = `INSERT INTO undos (agent_id, change_id, state, old_tree, new_tree, body)
+    SELECT agent_id, max(id), 'undoing', ?, ?, ? FROM turn_changes WHERE agent_id = ?`;
+  return database.run(sql, ...trees, body, agentId).rowId;
 }
 
 export function startRedo(database: Database, id: number, { trees, body }: Pick<NewUndo, 'trees' | 'body'>): void {

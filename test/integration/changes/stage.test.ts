@@ -140,3 +140,18 @@ test('snapshots go with the history, and past the cap the oldest go first', asyn
   expect(Math.round((await measure(other.git)).bytes / MEGABYTE)).toBe(2);
   expect(other.changes.review.unreviewedTurns).toBe(1);
 });
+
+test('what a forced undo overwrote outlasts the snapshots of the old tick that it undid', async () => {
+  const { store, changes, git, sh, tick, list } = setUp({ a: 'start\n' });
+  const old = await tick('echo agent > a');
+  await tick('touch later');
+  sh('echo user > a');
+  await changes.undo({ entryId: old.id, andLater: false, force: true });
+
+  await changes.tidy();
+  await tidy({ git, store, inUse: [], maxBytes: 0 });
+
+  expect(await list(old)).toMatchObject({ problem: { cause: expect.stringContaining('pruned') } });
+  expect(await changes.redo(undefined)).toMatchObject({ value: { isDone: true } });
+  expect(sh('cat a')).toBe('user\n');
+});

@@ -37,8 +37,7 @@ export class UndoRunner {
   async undo(record: UndoRecord): Promise<void> {
     const { store, snapshots } = this.#needs;
     const trees = await treesOf(snapshots.git, record.plan.files);
-    const changeId = Math.max(...record.marks.map((mark) => mark.changeId));
-    const row = { agentId: store.agentId, changeId, trees, body: JSON.stringify(record) };
+    const row = { agentId: store.agentId, trees, body: JSON.stringify(record) };
     await this.#carryOut(
       this.#commit(() => insertUndo(store.database, row)),
       'undoing',
