@@ -9,6 +9,7 @@ export default {
     'electron/core/process/reaper-main.ts',
     'electron/demo/inbox-server.ts',
     'renderer/main.tsx',
+    'shared/api/sent.ts',
     'test/bench/bench.ts',
     'test/bench/window/{blank/main.js,replay/child.js,write-history.ts}',
     'test/fixtures/**/*.{js,mjs,ts}',
@@ -20,7 +21,7 @@ export default {
   // Likewise started by their path.
   ignoreDependencies: ['@anthropic-ai/claude-code', /^@modelcontextprotocol\/server-/, 'electron-builder'],
   // The system's own, not a package's.
-  ignoreBinaries: ['apt-cache', 'ldd', 'micromamba', 'unshare'],
+  ignoreBinaries: ['apt-cache', 'ldd', 'micromamba', 'systemd-analyze', 'unshare'],
   // A type that is part of an exported one may keep its name.
   ignoreExportsUsedInFile: { interface: true, type: true },
 };

@@ -15,7 +15,7 @@ import { until } from './until.ts';
 
 type Box = Pick<Sandbox, 'root' | 'home' | 'env' | 'dataFolder'>;
 
-export const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
+const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
 export function writeScript(file: string, text: string) {
   mkdirSync(path.dirname(file), { recursive: true });
