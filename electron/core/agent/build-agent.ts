@@ -264,7 +264,8 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     workplace,
     files: checkedFiles(changes, store, () => definition().snapshots),
     definition,
-    isInTurn,
+    isAtWork: () => isInTurn() || merger.isBusy,
+    runOwn: (command) => triggers.runOwn(command),
     tryGate: (draft, signal) => gate.test(draft, signal),
     record: (check) => sender.recordCheck(check),
     onDone: (summary) => {
@@ -387,7 +388,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     charge: () => unseen.settle((spent) => recordUnseen(journal, spent, money.spend)),
   });
 
-  const merger = new Merger({
+  const merger: Merger = new Merger({
     store,
     journal,
     dataFolder,
@@ -395,8 +396,13 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     baseEnv: needs.baseEnv,
     definition,
     worktree: () => workplace.worktree,
-    untilIdle: () =>
-      runner.until((state) => !state.turn && !state.finishing && !state.isPreparing && workplace.preparing === null),
+    untilIdle: async () => {
+      await runner.until(
+        ({ turn, finishing, isPreparing, probe }) =>
+          !turn && !finishing && !isPreparing && !probe && workplace.preparing === null,
+      );
+      await checks.ended();
+    },
     unseen: (work) => changes.unseenAndAlone(work),
     refusal: () => refusalOf(runner.state, world()),
     say: (text) => dispatch({ type: 'say', message: { kind: 'message', text }, instead: false }),

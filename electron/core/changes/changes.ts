@@ -7,8 +7,8 @@ import type { Briefing } from '../briefing/briefing.ts';
 import { realPath } from '../files/real-path.ts';
 import type { CallAnswer } from '../interfaces/calls.ts';
 import type { StepAfter, StepBefore, TickStage } from '../interfaces/tick-stage.ts';
-import { type AgentStore, commitNow } from '../store/agent-store.ts';
-import { beginOwnWrites, dropOpenOwnWrites, endOwnWrites } from '../store/own-writes.ts';
+import type { AgentStore } from '../store/agent-store.ts';
+import { dropOpenOwnWrites } from '../store/own-writes.ts';
 import { lastChangingEntry } from '../store/turn-changes.ts';
 import { listUntoldUndos, setToldState, type UndoRow } from '../store/undos.ts';
 import type { Diffs } from './diff/diffs.ts';
@@ -161,20 +161,9 @@ export class Changes implements TickStage {
     return this.#inLine(() => digestWithout(this.#needs.snapshots.git, state, paths));
   }
 
-  /** What is written in the folder meanwhile is in no turn's diff, and wakes none of this agent's file triggers. */
+  /** What is written in the folder meanwhile is in no turn's diff. */
   unseen<Value>(work: () => Promise<Value>): Promise<Value> {
-    const { store, follower, cwd } = this.#needs;
-    const { database, writes, agentId } = store;
-    return follower.pause(async () => {
-      const startedAt = Date.now();
-      commitNow(store, () => beginOwnWrites(database, agentId, [realPath(cwd())], startedAt));
-      try {
-        return await work();
-      } finally {
-        const endedAt = Date.now();
-        writes.add(() => endOwnWrites(database, agentId, startedAt, endedAt));
-      }
-    });
+    return this.#needs.follower.pause(work);
   }
 
   /** As `unseen`, and never at the same time as an undo or a snapshot. */

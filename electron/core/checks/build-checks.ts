@@ -13,16 +13,17 @@ import type { Files } from './files.ts';
 import { GoalStage } from './goal-stage.ts';
 import { Kept } from './kept.ts';
 import { type ProgressNeeds, ProgressStage } from './progress-stage.ts';
-import { Runs } from './runs.ts';
+import { Runs, type RunsNeeds } from './runs.ts';
 import { limitsOf } from './turn-runs.ts';
 
-export interface ChecksNeeds extends Pick<ProgressNeeds, 'tryGate'> {
+export interface ChecksNeeds extends Pick<ProgressNeeds, 'tryGate'>, Pick<RunsNeeds, 'runOwn'> {
   store: AgentStore;
   journal: Pick<Journal, 'append' | 'live' | 'announce' | 'shown'>;
   workplace: Pick<Workplace, 'enter' | 'cwd'>;
   files: Files;
   definition: () => AgentDefinition;
-  isInTurn: () => boolean;
+  /** A turn or a merge is changing its files. */
+  isAtWork: () => boolean;
   record: (check: TickCheck) => void;
   onDone: (summary: string) => void;
 }
@@ -44,14 +45,16 @@ export interface Checks {
   /** Resume or Restart. */
   recheck: () => void;
   redefined: (before: AgentDefinition) => void;
+  /** Resolves once no run that was asked for is left. */
+  ended: () => Promise<void>;
   close: () => Promise<void>;
 }
 
 export function buildChecks(needs: ChecksNeeds): Checks {
-  const { store, journal, workplace, files, definition, record, tryGate } = needs;
+  const { store, journal, workplace, files, definition, record, tryGate, runOwn } = needs;
   const cwd = (): string => workplace.cwd;
   const notify = (message: string): void => journal.announce({ type: 'notify', agentId: store.agentId, message });
-  const runs = new Runs({ workplace, files, mask: (text) => journal.shown(text) });
+  const runs = new Runs({ workplace, files, runOwn, mask: (text) => journal.shown(text) });
   const closing = new AbortController();
   const problems = { check: new Kept(store, 'checkProblem'), until: new Kept(store, 'untilProblem') };
   const onProblem = (key: keyof typeof problems) => (problem: Problem | null) => {
@@ -129,8 +132,8 @@ export function buildChecks(needs: ChecksNeeds): Checks {
     holds: () => [check.hold(), progress.hold()].flatMap((hold) => (hold ? journal.shown(hold) : [])),
     problem: () => problems.check.value ?? problems.until.value,
     test: async (draft) => {
-      if (needs.isInTurn())
-        return fail('busy', 'The agent is at work in its folder.', 'Test it once the tick has ended.');
+      if (needs.isAtWork())
+        return fail('busy', 'The agent is at work in its folder.', 'Test it once the tick or the merge has ended.');
       return ok((await runs.run({ ...limitsOf(draft), signal: closing.signal, accepts: 'none' })).run);
     },
     recheck: () => {
@@ -147,9 +150,10 @@ export function buildChecks(needs: ChecksNeeds): Checks {
       if (differs('folder', 'worktree', 'sandbox', 'env', 'envFile')) runs.forget();
       if (differs('prompt', 'gate', 'until', 'folder', 'worktree', 'model', 'limits')) progress.forgive();
     },
+    ended: () => runs.ended(),
     close: () => {
       closing.abort();
-      return runs.close();
+      return runs.ended();
     },
   };
 }

@@ -14,7 +14,7 @@ export interface Files {
   between: (from: string, to: string) => Promise<(ChangedPath & { isIgnored: boolean })[] | null>;
   /** Equal for two states that differ in no other files than these. */
   without: (state: string, paths: Set<string>) => Promise<string>;
-  /** What this writes is in no diff, and wakes nobody. */
+  /** What this writes is in no diff. */
   unseen: <Value>(work: () => Promise<Value>) => Promise<Value>;
   /** Takes back the turn whose stages are running. Gives why it could not. */
   undo: (turn: Entry) => Promise<string | null>;

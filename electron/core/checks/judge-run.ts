@@ -10,12 +10,17 @@ const SHELL_ENDINGS: Partial<Record<number, string>> = { 126: 'could not be exec
 /** cmd.exe exits with 1 for a command that it cannot find. */
 const UNKNOWN_TO_CMD = /' is not recognized as an internal or external command/;
 
+export interface Judged {
+  run: CommandRun;
+  raw: CommandResult;
+}
+
 /** `mask` hides the agent's secrets. */
 export async function runAndJudge(
   place: Pick<Place, 'runCommand'>,
   command: string,
   { mask, ...options }: CommandOptions & { mask: (text: string) => string },
-): Promise<{ run: CommandRun; raw: CommandResult }> {
+): Promise<Judged> {
   const startedAt = performance.now();
   let tail = '';
   const onOutput = (text: string): void => {

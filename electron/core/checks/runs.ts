@@ -1,14 +1,17 @@
 import type { CommandRun } from '../../../shared/checks.ts';
 import { SECOND_MS } from '../../../shared/duration.ts';
 import { describeProblem } from '../../../shared/problem.ts';
+import type { OwnCommand } from '../interfaces/trigger-source.ts';
 import type { CommandOptions, CommandResult, Place, Workplace } from '../interfaces/workplace.ts';
 import type { Files } from './files.ts';
-import { notRun, runAndJudge } from './judge-run.ts';
+import { type Judged, notRun, runAndJudge } from './judge-run.ts';
 
 export interface RunsNeeds {
   workplace: Pick<Workplace, 'enter'>;
   files: Pick<Files, 'state' | 'between' | 'unseen'>;
   mask: (text: string) => string;
+  /** Runs it so that what it writes wakes nobody. */
+  runOwn: (command: OwnCommand) => Promise<void>;
 }
 
 export interface RunRequest extends CommandOptions {
@@ -88,7 +91,7 @@ export class Runs {
   }
 
   /** Resolves once nothing that it started is left. */
-  async close(): Promise<void> {
+  async ended(): Promise<void> {
     await this.#line;
   }
 
@@ -100,19 +103,35 @@ export class Runs {
   }
 
   async #reuseOrRun(place: Place, request: RunRequest): Promise<Latest> {
-    const { files, mask } = this.#needs;
-    const { command, accepts, timeoutMs, signal, onOutput } = request;
+    const { files } = this.#needs;
+    const { command, accepts, timeoutMs, signal } = request;
     const before = await files.state();
     const known = this.#latest.get(command);
     if (known?.state === before && willDo(known, request)) {
       if (accepts !== 'any') known.usedUpBy.add(accepts);
       return known;
     }
-    const ran = await files.unseen(() => runAndJudge(place, command, { timeoutMs, signal, onOutput, mask }));
+    const ran = await files.unseen(() => this.#runQuietly(place, request));
     const left = signal.aborted ? { state: before } : await this.#followOwnWrites(command, before);
     const latest = { ...ran, ...left, timeoutMs, endedAt: performance.now(), usedUpBy: new Set([accepts]) };
     this.#latest.set(command, latest);
     return latest;
+  }
+
+  async #runQuietly(place: Place, { command, timeoutMs, signal, onOutput }: RunRequest): Promise<Judged> {
+    const { runOwn, mask } = this.#needs;
+    const first = Promise.withResolvers<Judged>();
+    await runOwn({
+      line: command,
+      run: async () => first.resolve(await runAndJudge(place, command, { timeoutMs, signal, onOutput, mask })),
+      runAgain: async () => {
+        // The time-out is for both runs.
+        const leftMs = timeoutMs - (await first.promise).run.durationMs;
+        if (signal.aborted || leftMs <= 0) return false;
+        return !(await place.runCommand(command, { timeoutMs: leftMs, signal })).aborted;
+      },
+    });
+    return first.promise;
   }
 
   /**

@@ -59,11 +59,21 @@ export interface EventInbox {
   acceptSoon: (event: NewEvent) => void;
 }
 
+/** One run of the agent's check or `until`. */
+export interface OwnCommand {
+  line: string;
+  run: () => Promise<void>;
+  /** Only to see what it writes. False where that cannot be done, as after an interrupt. */
+  runAgain: () => Promise<boolean>;
+}
+
 export interface TriggerListener {
   /** The agent was started, stopped or redefined. */
   update?: (before: AgentDefinition) => void;
   /** Gives the function to call when the gate has ended. */
   gateStarted?: () => () => void;
+  /** Runs it so that what it writes makes no tick due. */
+  runOwn?: (command: OwnCommand) => Promise<void>;
   /** What a tick would be told if it began now. It changes nothing. */
   tell?: () => Briefing;
   tickBegan?: (tick: Entry) => void;

@@ -23,7 +23,7 @@ export interface MergerNeeds {
   baseEnv: () => Promise<Record<string, string>>;
   definition: () => { name: string; folder: string };
   worktree: () => { path: string; branch: string } | null;
-  /** Resolves once no turn, gate or set-up runs. None may begin while `isBusy`. */
+  /** Resolves once no turn, gate, check or set-up runs. None may begin while `isBusy`. */
   untilIdle: () => Promise<void>;
   /** What is written in the worktree meanwhile counts as no turn's work. */
   unseen: <Value>(work: () => Promise<Value>) => Promise<Value>;

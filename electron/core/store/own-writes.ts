@@ -6,7 +6,7 @@ const KEPT_MS = 30 * DAY_MS;
 /** A running watcher has reported a write by then. */
 const REPORTED_MS = MINUTE_MS;
 
-/** `paths` are real paths: of files, which then wake no agent, or of a folder, where then nothing wakes this one. */
+/** `paths` are the real paths of files, which then wake no agent. */
 export function beginOwnWrites(database: Database, agentId: number, paths: string[], at: number): void {
   database.run('DELETE FROM own_writes WHERE agent_id = ? AND to_at < ?', agentId, at - KEPT_MS);
   for (const path of paths) {
@@ -31,12 +31,7 @@ export function dropOpenOwnWrites(database: Database, agentId: number): void {
 }
 
 /** The write was at some time from `from` to `to`. */
-export function isOwnWrite(
-  database: Database,
-  { agentId, folder, file }: { agentId: number; folder: string; file: string },
-  { from, to }: { from: number; to: number },
-): boolean {
-  const sql =
-    'SELECT 1 FROM own_writes WHERE (path = ? OR (path = ? AND agent_id = ?)) AND from_at <= ? AND to_at >= ?';
-  return database.number(sql, file, folder, agentId, to, from) === 1;
+export function isOwnWrite(database: Database, file: string, { from, to }: { from: number; to: number }): boolean {
+  const sql = 'SELECT 1 FROM own_writes WHERE path = ? AND from_at <= ? AND to_at >= ?';
+  return database.number(sql, file, to, from) === 1;
 }

@@ -7,7 +7,7 @@ import type { Problem } from '../../../shared/problem.ts';
 import type { Hold } from '../../../shared/status.ts';
 import type { Briefing } from '../briefing/briefing.ts';
 import type { ComingTurn, TickStage } from '../interfaces/tick-stage.ts';
-import type { TriggerHost, TriggerListener, TriggerSource } from '../interfaces/trigger-source.ts';
+import type { OwnCommand, TriggerHost, TriggerListener, TriggerSource } from '../interfaces/trigger-source.ts';
 import type { Journal } from '../journal/journal.ts';
 import { EventQueue } from './event-queue.ts';
 
@@ -67,6 +67,11 @@ export class Triggers implements TickStage {
       if (result?.verdict === 'failed') this.queue.gateFailed(lastId, result.reason);
       if (result?.verdict === 'quiet') this.queue.gateFoundNothing(lastId);
     };
+  }
+
+  /** What the command itself writes wakes nobody. */
+  runOwn(command: OwnCommand): Promise<void> {
+    return this.#listeners.find((listener) => listener.runOwn)?.runOwn?.(command) ?? command.run();
   }
 
   tell({ kind }: ComingTurn): Briefing {

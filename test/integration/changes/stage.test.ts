@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { buildChanges } from '../../../electron/core/changes/build-changes.ts';
@@ -79,7 +79,6 @@ function setUp(files) {
 test("a later stage can read the tick's states, write unseen, and undo the tick", async () => {
   const { folder, store, changes, sh, tick, pathsOf } = setUp({ a: '1\n' });
   const start = (await changes.currentState()).value;
-  let writtenAt;
 
   const bad = await tick('echo 2 > a; touch b', async (turn) => {
     expect(changes.statesOf(turn)).toMatchObject({
@@ -90,7 +89,7 @@ test("a later stage can read the tick's states, write unseen, and undo the tick"
         { path: 'b', existedBefore: false },
       ],
     });
-    await changes.unseen(async () => (sh('touch report'), (writtenAt = Date.now())));
+    await changes.unseen(async () => sh('touch report'));
     expect(await changes.undoRunning(turn, 'The failed check')).toMatchObject({ value: { isDone: true } });
   });
   const next = await tick('touch c');
@@ -98,8 +97,8 @@ test("a later stage can read the tick's states, write unseen, and undo the tick"
   expect(sh('cat a; ls')).toBe('1\na\nc\ndata\nreport\n');
   expect([await pathsOf(bad), await pathsOf(next)]).toEqual([['a', 'b'], ['c']]);
   expect(next.undos).toEqual(['The failed check undid your changes of tick 1: "a", "b" (deleted)']);
-  const later = { path: 'report', changedAt: Date.now() };
-  expect(withoutOwnWrites(store, folder, [{ path: 'report', changedAt: writtenAt }, later])).toEqual([later]);
+  const [undone, dropped] = ['a', 'dropped'].map((path) => ({ path, changedAt: statSync(join(folder, 'a')).ctimeMs }));
+  expect(withoutOwnWrites(store, folder, [undone, dropped])).toEqual([dropped]);
 });
 
 test('a background turn that outlasts a tick and an undo has only its own changes', async () => {

@@ -26,7 +26,7 @@ async function checked(fields = {}) {
 }
 
 posixTest('a tick is blamed only for what it broke, and the check runs no more often than it must', async () => {
-  const { box, app, agent, runs, told } = await checked({ triggers: [{ watch: ['*.log'] }] });
+  const { box, app, agent, runs, told } = await checked();
   const first = await tickWith(agent, 'echo 1 > a');
   expect(first).toMatchObject({
     outcome: 'worked',
@@ -53,7 +53,6 @@ posixTest('a tick is blamed only for what it broke, and the check runs no more o
     outcome: 'worked',
     check: { result: 'failed', before: 'failed' },
   });
-  expect((await agent.ticks()).map(({ trigger }) => trigger)).toEqual(Array(6).fill('wake'));
   const versions = await app.call('prompt.versions', { agentId: agent.id });
   const sum = (key) => versions.reduce((total, version) => total + version[key], 0);
   expect([sum('checked'), sum('passed')]).toEqual([5, 2]);

@@ -6,6 +6,7 @@ export function keepProbe(draft: Draft, justInspected: boolean): boolean {
   const { probeAt, needChild } = world.stages;
   if (state.probe !== null) return true;
   if (probeAt === null || state.want !== 'running' || state.isPreparing || state.ownHold !== null) return false;
+  if (world.toolsSettling) return false;
   const isInPlace = state.child.phase === 'ready' || (state.parked && !needChild);
   if (!isInPlace || !reached(draft, probeAt)) return false;
   if (justInspected) state.probe = 'running';

@@ -1,5 +1,6 @@
 import { type Stats, statSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { watch } from 'chokidar';
 import { messageOf } from '../../../../shared/problem.ts';
 import { keepWatching } from '../../files/keep-watching.ts';
@@ -24,6 +25,10 @@ export interface FileWatchOptions {
 
 export interface FileWatcher {
   ready: Promise<void>;
+  /** What has changed up to now and is yet to be kept, once the system has had time to tell of it. */
+  unreported(): Promise<FileChange[]>;
+  /** Ends the burst now. */
+  flush(): void;
   close(): Promise<void>;
 }
 
@@ -43,6 +48,7 @@ export function watchFiles({ folder, globs, since, onBurst, onError }: FileWatch
   let timer: NodeJS.Timeout | undefined;
   let burstStartedAt = 0;
   let scanning = true;
+  let isClosed = false;
 
   // Files keep their old times when their folder is moved in, as one dragged there while nobody watched.
   const movedIn: string[] = [];
@@ -70,17 +76,32 @@ export function watchFiles({ folder, globs, since, onBurst, onError }: FileWatch
     timer = setTimeout(flush, QUIET_MS);
   }
 
-  function flush(): void {
-    timer = undefined;
+  function touchedFiles(): { path: string; stamp: string; changedAt: number }[] {
     // What is gone again was an editor's temporary file.
-    const files = [...touched].sort().flatMap((path) => {
+    return [...touched].sort().flatMap((path) => {
       const stats = statOrNull(path);
       const stamp = stampOf(stats);
       return stats && known.get(path) !== stamp && !isPlaceholder(path)
         ? { path, stamp, changedAt: stats.ctimeMs }
         : [];
     });
-    if (files.length > 0 && !onBurst(files.map(({ path, changedAt }) => ({ path: matcher.name(path), changedAt })))) {
+  }
+
+  function named({ path, changedAt }: FileChange): FileChange {
+    return { path: matcher.name(path), changedAt };
+  }
+
+  async function unreported(): Promise<FileChange[]> {
+    await sleep(QUIET_MS);
+    return touchedFiles().map(named);
+  }
+
+  function flush(): void {
+    if (isClosed) return;
+    clearTimeout(timer);
+    timer = undefined;
+    const files = touchedFiles();
+    if (files.length > 0 && !onBurst(files.map(named))) {
       flushLater();
       return;
     }
@@ -106,11 +127,12 @@ export function watchFiles({ folder, globs, since, onBurst, onError }: FileWatch
   );
 
   async function close(): Promise<void> {
+    isClosed = true;
     clearTimeout(timer);
     await watcher.close();
   }
 
-  return { ready, close };
+  return { ready, unreported, flush, close };
 }
 
 function stampOf(stats: Stats | null): string {

@@ -6,9 +6,10 @@ import type { Entry } from '../../../../shared/ledger.ts';
 import type { Problem } from '../../../../shared/problem.ts';
 import type { Hold } from '../../../../shared/status.ts';
 import type { Briefing } from '../../briefing/briefing.ts';
-import type { TriggerHost, TriggerListener, TriggerSource } from '../../interfaces/trigger-source.ts';
+import type { OwnCommand, TriggerHost, TriggerListener, TriggerSource } from '../../interfaces/trigger-source.ts';
 import { readAgentValue, writeAgentValue } from '../../store/agent-values.ts';
 import { takeFreshFileList } from '../../store/queued-events.ts';
+import { CommandWrites } from './command-writes.ts';
 import { FILE_CLOCK_LAG_MS, type FileChange, type FileWatcher, watchFiles } from './file-watcher.ts';
 import { GateLoopGuard } from './gate-loop-guard.ts';
 import { withoutOwnWrites } from './own-writes.ts';
@@ -29,7 +30,7 @@ class WatchListener implements TriggerListener {
   readonly #ownWrites: SelfTriggerGuard;
   readonly #gateWrites = new GateLoopGuard();
   #problem: Problem | null = null;
-  #running: { of: string; watcher: FileWatcher } | null = null;
+  #running: { of: string; watcher: FileWatcher; commands: CommandWrites } | null = null;
 
   constructor(host: TriggerHost) {
     this.#host = host;
@@ -47,6 +48,13 @@ class WatchListener implements TriggerListener {
 
   gateStarted(): () => void {
     return this.#gateWrites.gateStarted();
+  }
+
+  runOwn(command: OwnCommand): Promise<void> {
+    const running = this.#running;
+    // What runs in a worktree writes none of the watched files.
+    if (running === null || this.#host.definition().worktree !== false) return command.run();
+    return running.commands.follow(command, running.watcher);
   }
 
   tell(): Briefing {
@@ -77,16 +85,17 @@ class WatchListener implements TriggerListener {
     void this.close();
     if (globs.length === 0) return;
 
+    const commands = new CommandWrites(this.#host.store, folder);
     const watcher = watchFiles({
       folder,
       globs,
       since: this.#watchedUntil(of),
-      onBurst: (changes) => this.#store(of, changes),
+      onBurst: (changes) => commands.hasAuthors(changes) && this.#store(of, changes),
       onError: (message) => {
         this.#report(message);
       },
     });
-    this.#running = { of, watcher };
+    this.#running = { of, watcher, commands };
   }
 
   async close(): Promise<void> {

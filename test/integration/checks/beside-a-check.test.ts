@@ -1,0 +1,75 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { posixTest } from '../../support/posix-test.ts';
+import { sandbox } from '../../support/sandbox.ts';
+import { runningItsPrompt, textOf, tickWith } from '../../support/shell-agent.ts';
+import { supervisor } from '../../support/supervisor.ts';
+import { until } from '../../support/until.ts';
+import { checkoutAt } from '../merge/checkouts.ts';
+
+const waitingIn = (folder) => `touch '${folder}/began'; while test -e '${folder}/wait'; do sleep 0.05; done`;
+
+for (const snapshots of [true, false]) {
+  posixTest(
+    `a file dropped during a check wakes the agent, and its report does not (snapshots ${snapshots})`,
+    async () => {
+      const box = await sandbox(runningItsPrompt);
+      const outside = join(box.folder, '..');
+      const app = await supervisor(box);
+      const command = `echo same > report.txt; ${waitingIn(outside)}`;
+      const agent = await app.start({
+        snapshots,
+        prompt: 'true',
+        check: { command },
+        triggers: [{ watch: ['*.txt'] }],
+      });
+      const events = () => box.model.requests.flatMap(({ text }) => text.match(/^\w+\.txt$/gm) ?? []);
+
+      // The first comes in the check's first run ever, and the last is the same file once more.
+      for (const [index, name] of ['first.txt', 'second.txt', 'second.txt'].entries()) {
+        rmSync(join(outside, 'began'), { force: true });
+        box.write('../wait', '');
+        box.write('edited', String(index));
+        await agent.act('wake');
+        await until(() => existsSync(join(outside, 'began')));
+        const sent = box.model.requests.length;
+        box.write(name, `job ${index}`);
+        rmSync(join(outside, 'wait'));
+        await until(() => box.model.requests.slice(sent).some(({ text }) => text.includes(name)));
+        await agent.reaches('waiting');
+      }
+      await tickWith(agent, 'touch made');
+      await agent.update({ prompt: 'true' });
+      box.write('last.txt', '');
+      await until(() => events().includes('last.txt'));
+      expect(new Set(events())).toEqual(new Set(['first.txt', 'second.txt', 'last.txt']));
+    },
+  );
+}
+
+posixTest('a merge waits for a command that runs between turns, and such a command for a merge', async () => {
+  const box = await sandbox(() => 'Done.');
+  const outside = join(box.folder, '..');
+  const user = checkoutAt(box.folder);
+  user.git('init', '--initial-branch=main');
+  user.commit({ a: '' });
+  const app = await supervisor(box);
+  const agent = await app.start({ worktree: true });
+  const agentId = agent.id;
+  await agent.child();
+
+  box.write('../wait', '');
+  await agent.update({ until: { command: `echo half > a; ${waitingIn(outside)}; echo whole > a; false` } });
+  await until(() => existsSync(join(outside, 'began')));
+  const merged = app.call('merge.run', { agentId });
+  expect(await app.call('merge.status', { agentId })).toMatchObject({ task: 'merge' });
+  // It is due at once, and sees the merged file only if it waits.
+  await agent.update({ until: { command: `cat '${box.folder}/a' > '${outside}/seen'` } });
+  const tested = await app.session.call('check.test', { command: 'true', where: agentId });
+  expect(tested).toMatchObject({ problem: { code: 'busy' } });
+  rmSync(join(outside, 'wait'));
+  expect(await merged).toMatchObject({ isDone: true });
+  await agent.reaches('done');
+  expect([user.read('a'), textOf(outside, 'seen')]).toEqual(['whole\n', 'whole\n']);
+});
