@@ -19,6 +19,7 @@ test.for(['a plain folder', 'a repository'])(
       writeFileSync(excludes, 'mine\n');
     }
     writeFileSync(join(box.folder, 'marker'), '', { mode: 0o444 });
+    box.write('.gitignore', 'mark*');
     const agent = await start({ clear: 'never' });
     const changesOf = async (entryId) => {
       const listed = await app.call('changes.list', { agentId: agent.id, scope: { kind: 'turn', entryId } });

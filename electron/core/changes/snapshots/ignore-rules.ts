@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { childOf, foldersAbove, nameOf, type Path } from '../paths.ts';
+import { childOf, foldersAbove, nameOf, type Path, pathOf } from '../paths.ts';
 import { type Disk, stampOf } from './disk.ts';
 import { asFields, type GitStore } from './git-store.ts';
 import { findRepository, indexBytes, listTracked, outerIgnoreRules } from './users-repository.ts';
@@ -68,6 +68,11 @@ export class IgnoreRules {
     const options = { folder: this.#folder, input: asFields(unknown.map((path) => `./${path}`)), highestCode: 1 };
     const ignored = await this.#store.fields(['check-ignore', '--no-index', '-z', '--stdin'], options);
     for (const path of ignored) this.#verdicts.set(keyOf(path.slice('./'.length), disk), true);
+  }
+
+  /** A rule from outside the folder's own files names just this path. */
+  isExcludedByName(path: Path): boolean {
+    return pathOf(this.#outerRules.replace(/\\(.)/g, '$1')).split('\n').includes(`/${path}`);
   }
 
   standing(path: Path, disk: Disk): Standing {

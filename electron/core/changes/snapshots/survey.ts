@@ -1,7 +1,7 @@
 import { accessSync, constants, readdirSync, type Stats } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CONTROL_FILES, CONTROL_FOLDER } from '../../../../shared/control-files.ts';
-import { looksLikePlaceholder } from '../../files/placeholder.ts';
+import { looksLikePlaceholder, PLACEHOLDER_NAMES } from '../../files/placeholder.ts';
 import { isEnvFile } from '../../files/private-file.ts';
 import { childOf, nameOf, onDisk, parentOf, type Path } from '../paths.ts';
 import { Trouble } from '../trouble.ts';
@@ -95,10 +95,10 @@ function whyLeftOut(path: Path, stats: Stats, needs: Needs): LeftOut['reason'] |
   return null;
 }
 
-/** A sandbox's, while a command runs. One with no dot before its path stands for git's hooks, and git ignores it. */
-function isPlaceholder(path: Path, stats: Stats, { rules, disk }: Needs): boolean {
+/** A sandbox's, while a command runs. One under another name, as for git's hooks, is listed in git's exclude file. */
+function isPlaceholder(path: Path, stats: Stats, { rules }: Needs): boolean {
   if (!looksLikePlaceholder(stats) || rules.tracked.has(path)) return false;
-  return path.startsWith('.') || rules.standing(path, disk) !== 'plain';
+  return PLACEHOLDER_NAMES.includes(path) || rules.isExcludedByName(path);
 }
 
 /** It is a word to the supervisor, which an undo must not say again. */
