@@ -16,6 +16,7 @@ import { addLsCommand } from './commands/ls.ts';
 import { addMergeCommand } from './commands/merge.ts';
 import { addMachineCommands } from './commands/machine.ts';
 import { addPinCommands } from './commands/pin.ts';
+import { addPreviewCommand } from './commands/preview.ts';
 import { addPromptCommands } from './commands/prompt.ts';
 import { addQueueCommand } from './commands/queue.ts';
 import { addReportCommand } from './commands/report.ts';
@@ -39,6 +40,7 @@ const COMMANDS = [
   addTrustCommand,
   addActionCommands,
   addPromptCommands,
+  addPreviewCommand,
   addTryCommand,
   addPinCommands,
   addApprovalCommands,

@@ -21,6 +21,7 @@ import { scopeMethods } from './scope.ts';
 import { searchMethods } from './search.ts';
 import { spendingMethods } from './spending.ts';
 import { terminalMethods } from './terminal.ts';
+import { tickTextMethods } from './tick-text.ts';
 import { timelineMethods } from './timeline.ts';
 import { trialMethods } from './trials.ts';
 import { triggerMethods } from './triggers.ts';
@@ -45,6 +46,7 @@ export const contract = {
   ...timelineMethods,
   ...browseMethods,
   ...promptFileMethods,
+  ...tickTextMethods,
   ...triggerMethods,
   ...trialMethods,
   ...scopeMethods,

@@ -53,6 +53,7 @@ import { agentStatus } from './status.ts';
 import { checkedFiles } from './tick/checked-files.ts';
 import { ControlFiles } from './tick/control-files.ts';
 import { inspectSurroundings } from './tick/inspect.ts';
+import { previewTick } from './tick/preview.ts';
 import { Stages } from './tick/stages.ts';
 import { TurnSender } from './tick/turn-sender.ts';
 
@@ -484,6 +485,8 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     status,
     refusal: () => refusalOf(runner.state, world()),
     warnings: () => [...warnings(), ...triggers.problems()],
+    preview: () =>
+      previewTick({ state: runner.state, definition: definition(), journal, stages, controlFiles, promptFile }),
     testGate: async (draft) =>
       'tool' in draft ? gateCalls.withChild(() => gate.test(draft)) : ok(await gate.test(draft)),
     redefined: (next) => {

@@ -1,6 +1,7 @@
 import type { Agent, AgentDefinition } from '../../../shared/agent/definition.ts';
 import type { Gate } from '../../../shared/agent/gate.ts';
 import type { Push } from '../../../shared/api/push.ts';
+import type { Preview } from '../../../shared/api/tick-text.ts';
 import type { GateTest } from '../../../shared/api/triggers.ts';
 import type { Problem, Result } from '../../../shared/problem.ts';
 import type { AgentStatus, Hold } from '../../../shared/status.ts';
@@ -71,6 +72,7 @@ export interface RunningAgent {
   refusal: () => Problem | null;
   /** Things to mend that do not stop it. */
   warnings: () => Problem[];
+  preview: () => Preview;
   testGate: (gate: Gate) => Promise<Result<GateTest>>;
   /** Takes in a definition that has been stored. */
   redefined: (stored: Agent) => void;

@@ -23,6 +23,7 @@ import { reportHandlers } from './handlers/report.ts';
 import { sandboxHandlers } from './handlers/sandbox.ts';
 import { scopeHandlers } from './handlers/scope.ts';
 import { terminalHandlers } from './handlers/terminal.ts';
+import { tickTextHandlers } from './handlers/tick-text.ts';
 import { trialHandlers } from './handlers/trials.ts';
 import { triggerHandlers } from './handlers/triggers.ts';
 import type { StoredSettings } from './stored-settings.ts';
@@ -69,6 +70,7 @@ export function createHandlers(needs: HandlerNeeds): ApiHandlers {
     ...folderHandlers(fleet, { database: store.database, transcripts: driver.transcripts, baseEnv }),
     ...reportHandlers(fleet, store, phone),
     ...historyHandlers(fleet, store.database),
+    ...tickTextHandlers(fleet, store.database),
     ...triggerHandlers(fleet, store.database, isOwner),
   };
 }

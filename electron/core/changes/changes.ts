@@ -6,7 +6,7 @@ import { findBuiltIn } from '../../../shared/scope/built-in-catalogue.ts';
 import type { Briefing } from '../briefing/briefing.ts';
 import { realPath } from '../files/real-path.ts';
 import type { CallAnswer } from '../interfaces/calls.ts';
-import type { StepAfter, StepBefore, TickStage } from '../interfaces/tick-stage.ts';
+import type { ComingTurn, StepAfter, StepBefore, TickStage } from '../interfaces/tick-stage.ts';
 import type { AgentStore } from '../store/agent-store.ts';
 import { dropOpenOwnWrites } from '../store/own-writes.ts';
 import { lastChangingEntry } from '../store/turn-changes.ts';
@@ -64,15 +64,22 @@ export class Changes implements TickStage {
     return { doing: 'Undoing', timeoutMs: STEP_TIMEOUT_MS, run: () => Promise.all(this.#undos).then(() => null) };
   }
 
+  tell({ kind }: ComingTurn): Briefing {
+    if (kind === 'compact') return {};
+    const { database, agentId } = this.#needs.store;
+    const beingTold = new Set(this.#turn?.told.map(({ id }) => id));
+    const untold = listUntoldUndos(database, agentId).filter(({ id }) => !beingTold.has(id));
+    return { undos: untold.map(tellAgent) };
+  }
+
   /** The snapshot is taken beside the first request to the model, so the turn starts no later for it. */
-  begin(turn: Entry): Briefing {
-    if (turn.kind === 'compact') return {};
+  begin(turn: Entry): void {
+    if (turn.kind === 'compact') return;
     const { store, follower } = this.#needs;
     this.#turn = { told: listUntoldUndos(store.database, store.agentId), waiting: [] };
     // Later, it would take this turn for one that was cut off.
     void this.recover();
     void follower.set('own', turn.id);
-    return { undos: this.#turn.told.map(tellAgent) };
   }
 
   after(turn: Entry): StepAfter | null {

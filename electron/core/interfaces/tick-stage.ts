@@ -13,7 +13,7 @@ export interface TickStage {
   /** What such a turn would be told if it began now. It changes nothing, since a preview asks too. */
   tell?: (turn: ComingTurn) => Briefing;
   /** Just after `tell`, and before a tick or a message is sent. What it queues for the database is committed first. */
-  begin?: ((turn: Entry) => Briefing) | ((turn: Entry) => void);
+  begin?: (turn: Entry) => void;
   /** For each call of the turn that was begun, as its result comes. */
   called?: (call: EndedCall) => void;
   /** What it must do once the model is done, while the turn's row is still open. It is asked often too. */

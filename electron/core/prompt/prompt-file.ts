@@ -52,6 +52,13 @@ export class PromptFile {
     return problem;
   }
 
+  /** The prompt that `check` would leave in use. */
+  nextPrompt(): string {
+    const { folder, promptFile, prompt } = this.#needs.agent().definition;
+    const read = promptFile === null ? null : readPromptFile(folder, promptFile);
+    return read?.ok ? read.value : prompt;
+  }
+
   /** `check`, where nobody waits for the answer. A store that fails must not take the tick down with it. */
   readonly pickUp = (): void => {
     try {

@@ -63,7 +63,8 @@ function setUp(files) {
   }
   async function tick(line, laterStage = async (_turn) => undefined) {
     const turn = journal.open({ kind: 'tick' });
-    const { undos } = changes.begin(turn);
+    const { undos } = changes.tell(turn);
+    changes.begin(turn);
     await call(line);
     await changes.after(turn).run(WORKED, AbortSignal.abort());
     await laterStage(turn);

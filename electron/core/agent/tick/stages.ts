@@ -71,7 +71,7 @@ export class Stages {
 
   begin(turn: Entry, { isOpening }: { isOpening: boolean }): Briefing {
     const told = this.tell({ kind: turn.kind, trigger: turn.trigger, isOpening });
-    for (const stage of this.#needs.stages) Object.assign(told, stage.begin?.(turn));
+    for (const stage of this.#needs.stages) stage.begin?.(turn);
     return told;
   }
 
