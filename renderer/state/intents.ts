@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from 'react';
 import { create } from 'zustand';
-import { openAgent } from './navigation.ts';
+import { openAgent, useNavigation } from './navigation.ts';
 
 /** What a command asks of a part of the Timeline tab, which may not be on screen yet. */
 export type Intent = 'answer' | 'write-message' | 'edit-prompt' | 'filter' | 'jump-to-date' | 'export';
@@ -8,7 +8,8 @@ export type Intent = 'answer' | 'write-message' | 'edit-prompt' | 'filter' | 'ju
 const usePending = create<{ intent: Intent | null }>(() => ({ intent: null }));
 
 export function askTimeline(agentId: number, intent: Intent): void {
-  openAgent(agentId);
+  const isEditorShown = useNavigation.getState().workbench !== null;
+  if (intent !== 'edit-prompt' || !isEditorShown) openAgent(agentId);
   usePending.setState({ intent });
 }
 

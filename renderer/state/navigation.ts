@@ -1,6 +1,8 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 
+export type WorkbenchView = 'preview';
+
 interface Navigation {
   /** The id of one of `SCREENS`, shown while no agent is. */
   screen: string;
@@ -9,6 +11,8 @@ interface Navigation {
   tab: string;
   /** An entry, or an event in it, that the timeline has been asked to show, until it has gone there. */
   sought: { entryId: number; seq?: number } | null;
+  /** What stands beside the prompt's editor in place of the timeline. */
+  workbench: WorkbenchView | null;
   isPaletteOpen: boolean;
   isCreatingAgent: boolean;
 }
@@ -21,6 +25,7 @@ export const useNavigation = create<Navigation>()(
       agentId: null,
       tab: 'timeline',
       sought: null,
+      workbench: null,
       isPaletteOpen: false,
       isCreatingAgent: false,
     }),
@@ -36,11 +41,15 @@ export function openScreen(screen: string): void {
 }
 
 export function openAgent(agentId: number, tab = 'timeline'): void {
-  useNavigation.setState({ agentId, tab, sought: null });
+  useNavigation.setState({ agentId, tab, sought: null, workbench: null });
 }
 
 export function openEntry(agentId: number, entryId: number, seq?: number): void {
-  useNavigation.setState({ agentId, tab: 'timeline', sought: { entryId, seq } });
+  useNavigation.setState({ agentId, tab: 'timeline', sought: { entryId, seq }, workbench: null });
+}
+
+export function openWorkbench(agentId: number, workbench: WorkbenchView): void {
+  useNavigation.setState({ agentId, tab: 'timeline', sought: null, workbench });
 }
 
 export function openNewAgent(): void {

@@ -155,7 +155,7 @@ test('an agent is created, watched, edited, cleared, restarted and resumed, and 
       await expect(second.timeline).toContainText(`Tick ${number}`);
 
     await second.button(/^v1/).click();
-    await expect(second.page.getByRole('dialog')).toContainText(/-second-prompt.*\+first-prompt/);
+    await expect(second.page.getByRole('dialog').locator('del, ins')).toHaveText(['first', 'second']);
     await second.button('Restore v1').click();
     await expect(second.button('v3 · in use')).toBeVisible();
     await second.button('Save and wake').click();

@@ -60,3 +60,43 @@ test('the prompt completes and checks tool names, follows a file, and gives way 
     await expect(timeline).toContainText('Got afterwards');
   });
 });
+
+test('the preview follows the draft, a tick shows what it was sent, and any two versions compare', async ({
+  box,
+  open,
+}) => {
+  box.model.script = () => 'Done.';
+  const { page, button, prompt, timeline, act, call, addAgent } = await open();
+  const agentId = await addAgent({
+    name: 'shop',
+    prompt: 'Count the red apples.',
+    openingPrompt: 'You keep the shop.',
+  });
+  const preview = page.getByRole('region', { name: 'Preview' });
+  const dialog = page.getByRole('dialog');
+
+  await button('Preview').click();
+  await prompt.fill('Count the ripe green apples.');
+  await call('notes.set', { agentId, text: 'Ticket <b>7</b> is open.' });
+  const texts = ['You keep the shop.', /Ticket <b>7<\/b> is open/, 'Count the ripe green apples.'];
+  await expect(preview.locator('pre')).toHaveText(texts);
+  await expect(preview).toContainText(/With your draft.*about \d+ tokens/);
+  expect(box.model.requests).toEqual([]);
+
+  await button('Save').click();
+  await expect(button('v2 · in use')).toBeVisible();
+  await act('Wake');
+  await expect(preview.locator('pre')).toHaveText(texts.slice(-1));
+  await call('prompt.set', { agentId, prompt: 'Weigh the ripe green apples.' });
+  await button('Back to the timeline').click();
+  await timeline.getByRole('button', { name: 'Copy or export tick 1' }).click();
+  await page.getByRole('menuitem', { name: 'Show what it was sent' }).click();
+  await expect(dialog.locator('pre')).toHaveText(texts);
+  await page.keyboard.press('Escape');
+
+  await button(/^v1/).click();
+  await expect(dialog.locator('del, ins')).toHaveText(['Count', 'Weigh', 'red', 'ripe green']);
+  await dialog.getByLabel('Compare with').selectOption('2');
+  await expect(dialog).toContainText('What changed from v1 to v2.');
+  await expect(dialog.locator('del, ins')).toHaveText(['red', 'ripe green']);
+});

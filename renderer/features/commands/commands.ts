@@ -4,7 +4,7 @@ import { duplicateAgent, exportAgent, importAgent } from '../../state/agent-file
 import { attempt } from '../../state/api.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { askTimeline, type Intent } from '../../state/intents.ts';
-import { openAgent, openNewAgent, openScreen, useNavigation } from '../../state/navigation.ts';
+import { openAgent, openNewAgent, openScreen, openWorkbench, useNavigation } from '../../state/navigation.ts';
 import { openPlace } from '../../state/places.ts';
 import { handBack, takeOver } from '../../state/take-over.ts';
 import { showLatest } from '../../state/timeline-feed.ts';
@@ -80,6 +80,7 @@ function timelineCommands({ id }: AgentStatus): Command[] {
   return [
     { label: 'Write a message', keys: 'L', run: ask('write-message') },
     { label: 'Edit the tick prompt', keys: 'E', run: ask('edit-prompt') },
+    { label: 'Preview the next tick', run: () => openWorkbench(id, 'preview') },
     { label: 'Filter by outcome or tool', keys: 'Shift+F', run: ask('filter') },
     { label: 'Jump to a date…', keys: 'G', run: ask('jump-to-date') },
     { label: 'Jump to latest', keys: 'Shift+G', isDisabled, run: showLatest },

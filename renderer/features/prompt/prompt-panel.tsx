@@ -6,6 +6,7 @@ import { act } from '../../state/actions.ts';
 import { setPrompt } from '../../state/definitions.ts';
 import { settleDraft, useDraft } from '../../state/drafts.ts';
 import { useIntent } from '../../state/intents.ts';
+import { openWorkbench } from '../../state/navigation.ts';
 import { toast } from '../../state/toasts.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
@@ -106,8 +107,12 @@ function PromptEditor({ status, agent }: TabProps): ReactElement {
           {error}
         </p>
       )}
-      <div className="flex items-center gap-2">
-        <span className="min-w-0 flex-1 truncate text-muted @max-[19rem]:invisible">From the next tick</span>
+      <div className="flex flex-wrap items-center justify-end gap-2">
+        <div className="mr-auto flex gap-2">
+          <Button title="See all that the next tick would send" onClick={() => openWorkbench(status.id, 'preview')}>
+            Preview
+          </Button>
+        </div>
         <Button disabled={!canSave || isOff(status.state)} onClick={() => save(true)}>
           Save and wake
         </Button>

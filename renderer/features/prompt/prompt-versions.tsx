@@ -1,21 +1,13 @@
-import { structuredPatch } from 'diff';
-import { memo, type ReactElement, useState } from 'react';
+import { memo, useState } from 'react';
 import type { Agent } from '../../../shared/agent/definition.ts';
 import type { PromptVersion } from '../../../shared/api/agents.ts';
-import { counted, formatCount } from '../../../shared/format.ts';
-import { formatDay, formatMoment } from '../../../shared/timeline/times.ts';
+import { formatCount } from '../../../shared/format.ts';
+import { formatDay } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
-import { setPrompt } from '../../state/definitions.ts';
 import { useLedgerChanges } from '../../state/fleet.ts';
 import { useQuery } from '../../state/query.ts';
-import { toast, toastProblem } from '../../state/toasts.ts';
-import { Button } from '../../ui/button.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
-import { Diff } from '../../ui/diff.tsx';
 import { ESTIMATE_HINT, formatEstimate } from '../status/spend-meter.tsx';
-
-/** Past this many changed lines a diff takes long and tells nothing, so the version is shown whole. */
-const MAX_CHANGED_LINES = 1000;
+import { VersionDialog } from './version-dialog.tsx';
 
 export const PromptVersions = memo(function PromptVersions({ agent }: { agent: Agent }) {
   const changes = `${String(agent.promptVersion)} ${String(useLedgerChanges(agent.id))}`;
@@ -61,7 +53,7 @@ export const PromptVersions = memo(function PromptVersions({ agent }: { agent: A
         <VersionDialog
           agent={agent}
           shown={opened}
-          previous={versions.find(({ version }) => version < opened.version)}
+          versions={versions}
           onClose={() => {
             setOpened(null);
           }}
@@ -77,55 +69,4 @@ function passRate({ checked, passed }: PromptVersion): string {
 
 function costOfEach({ costUsd }: PromptVersion, count: number): string {
   return count === 0 ? '–' : formatEstimate(costUsd / count);
-}
-
-interface VersionDialogProps {
-  agent: Agent;
-  shown: PromptVersion;
-  previous: PromptVersion | undefined;
-  onClose: () => void;
-}
-
-function VersionDialog({ agent, shown, previous, onClose }: VersionDialogProps): ReactElement {
-  const today = useToday();
-  const name = `v${String(shown.version)}`;
-  const isInUse = shown.version === agent.promptVersion;
-  const base = isInUse ? (previous?.text ?? shown.text) : agent.definition.prompt;
-  const options = { context: Number.MAX_SAFE_INTEGER / 4, maxEditLength: MAX_CHANGED_LINES };
-  const hunks = structuredPatch('', '', `${base}\n`, `${shown.text}\n`, '', '', options)?.hunks ?? [];
-  const comparison = isInUse ? 'What changed from the version before it:' : 'What restoring it would change:';
-
-  const checks =
-    shown.checked === 0 ? '' : ` ${formatCount(shown.passed)} of ${counted(shown.checked, 'check')} passed.`;
-
-  async function restore(): Promise<void> {
-    const result = await setPrompt(agent.id, shown.text);
-    if (result.ok) toast(`Restored ${name}. The next tick uses it.`);
-    else toastProblem(result.problem);
-    onClose();
-  }
-
-  return (
-    <Dialog
-      wide
-      title={`Prompt ${name}`}
-      description={`Saved ${formatMoment(shown.createdAt, today)}. ${counted(shown.ticks, 'tick')}, ${formatCount(shown.failed)} failed.${checks} ${hunks.length > 0 ? comparison : ''}`}
-      onClose={onClose}
-      footer={
-        isInUse ? undefined : (
-          <Button variant="primary" onClick={restore}>
-            Restore {name}
-          </Button>
-        )
-      }
-    >
-      <div className="card py-2">
-        {hunks.length > 0 ? (
-          <Diff hunks={hunks} firstLines={200} />
-        ) : (
-          <pre className="px-3.5 text-sm wrap-anywhere whitespace-pre-wrap">{shown.text}</pre>
-        )}
-      </div>
-    </Dialog>
-  );
 }

@@ -2,11 +2,13 @@ import { ListFilter, ListTree } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
 import { type AgentStatus, isOff } from '../../../shared/status.ts';
 import { act } from '../../state/actions.ts';
+import { useNavigation } from '../../state/navigation.ts';
 import { feedTimeline, NO_FILTER, setFilter, showLatest } from '../../state/timeline-feed.ts';
 import { useTimeline } from '../../state/timeline.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { SidePanel } from '../../ui/layout.tsx';
+import { lazily } from '../../ui/lazily.tsx';
 import { Loading } from '../../ui/loading.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import type { EarlyTabProps } from '../agent/tab-props.ts';
@@ -15,17 +17,26 @@ import { MessageBox } from './message-box.tsx';
 import { TimelineList } from './timeline-list.tsx';
 import { TimelineToolbar } from './timeline-toolbar.tsx';
 
+const Workbench = lazily(async () => (await import('../prompt/workbench.tsx')).Workbench);
+
 export function TimelineTab({ status, agent }: EarlyTabProps): ReactElement {
   // The editor waits for the rows. Built first, it would hold them up and cost a layout and a frame of its own.
   const hasAnswer = useTimeline(({ agentId, slice, problem }) => agentId === status.id && (slice ?? problem) !== null);
+  const workbench = useNavigation((navigation) => navigation.workbench);
   useEffect(() => feedTimeline(status.id), [status.id]);
 
   return (
     <>
       <div className="flex min-w-0 flex-1 flex-col">
-        <TimelineToolbar agentId={status.id} isAsking={status.state === 'needs-you'} />
-        <TimelineBody status={status} />
-        <MessageBox status={status} />
+        {workbench && agent ? (
+          <Workbench status={status} agent={agent} />
+        ) : (
+          <>
+            <TimelineToolbar agentId={status.id} isAsking={status.state === 'needs-you'} />
+            <TimelineBody status={status} />
+            <MessageBox status={status} />
+          </>
+        )}
       </div>
       <SidePanel label="Prompt and limits">
         {agent && hasAnswer && <PromptPanel status={status} agent={agent} />}

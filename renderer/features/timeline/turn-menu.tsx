@@ -1,5 +1,5 @@
-import { Copy, Ellipsis, FileJson, FileText, History } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { Copy, Ellipsis, FileJson, FileText, History, ScrollText } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
 import type { TimelineExport } from '../../../shared/api/browse.ts';
 import type { Entry } from '../../../shared/ledger.ts';
 import { turnName } from '../../../shared/timeline/turn-name.ts';
@@ -7,6 +7,7 @@ import { askToUndo } from '../../state/changes.ts';
 import { copyEntry, saveTimeline } from '../../state/timeline-export.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { Menu } from '../../ui/menu.tsx';
+import { SentTextDialog } from '../prompt/sent-text-dialog.tsx';
 
 export function TurnMenu({ entry }: { entry: Entry }): ReactElement {
   const { agentId, id: entryId } = entry;
@@ -17,16 +18,22 @@ export function TurnMenu({ entry }: { entry: Entry }): ReactElement {
     icon: History,
     onSelect: () => askToUndo(agentId, { entryId, andLater: true }),
   };
+  const [showsText, setShowsText] = useState(false);
+  const showText = { label: 'Show what it was sent', icon: ScrollText, onSelect: () => setShowsText(true) };
   return (
-    <Menu
-      items={[
-        { label: 'Copy as Markdown', icon: Copy, onSelect: () => copyEntry(agentId, entryId) },
-        { label: 'Export as Markdown…', icon: FileText, onSelect: saveAs('markdown') },
-        { label: 'Export as JSON Lines…', icon: FileJson, onSelect: saveAs('jsonl') },
-        ...(entry.changes?.files ? [undoBack] : []),
-      ]}
-    >
-      <IconButton small icon={Ellipsis} label={`Copy or export ${name}`} className="mr-2 -ml-1.5" />
-    </Menu>
+    <>
+      <Menu
+        items={[
+          ...(entry.kind === 'tick' ? [showText] : []),
+          { label: 'Copy as Markdown', icon: Copy, onSelect: () => copyEntry(agentId, entryId) },
+          { label: 'Export as Markdown…', icon: FileText, onSelect: saveAs('markdown') },
+          { label: 'Export as JSON Lines…', icon: FileJson, onSelect: saveAs('jsonl') },
+          ...(entry.changes?.files ? [undoBack] : []),
+        ]}
+      >
+        <IconButton small icon={Ellipsis} label={`Copy or export ${name}`} className="mr-2 -ml-1.5" />
+      </Menu>
+      {showsText && <SentTextDialog tick={entry} onClose={() => setShowsText(false)} />}
+    </>
   );
 }
