@@ -22,7 +22,7 @@ export async function makeCopy(
   start: Start,
   parent: string,
   { snapshots, around, configuration, approved }: Needs,
-): Promise<{ copy: string; programs: string[] }> {
+): Promise<{ copy: string; programs: string[]; missing: string[] }> {
   const { folder, head } = start;
   const real = repositoryOf(folder);
   const realTop = real?.top ?? folder;
@@ -30,12 +30,12 @@ export async function makeCopy(
   const top = join(parent, basename(realTop).replaceAll(/[^\w.-]/g, '-'));
   const copy = join(top, relative(realTop, folder));
   await snapshots.checkOut(start, copy);
-  await borrowLeftOut(start, copy);
+  const missing = await borrowLeftOut(start, copy);
   if (real) {
     const borrowed = await borrowNeighbours(folder, realTop, top);
     await makeScratchRepository({ real, top, head, folder: relative(top, copy), borrowed }, around);
   }
-  return { copy, programs: await keepToApproved(copy, () => configuration.read(copy, copy), approved) };
+  return { copy, missing, programs: await keepToApproved(copy, () => configuration.read(copy, copy), approved) };
 }
 
 /** A snapshot may hold settings or a skill that nobody ever approved. */

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { AgentDefinition } from '../../../shared/agent/definition.ts';
 import type { TrialPrompt } from '../../../shared/api/trials.ts';
+import { listedBriefly } from '../../../shared/change-words.ts';
 import type { EventBody } from '../../../shared/events.ts';
 import type { Spend, Verdict } from '../../../shared/ledger.ts';
 import { ok } from '../../../shared/problem.ts';
@@ -55,7 +56,9 @@ export async function runCell(run: Run, setting: Setting): Promise<Verdict> {
   const { check } = definition;
   cell.update({ state: 'running', doing: 'Copying the folder' });
   const scratch = await openScratch();
-  const { place, paths } = scratch;
+  const { place, paths, missing } = scratch;
+  if (missing.length > 0)
+    cell.append({ type: 'notice', text: `Ignored by git, and so not in the copy: ${listedBriefly(missing)}` });
   const mask = (text: string): string => journal.shown(paths.toReal(text));
   const findChanges = await scratch.snapshots.follow(place.cwd);
   const scriptsBefore = scriptsOf(check?.command ?? '', place.cwd);

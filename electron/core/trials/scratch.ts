@@ -17,6 +17,8 @@ export interface Scratch {
   place: ScratchPlace;
   paths: PathMap;
   snapshots: ScratchStore;
+  /** The ignored folders that the copy lacks. */
+  missing: string[];
 }
 
 export interface ScratchNeeds extends ScratchPlaceNeeds {
@@ -36,9 +38,14 @@ export async function openScratch(root: string, kept: Start | null, needs: Scrat
   const snapshots = new ScratchStore({ path: join(root, 'snapshots'), agentId, dataFolder, around });
   const start = kept ?? (await snapshots.takeNow(realPath(cwd)));
   const { folder } = start;
-  const { copy, programs } = await makeCopy(start, join(root, 'in'), { snapshots, around, configuration, approved });
+  const { copy, programs, missing } = await makeCopy(start, join(root, 'in'), {
+    snapshots,
+    around,
+    configuration,
+    approved,
+  });
   const paths = pathMap(folder, copy, realPath(cwd) === folder ? [cwd] : [], environment.env.HOME);
   const moved = { ...environment, env: { ...environment.env, ...paths.toCopy(definition.env) } };
   const place = await scratchPlace({ root, copy, folder, definition, environment: moved, programs }, needs);
-  return { root, folder, place, paths, snapshots };
+  return { root, folder, place, paths, snapshots, missing };
 }

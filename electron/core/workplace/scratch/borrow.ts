@@ -9,11 +9,11 @@ const DEPENDENCIES =
 /** Tools write these among the packages as they run. */
 const CACHES = /^\.(cache|tmp|vite.*)$/;
 
-/** Links to what a snapshot leaves out. The sandbox lets nothing be written through them. */
+/** Links to what a snapshot leaves out, through which the sandbox lets nothing be written. Gives the folders that stay out. */
 export async function borrowLeftOut(
   { folder, ignoredFolders, largeFiles }: { folder: string; ignoredFolders: string[]; largeFiles: string[] },
   copy: string,
-): Promise<void> {
+): Promise<string[]> {
   const isWanted = (path: string): boolean => existsSync(join(folder, path)) && !existsSync(join(copy, path));
   const mirror = async (path: string): Promise<void> => {
     await mkdir(join(copy, path), { recursive: true });
@@ -28,6 +28,7 @@ export async function borrowLeftOut(
   for (const path of ignoredFolders.filter((each) => DEPENDENCIES.test(basename(each)) && isWanted(each)))
     await mirror(path);
   for (const path of largeFiles.filter(isWanted)) await link(join(folder, path), join(copy, path));
+  return ignoredFolders.filter((path) => !existsSync(join(copy, path)));
 }
 
 /** For a folder below the top of its repository: links to all that is beside it. Gives their paths from the top. */
