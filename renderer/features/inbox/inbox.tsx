@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useId, useMemo, useRef } from 'react';
 import { formatCount } from '../../../shared/format.ts';
 import { useFleet } from '../../state/fleet.ts';
+import { useMachines } from '../../state/machines.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { TONE_TEXT } from '../../ui/tone.ts';
@@ -23,11 +24,12 @@ export function Inbox(): ReactElement {
   const agents = useFleet((fleet) => fleet.agents);
   const approvals = useFleet((fleet) => fleet.approvals);
   const items = useMemo(() => listItems([...agents.values()], approvals), [agents, approvals]);
+  const isWhole = useMachines(({ all }) => all.every(({ state }) => state === 'connected'));
   return items.length > 0 ? (
     <FilledInbox items={items} />
   ) : (
     <p role="status" className="text-muted">
-      Nothing needs you.
+      {isWhole ? 'Nothing needs you.' : 'Nothing needs you on the machines that are connected.'}
     </p>
   );
 }
