@@ -1,36 +1,35 @@
 import type { Push } from '../../../shared/api/push.ts';
 import { type Approval, isSameCall, nameOfRequest } from '../../../shared/approval.ts';
 import { HOUR_MS } from '../../../shared/duration.ts';
+import { NEWS_LABELS, type NewsKind } from '../../../shared/news.ts';
 
 /** One thing that a person should hear of. */
-export interface Alert {
-  kind: 'approval' | 'hold' | 'message';
-  /** An approval's id, or a hold's code. */
-  key: string;
-  agentId: number;
-  entryId: number | null;
-  text: string;
-}
+export type Alert = { agentId: number; entryId: number | null; text: string } &
+  /** The key is an approval's id, or a hold's code. */
+  ({ kind: 'approval' | 'hold' | 'message'; key: string } | { kind: 'news'; key: NewsKind });
 
 /** A limit on ticks an hour holds and releases an agent all day long. A hold that only a person ends is always news. */
 const SAME_HOLD_GAP_MS = HOUR_MS;
 const MAX_MESSAGES_KEPT = 100;
 
 interface AlertOptions {
-  /** A request that was made since this time is still news once it has run out, since it can be allowed late. */
-  unansweredSince?: number;
+  /** Keeps a request that has run out, since it can be allowed late. */
+  keepsUnanswered?: boolean;
 }
 
-/** What is waiting to be seen. An approval or a hold leaves the list when it ends. */
+/** What is waiting to be seen. An approval or a hold leaves the list when it ends, and news when it is read. */
 export class Alerts {
   unseen: Alert[] = [];
   readonly #latestTurn = new Map<number, number>();
   readonly #holdSeenAt = new Map<string, number>();
-  readonly #unansweredSince: number;
+  readonly #lastNewsId = new Map<string, number>();
+  /** What was left before this launch has been told already. */
+  readonly #since = Date.now();
+  readonly #keepsUnanswered: boolean;
   #approvals: Approval[] = [];
 
-  constructor({ unansweredSince = Infinity }: AlertOptions = {}) {
-    this.#unansweredSince = unansweredSince;
+  constructor({ keepsUnanswered = false }: AlertOptions = {}) {
+    this.#keepsUnanswered = keepsUnanswered;
   }
 
   receive(push: Push, now: number): void {
@@ -45,6 +44,7 @@ export class Alerts {
       this.#receiveApprovals(push);
     } else if (push.type === 'agent') {
       this.#receiveHolds(push, now);
+      this.#receiveNews(push);
     } else if (push.type === 'agent-removed') {
       this.drop(({ agentId }) => agentId === push.agentId);
     }
@@ -55,7 +55,9 @@ export class Alerts {
   }
 
   #receiveApprovals({ approvals }: Extract<Push, { type: 'approvals' }>): void {
-    const open = approvals.filter(({ expired, askedAt }) => !expired || askedAt >= this.#unansweredSince);
+    const open = approvals.filter(
+      ({ expired, askedAt }) => !expired || (this.#keepsUnanswered && askedAt >= this.#since),
+    );
     const knownIds = new Set(this.#approvals.map(({ id }) => id));
     const openIds = new Set(open.map(({ id }) => id));
     // An agent that gets no answer makes the same call in tick after tick, each in the place of the last.
@@ -70,6 +72,19 @@ export class Alerts {
     }
     this.#approvals = open;
     this.drop(({ kind, key }) => kind === 'approval' && !openIds.has(key));
+  }
+
+  #receiveNews({ status: { id: agentId, unread } }: Extract<Push, { type: 'agent' }>): void {
+    const isOfAgent = (alert: Alert): boolean => alert.kind === 'news' && alert.agentId === agentId;
+    for (const { kind: key, lastId, entryId, at, text } of unread) {
+      const name = `${String(agentId)} ${key}`;
+      // Each message comes whole as a push of its own.
+      if (key === 'message' || at < this.#since || this.#lastNewsId.get(name) === lastId) continue;
+      this.#lastNewsId.set(name, lastId);
+      this.drop((alert) => isOfAgent(alert) && alert.key === key);
+      this.unseen.push({ kind: 'news', key, agentId, entryId, text: `${NEWS_LABELS[key]}: ${text}` });
+    }
+    this.drop((alert) => isOfAgent(alert) && !unread.some(({ kind }) => kind === alert.key));
   }
 
   #receiveHolds({ status: { id: agentId, holds } }: Extract<Push, { type: 'agent' }>, now: number): void {

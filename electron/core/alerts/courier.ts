@@ -29,7 +29,7 @@ export interface CourierNeeds {
 /** Decides what one channel is sent, and when. An alert waits here until it has gone out, or is over. */
 export class Courier {
   readonly #needs: CourierNeeds;
-  readonly #alerts = new Alerts({ unansweredSince: Date.now() });
+  readonly #alerts = new Alerts({ keepsUnanswered: true });
   readonly #pace = new Pace();
   #gatheredAt: number | null = null;
   #timer: NodeJS.Timeout | undefined;

@@ -10,8 +10,8 @@ export interface MergedAlerts {
 
 const DESKTOP_LINES = 3;
 const MAX_LINE_LENGTH = 200;
-const URGENCY = { approval: 0, hold: 1, message: 2 };
-const TITLE_ENDS = { approval: ' needs you', hold: ' is held', message: '' };
+const URGENCY = { approval: 0, hold: 1, news: 2, message: 3 };
+const TITLE_ENDS = { approval: ' needs you', hold: ' is held', news: '', message: '' };
 
 /** Any number of alerts as one notification, the most urgent and then the newest first. */
 export function mergeAlerts(
@@ -33,6 +33,7 @@ export function mergeAlerts(
   const opensFirst = { type: 'open-agent', agentId, entryId } as const;
   if (agentCount === 1) return { title: nameOf(agentId) + TITLE_ENDS[kind], body, opens: opensFirst };
   const agents = counted(agentCount, 'agent');
+  if (kind === 'news') return { title: `News from ${agents}`, body, opens: opensFirst };
   if (kind === 'message') return { title: `Messages from ${agents}`, body, opens: opensFirst };
   return { title: `${agents} need you`, body, opens: { type: 'open-screen', screen: 'fleet' } };
 }

@@ -1,5 +1,6 @@
 import { type Approval, shownInput } from '../../../shared/approval.ts';
 import { DAY_MS } from '../../../shared/duration.ts';
+import { NEWS_LABELS } from '../../../shared/news.ts';
 import { shortToolName } from '../../../shared/short-tool-name.ts';
 import { describeCall, revealHidden } from '../../../shared/timeline/describe-call.ts';
 import type { Alert } from './alerts.ts';
@@ -57,6 +58,8 @@ function brief({ kind, key, text }: Alert, approval: Approval | undefined): stri
       return approval?.host ? 'Asks to reach a host' : `Asks to run ${shortToolName(approval?.tool ?? 'a tool')}`;
     case 'hold':
       return `Is held (${key})`;
+    case 'news':
+      return NEWS_LABELS[key];
     case 'message':
       return text;
   }

@@ -45,7 +45,8 @@ export const OWN_TOOLS = new Map<string, OwnTool>([
   [
     'notify',
     tool({
-      description: 'Tell the user something that should not wait. It does not wait for an answer.',
+      description:
+        'Tell the user something that should not wait. It may go to their phone, so quote no secrets or file contents. It does not wait for an answer.',
       input: z.object({ message: messageSchema }),
       readOnly: false,
       run: ({ message }, { notify }) => {

@@ -20,8 +20,8 @@ export function AgentDesktopSettings({ id, definition }: { id: number; definitio
     <>
       <SettingsGroup title="Notifications">
         <CheckField
-          label="Notify me on the desktop"
-          hint="When this agent asks for approval, is held, or calls notify."
+          label="Notify me on the desktop and my phone"
+          hint="When this agent asks for approval, is held, breaks its check, is done, or calls notify."
           value={definition.notifications}
           onChange={(value) => void setNotifications(value)}
         />

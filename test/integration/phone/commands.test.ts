@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
 import { commandLine } from '../../support/command-line.ts';
-import { notify, telegram, webhook } from '../../support/phone/stand-ins.ts';
+import { telegram, webhook } from '../../support/phone/stand-ins.ts';
 import { BOT_TOKEN } from '../../support/phone/telegram.ts';
 import { WEBHOOK_KEY } from '../../support/phone/webhooks.ts';
 import { sandbox } from '../../support/sandbox.ts';
-import { calling } from '../../support/scripts.ts';
+import { bash, calling } from '../../support/scripts.ts';
 import { spawnTickwork } from '../../support/spawn-tickwork.ts';
 import { until } from '../../support/until.ts';
 
-test('a channel is added, changed, tested and removed with no supervisor, and a short run is heard', async () => {
-  const [box, hook] = await Promise.all([sandbox(calling([notify('Backups are fine')])), webhook('discord')]);
+test('a channel is added, changed, tested and removed with no supervisor, and the end of a run is heard', async () => {
+  const [box, hook] = await Promise.all([sandbox(calling([bash('touch finished')])), webhook('discord')]);
   const { ok, run } = commandLine(box);
   expect(await ok('alerts', 'add', 'webhook', hook.url, '--report', '7:30')).toMatch(/^Added webhook\..*07:30/);
   expect(await run('alerts', 'add', 'webhook', hook.url)).toMatchObject({ exitCode: 2 });
@@ -25,8 +25,8 @@ test('a channel is added, changed, tested and removed with no supervisor, and a 
   expect(await ok('alerts', 'test')).toBe('Sent a test to webhook.');
   expect(await ok('doctor')).toMatch(/Alerts +webhook/);
 
-  await ok('run', box.folder, '--prompt', 'Look.', '--ticks', '1');
-  expect(hook.messages.at(-1).text).toBe('agent\nBackups are fine');
+  await ok('run', box.folder, '--prompt', 'Look.', '--allow-all', '--until', 'test -e finished');
+  expect(hook.messages.at(-1).text).toBe('agent\nDone');
   await ok('alerts', 'rm', 'webhook');
   expect(await ok('alerts', 'ls')).toMatch(/no alert channels/);
 });

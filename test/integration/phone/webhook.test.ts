@@ -49,6 +49,12 @@ test('a hold is told by its code, and a muted agent is not told of', async () =>
   expect((await message()).text).toMatch(/^night is held\nIs held \([a-z-]+\)$/);
 });
 
+test('a broken check is told without its command or its output', async () => {
+  const { app, message } = await withWebhook(calling([bash('echo payroll > broken')]));
+  await (await app.start({ check: { command: '! cat broken' } })).tick();
+  expect((await message()).text).toBe('agent\nCheck broke');
+});
+
 test('nothing goes out while someone is at the window, and a request that they leave behind does', async () => {
   const { hook, app, message } = await withWebhook(calling([notify('Seen at the window'), bash('touch ran')]));
   await app.call('settings.set', { changes: { awayAfterSeconds: 3 } });

@@ -5,7 +5,10 @@ import { mergeAlerts } from '../../../electron/core/alerts/merge-alerts.ts';
 import { HOUR_MS } from '../../../shared/duration.ts';
 
 const merged = (alerts) => mergeAlerts(alerts.unseen, (id) => `agent-${id}`);
-const held = (id, ...codes) => ({ type: 'agent', status: { id, holds: codes.map((code) => ({ code, cause: code })) } });
+const held = (id, ...codes) => ({
+  type: 'agent',
+  status: { id, unread: [], holds: codes.map((code) => ({ code, cause: code })) },
+});
 const approvals = (...list) => ({ type: 'approvals', approvals: list });
 
 test('an approval is told once, opens its tick, and is withdrawn when it is answered or expires', () => {
@@ -43,6 +46,24 @@ test('a hold is not told again while it lasts or when it comes straight back, bu
   alerts.receive(held(1), 3 * HOUR_MS);
   alerts.receive(held(1, 'rate'), 4 * HOUR_MS);
   expect(alerts.unseen).toHaveLength(1);
+});
+
+test('a hold that only a person ends is told each time that it begins', () => {
+  const alerts = new Alerts();
+  const stuck = { type: 'agent', status: { id: 1, unread: [], holds: [{ code: 'stuck', cause: '', until: null }] } };
+  for (const push of [stuck, held(1), stuck, stuck]) alerts.receive(push, 0);
+  expect(alerts.unseen).toHaveLength(1);
+});
+
+test('news is told once, but not what an earlier launch left, and is withdrawn when it is read', () => {
+  const alerts = new Alerts();
+  const left = (...unread) => ({ type: 'agent', status: { id: 1, holds: [], unread } });
+  const old = { kind: 'done', lastId: 1, entryId: 3, at: Date.now() - HOUR_MS, text: 'All pass' };
+  const broke = { kind: 'check-broke', lastId: 2, entryId: 7, at: Date.now(), text: 'Exit code 1' };
+  for (const push of [left(old, broke), left(old, broke)]) alerts.receive(push, 0);
+  expect(merged(alerts)).toMatchObject({ body: 'Check broke: Exit code 1', opens: { entryId: 7 } });
+  alerts.receive(left(old), 0);
+  expect(merged(alerts)).toBeNull();
 });
 
 test('fifty agents held at once make one short notification, which opens All agents', () => {
