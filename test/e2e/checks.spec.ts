@@ -28,7 +28,7 @@ test('a check is offered and tested, and its results show until the agent is don
     await page.getByLabel('Until', { exact: true }).fill('no-such-program');
     await button('Save changes').click();
     await button('Resume').click();
-    await expect(page.getByRole('alert')).toContainText('no-such-program was not found');
+    await expect(page.getByRole('alert').filter({ hasText: 'no-such-program was not found' })).toBeVisible();
     await expect(sidebar).toContainText('Needs you');
     await button('Stop').click();
   });

@@ -110,7 +110,7 @@ posixTest('a check that cannot run is no pass, undoes nothing, and needs the use
   // Once, and once more after its time-out was edited.
   expect(notices()).toEqual([expect.stringContaining('did not finish'), expect.stringContaining('was not found')]);
   await tickWith(agent, 'rm trap');
-  expect(needsUser(await agent.status())).toBe(false);
+  expect((await agent.status()).unchecked).toBeNull();
 });
 
 posixTest('its output is live and masked, and Interrupt and Stop end all that it started', async () => {
