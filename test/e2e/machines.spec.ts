@@ -4,8 +4,9 @@ import { expect } from '@playwright/test';
 import { skipOnboarding } from '../../electron/core/drivers/claude/isolated-environment.ts';
 import { readOwnerRecord } from '../../electron/core/app/owner-record.ts';
 import { createSandbox } from '../support/create-sandbox.ts';
+import { commitAll, git } from '../support/git.ts';
 import { bash, calling } from '../support/scripts.ts';
-import { giveSsh, startSshMachine } from '../support/ssh-machine.ts';
+import { giveSsh, startSshMachine, writeScript } from '../support/ssh-machine.ts';
 import { runTickwork, startTickwork } from './run-tickwork.ts';
 import { test as base } from './window.ts';
 
@@ -138,6 +139,41 @@ test('a machine is added, and its agent is used, lost and found again beside a n
     await runTickwork(box.env, 'machine', 'rm', 'box');
     await expect(sidebar).not.toContainText('@ box');
   });
+});
+
+test("another machine's pull request opens only at a click", async ({ server, open }) => {
+  test.slow();
+  const url = 'http://127.0.0.1/pull/1';
+  writeScript(path.join(server.sleepStandIns.folder, 'gh'), `echo ${url}`);
+  // It runs here what git would run on the host.
+  writeScript(path.join(server.sleepStandIns.folder, 'ssh'), 'for last; do :; done; exec sh -c "$last"');
+  git(server.root, 'init', '--bare', 'origin.git');
+  git(server.folder, 'init', '--initial-branch=main');
+  git(server.folder, 'remote', 'add', 'origin', `127.0.0.1:${server.root}/origin.git`);
+  server.write('notes.md', 'old');
+  commitAll(server.folder);
+  const { app, page, call, button, tab, sidebar, act, state } = await open();
+  await app.evaluate(({ shell }) => {
+    globalThis.opened = [];
+    shell.openExternal = (link) => Promise.resolve(void globalThis.opened.push(link));
+  });
+  const opened = () => app.evaluate(() => globalThis.opened);
+  const machine = { name: 'box', way: { ssh: 'server' }, install: true };
+  await page.evaluate((given) => window.tickwork.desktop('machines.add', given), machine);
+  await expect.poll(() => call('app.status', { machine: 1 }).then(Boolean, () => false)).toBe(true);
+
+  const fixer = { name: 'fixer', folder: server.folder, prompt: 'Fix.', triggers: [], worktree: true };
+  const { id: agentId } = await call('agents.create', { ...fixer, machine: 1 });
+  await sidebar.getByRole('button', { name: 'fixer @ box' }).click();
+  await act('Start');
+  await expect(state).toHaveText('Waiting');
+  server.write(path.join((await call('triggers.status', { agentId })).worktree.path, 'notes.md'), 'new');
+  await tab('Changes');
+  await button('Open a pull request').click();
+  await expect(page.getByRole('region', { name: 'Merge' })).toContainText(`The pull request is at ${url}`);
+  expect(await opened()).toEqual([]);
+  await button('Open').click();
+  await expect.poll(opened).toEqual([url]);
 });
 
 test('the window is a guest of tickwork run, and takes over only when asked', async ({ box, open }) => {
