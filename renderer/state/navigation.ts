@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 
-export type WorkbenchView = 'preview';
+export type WorkbenchView = 'preview' | 'trials';
 
 interface Navigation {
   /** The id of one of `SCREENS`, shown while no agent is. */

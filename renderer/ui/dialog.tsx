@@ -10,18 +10,23 @@ interface DialogProps {
   /** The buttons, the main one last. */
   footer?: ReactNode;
   wide?: boolean;
+  /** Its children are then a flex column, and do their own scrolling. */
+  fillsWindow?: boolean;
   children?: ReactNode;
 }
 
 /** Open for as long as it is rendered. A stray click outside does not close it, since it may hold typed text. */
-export function Dialog({ title, description, onClose, footer, wide = false, children }: DialogProps): ReactElement {
+export function Dialog(props: DialogProps): ReactElement {
+  const { title, description, onClose, footer, wide = false, fillsWindow = false, children } = props;
+  const size = fillsWindow ? 'h-full overflow-clip' : wide ? 'max-w-170' : 'max-w-115';
+  const body = fillsWindow ? 'flex flex-1 flex-col' : 'overflow-y-auto px-5 pt-1 pb-5';
   const [opener] = useState(document.activeElement);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-20 flex items-center justify-center bg-scrim p-6">
           <Radix.Content
-            className={`relative flex max-h-full w-full flex-col rounded-xl border bg-page shadow-float outline-none ${wide ? 'max-w-170' : 'max-w-115'}`}
+            className={`relative flex max-h-full w-full flex-col rounded-xl border bg-page shadow-float outline-none ${size}`}
             onCloseAutoFocus={() => {
               // Unless what closed it has put the focus somewhere.
               if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
@@ -34,7 +39,7 @@ export function Dialog({ title, description, onClose, footer, wide = false, chil
               <Radix.Title className="text-lg font-semibold">{title}</Radix.Title>
               <Radix.Description className="text-muted">{description}</Radix.Description>
             </div>
-            {children !== undefined && <div className="min-h-0 overflow-y-auto px-5 pt-1 pb-5">{children}</div>}
+            {children !== undefined && <div className={`min-h-0 ${body}`}>{children}</div>}
             {footer !== undefined && (
               <div className="flex items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>
             )}

@@ -26,7 +26,8 @@ export async function tourInWindow(env: Record<string, string>, agents: AgentInp
     env,
   );
   print('\nshop-cleanup is about to make a mistake. Find it in its Changes tab, and undo it.');
-  print('Try adding “Sign as The Help Desk” to the prompt of support-inbox. Quit the window to end the demo.');
+  print('Add “Sign as The Help Desk” to the prompt of support-inbox, and press Try to see what it would have sent.');
+  print('Quit the window to end the demo.');
 
   const quit = new AbortController();
   const window = openWindow({ ...desktopVariables(), ...env }).finally(() => quit.abort());

@@ -8,12 +8,19 @@ export const CHECK_TONES: Record<CheckResult, Tone> = { passed: 'good', failed: 
 
 export function CheckBadge({ entry: { check, endedAt } }: { entry: Entry }): ReactElement | null {
   if (check === null || endedAt === null) return null;
-  const isDoubtful = check.changedTests !== undefined;
   return (
     <span className="mr-2.5 flex shrink-0">
-      <Badge tone={isDoubtful ? 'warn' : CHECK_TONES[check.result]} title={`The check: ${describeCheck(check)}`}>
-        {isDoubtful ? 'Passed, tests changed' : `Check ${CHECK_WORDS[check.result]}`}
-      </Badge>
+      <CheckResultBadge check={check} />
     </span>
+  );
+}
+
+export function CheckResultBadge({ check }: Pick<Entry, 'check'>): ReactElement | null {
+  if (check === null) return null;
+  const isDoubtful = check.changedTests !== undefined;
+  return (
+    <Badge tone={isDoubtful ? 'warn' : CHECK_TONES[check.result]} title={`The check: ${describeCheck(check)}`}>
+      {isDoubtful ? 'Passed, tests changed' : `Check ${CHECK_WORDS[check.result]}`}
+    </Badge>
   );
 }

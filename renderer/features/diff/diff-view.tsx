@@ -1,6 +1,6 @@
 import { ArrowRight, Columns2, Rows2, Undo2 } from 'lucide-react';
 import { type ReactElement, type ReactNode, useRef, useState } from 'react';
-import type { ChangedFile, ChangeScope } from '../../../shared/api/changes.ts';
+import type { ChangedFile } from '../../../shared/api/changes.ts';
 import { openPlace } from '../../state/places.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { Badge } from '../../ui/badge.tsx';
@@ -9,7 +9,7 @@ import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { ResizeHandle, usePanelSize } from '../../ui/resize-handle.tsx';
 import { PlaceButtons } from '../agent/place-buttons.tsx';
 import { NotPlainlyWritten } from '../changes/not-plainly-written.tsx';
-import { FileDiff } from './file-diff.tsx';
+import { type DiffScope, FileDiff } from './file-diff.tsx';
 import { FileList } from './file-list.tsx';
 import { FilePath, StatusMark } from './file-name.tsx';
 import { useSingleKeys } from './use-single-keys.ts';
@@ -20,15 +20,18 @@ const FILES_WITHOUT_FILTER = 12;
 const KEY_HINTS = [
   ['J K', 'file'],
   ['N P', 'change'],
+];
+const REAL_FILE_HINTS = [
   ['O', 'editor'],
   ['C', 'comment, or click a line number'],
 ];
 
 interface DiffViewProps {
   agentId: number;
-  scope: ChangeScope;
+  scope: DiffScope;
   files: ChangedFile[];
-  onUndoFile: (file: ChangedFile) => void;
+  /** Not for a trial, whose files cannot be undone, opened or commented on. */
+  onUndoFile?: (file: ChangedFile) => void;
   /** Under the list of files. */
   children?: ReactNode;
 }
@@ -51,7 +54,7 @@ export function DiffView({ agentId, scope, files: allFiles, onUndoFile, children
     j: () => choose(chosenAt + 1),
     k: () => choose(chosenAt - 1),
     s: switchLayout,
-    o: file && (({ repeat }) => repeat || openPlace('editor', agentId, file.path)),
+    o: file && onUndoFile && (({ repeat }) => repeat || openPlace('editor', agentId, file.path)),
   });
 
   return (
@@ -78,12 +81,12 @@ export function DiffView({ agentId, scope, files: allFiles, onUndoFile, children
       </div>
       {file ? (
         <section aria-label={`Diff of ${file.path}`} className="flex min-w-0 flex-1 flex-col bg-card">
-          <FileBar agentId={agentId} file={file} onUndo={() => onUndoFile(file)} />
+          <FileBar agentId={agentId} file={file} onUndo={onUndoFile && (() => onUndoFile(file))} />
           <ErrorBoundary key={file.path}>
             <FileDiff agentId={agentId} scope={scope} file={file} onLeave={(step) => choose(chosenAt + step)} />
           </ErrorBoundary>
           <p className="flex shrink-0 gap-4 overflow-hidden border-t bg-page px-3.5 py-1.5 text-sm whitespace-nowrap text-muted">
-            {KEY_HINTS.map(([keys = '', what]) => (
+            {[...KEY_HINTS, ...(onUndoFile ? REAL_FILE_HINTS : [])].map(([keys = '', what]) => (
               <span key={keys} className="flex items-center gap-1">
                 {keys.split(' ').map((key) => (
                   <Badge key={key}>{key}</Badge>
@@ -102,7 +105,7 @@ export function DiffView({ agentId, scope, files: allFiles, onUndoFile, children
   );
 }
 
-function FileBar({ agentId, file, onUndo }: { agentId: number; file: ChangedFile; onUndo: () => void }): ReactElement {
+function FileBar({ agentId, file, onUndo }: { agentId: number; file: ChangedFile; onUndo?: () => void }): ReactElement {
   const isSideBySide = usePreferences(({ diffLayout }) => diffLayout === 'side-by-side');
   return (
     <div className="flex h-10 shrink-0 items-center gap-2 border-b bg-page pr-2 pl-3.5">
@@ -116,14 +119,16 @@ function FileBar({ agentId, file, onUndo }: { agentId: number; file: ChangedFile
         </>
       )}
       <FilePath path={file.path} />
-      {!file.isPlainlyWritten && <NotPlainlyWritten />}
-      {file.status !== 'deleted' && <PlaceButtons agentId={agentId} path={file.path} />}
+      {onUndo && !file.isPlainlyWritten && <NotPlainlyWritten />}
+      {onUndo && file.status !== 'deleted' && <PlaceButtons agentId={agentId} path={file.path} />}
       {file.isUndone ? (
         <Badge>Undone</Badge>
       ) : (
-        <Button small variant="ghost" icon={Undo2} onClick={onUndo}>
-          Undo file…
-        </Button>
+        onUndo && (
+          <Button small variant="ghost" icon={Undo2} onClick={onUndo}>
+            Undo file…
+          </Button>
+        )
       )}
       <Button
         small

@@ -1,6 +1,7 @@
 import { Info } from 'lucide-react';
 import { type ReactElement, useRef } from 'react';
 import type { ChangedFile, ChangeScope, FileContent, FileVersions } from '../../../shared/api/changes.ts';
+import type { CellAddress } from '../../../shared/api/trials.ts';
 import { unseenChanges } from '../../../shared/diff/unseen-changes.ts';
 import { usePushCount } from '../../state/push-count.ts';
 import { useQuery } from '../../state/query.ts';
@@ -11,9 +12,11 @@ import { ImageDiff } from './image-diff.tsx';
 import { TextDiff } from './text-diff.tsx';
 import { useSingleKeys } from './use-single-keys.ts';
 
+export type DiffScope = ChangeScope | CellAddress;
+
 interface FileDiffProps {
   agentId: number;
-  scope: ChangeScope;
+  scope: DiffScope;
   file: ChangedFile;
   /** Called when there is no further change in this direction. */
   onLeave: (step: 1 | -1) => void;
@@ -22,9 +25,10 @@ interface FileDiffProps {
 /** One file, before and after. It fills a flex column. */
 export function FileDiff({ agentId, scope, file, onLeave }: FileDiffProps): ReactElement {
   const { path } = file;
+  const isTrial = 'trialId' in scope;
   const { value: versions, problem } = useQuery(
-    'changes.file',
-    { agentId, scope, path },
+    isTrial ? 'trials.file' : 'changes.file',
+    isTrial ? { agentId, ...scope, path } : { agentId, scope, path },
     usePushCount('changes', agentId),
   );
   const texts = versions && textsOf(versions);
@@ -41,7 +45,15 @@ export function FileDiff({ agentId, scope, file, onLeave }: FileDiffProps): Reac
       )}
       {!versions && !problem && <Loading what="the file" />}
       {versions && <Notes file={file} versions={versions} />}
-      {texts && <TextDiff agentId={agentId} path={path} {...texts} hunks={versions.maskedHunks} onLeave={onLeave} />}
+      {texts && (
+        <TextDiff
+          commentsTo={isTrial ? null : agentId}
+          path={path}
+          {...texts}
+          hunks={versions.maskedHunks}
+          onLeave={onLeave}
+        />
+      )}
       {versions && !texts && <WithoutLines file={file} versions={versions} />}
     </div>
   );

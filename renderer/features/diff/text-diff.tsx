@@ -19,7 +19,8 @@ import { useSingleKeys } from './use-single-keys.ts';
 const ARROW_STEPS: Record<string, number | undefined> = { ArrowUp: -1, ArrowDown: 1 };
 
 interface TextDiffProps {
-  agentId: number;
+  /** The id of the agent that gets a comment. Null where none can be made. */
+  commentsTo: number | null;
   path: string;
   oldText: string;
   newText: string;
@@ -29,7 +30,7 @@ interface TextDiffProps {
   onLeave: (step: 1 | -1) => void;
 }
 
-export function TextDiff({ agentId, path, oldText, newText, hunks, onLeave }: TextDiffProps): ReactElement {
+export function TextDiff({ commentsTo, path, oldText, newText, hunks, onLeave }: TextDiffProps): ReactElement {
   // By value, so that a fresh answer with the same lines leaves the reader where they are.
   const hunksText = JSON.stringify(hunks);
   const rows = useMemo(
@@ -103,10 +104,10 @@ export function TextDiff({ agentId, path, oldText, newText, hunks, onLeave }: Te
         className="min-h-0 flex-1 overflow-y-auto bg-card contain-strict -outline-offset-2 [&_.cm-mergeView]:overflow-visible!"
         onKeyDown={moveByLine}
       />
-      {commented && (
+      {commented && commentsTo !== null && (
         <CommentBox
           key={lineName(commented)}
-          agentId={agentId}
+          agentId={commentsTo}
           path={path}
           row={commented}
           onClose={() => {

@@ -107,18 +107,23 @@ function PromptEditor({ status, agent }: TabProps): ReactElement {
           {error}
         </p>
       )}
-      <div className="flex flex-wrap items-center justify-end gap-2">
-        <div className="mr-auto flex gap-2">
+      <div className="flex flex-wrap gap-2">
+        <div className="flex grow gap-2">
           <Button title="See all that the next tick would send" onClick={() => openWorkbench(status.id, 'preview')}>
             Preview
           </Button>
+          <Button title="Try the draft on past ticks, in a copy" onClick={() => openWorkbench(status.id, 'trials')}>
+            Try…
+          </Button>
         </div>
-        <Button disabled={!canSave || isOff(status.state)} onClick={() => save(true)}>
-          Save and wake
-        </Button>
-        <Button variant={canSave ? 'primary' : 'plain'} disabled={!canSave} onClick={() => save(false)}>
-          Save
-        </Button>
+        <div className="flex gap-2">
+          <Button disabled={!canSave || isOff(status.state)} onClick={() => save(true)}>
+            Save and wake
+          </Button>
+          <Button variant={canSave ? 'primary' : 'plain'} disabled={!canSave} onClick={() => save(false)}>
+            Save
+          </Button>
+        </div>
       </div>
     </>
   );

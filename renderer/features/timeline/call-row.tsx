@@ -1,5 +1,5 @@
 import { Ban, Check, CircleDashed, LoaderCircle, X } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { formatDuration } from '../../../shared/duration.ts';
 import type { Refuser } from '../../../shared/events.ts';
 import { counted } from '../../../shared/format.ts';
@@ -27,7 +27,15 @@ const MARKS = {
   unfinished: <CircleDashed role="img" aria-label="No result" size={14} className="shrink-0 text-muted" />,
 };
 
-export function CallRow({ row, folder }: { row: RowOf<'call'>; folder: string }): ReactElement {
+export function CallRow({
+  row,
+  folder,
+  marks,
+}: {
+  row: RowOf<'call'>;
+  folder: string;
+  marks?: ReactNode;
+}): ReactElement {
   const { call, result, decision, task, stepCount, isOpen } = row;
   const { name, gist } = row.tasks && !isOpen ? describeTasks(row.tasks) : describeCall(call, folder);
   const progress = progressOf(row);
@@ -42,6 +50,7 @@ export function CallRow({ row, folder }: { row: RowOf<'call'>; folder: string })
           {result?.edit && ` ${diffSize(result.edit.hunks)}`}
           {stepCount > 0 && ` · ${counted(stepCount, 'step')}`}
         </span>
+        {marks}
         {task && <Badge title={task.text}>{task.status}</Badge>}
         {decision?.type === 'approved' && <Badge>{decision.always ? 'Always allowed by you' : 'Allowed by you'}</Badge>}
         {decision?.type === 'denied' && <Badge tone="warn">{REFUSALS[decision.by]}</Badge>}

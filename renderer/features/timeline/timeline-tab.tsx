@@ -29,7 +29,7 @@ export function TimelineTab({ status, agent }: EarlyTabProps): ReactElement {
     <>
       <div className="flex min-w-0 flex-1 flex-col">
         {workbench && agent ? (
-          <Workbench status={status} agent={agent} />
+          <Workbench status={status} agent={agent} view={workbench} />
         ) : (
           <>
             <TimelineToolbar agentId={status.id} isAsking={status.state === 'needs-you'} />

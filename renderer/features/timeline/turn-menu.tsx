@@ -1,8 +1,9 @@
-import { Copy, Ellipsis, FileJson, FileText, History, ScrollText } from 'lucide-react';
+import { Copy, Ellipsis, FileJson, FileText, History, Pin, ScrollText } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { TimelineExport } from '../../../shared/api/browse.ts';
 import type { Entry } from '../../../shared/ledger.ts';
 import { turnName } from '../../../shared/timeline/turn-name.ts';
+import { attempt } from '../../state/api.ts';
 import { askToUndo } from '../../state/changes.ts';
 import { copyEntry, saveTimeline } from '../../state/timeline-export.ts';
 import { IconButton } from '../../ui/button.tsx';
@@ -20,11 +21,17 @@ export function TurnMenu({ entry }: { entry: Entry }): ReactElement {
   };
   const [showsText, setShowsText] = useState(false);
   const showText = { label: 'Show what it was sent', icon: ScrollText, onSelect: () => setShowsText(true) };
+  const pin = {
+    label: 'Pin as an example',
+    icon: Pin,
+    disabled: entry.endedAt === null,
+    onSelect: () => attempt('pins.set', { agentId, tickId: entryId, isPinned: true }, `Trials now begin with ${name}`),
+  };
   return (
     <>
       <Menu
         items={[
-          ...(entry.kind === 'tick' ? [showText] : []),
+          ...(entry.kind === 'tick' ? [showText, pin] : []),
           { label: 'Copy as Markdown', icon: Copy, onSelect: () => copyEntry(agentId, entryId) },
           { label: 'Export as Markdown…', icon: FileText, onSelect: saveAs('markdown') },
           { label: 'Export as JSON Lines…', icon: FileJson, onSelect: saveAs('jsonl') },
