@@ -58,6 +58,7 @@ test('a person sees an edit as a diff, saves a rule, answers a question and retr
     box.model.script = calling([bash('touch late')]);
     await call('agents.update', { agentId, changes: { limits: { approvalWait: '100ms' } } });
     await call('agents.act', { agentId, action: 'wake' });
+    await page.getByRole('option', { name: /^Unanswered/ }).click();
     await expect(page.getByRole('group', { name: 'Run Bash?' })).toContainText('Nobody answered in time');
     expect(existsSync(join(box.folder, 'late'))).toBe(false);
     await button('Allow and retry').click();
@@ -71,7 +72,7 @@ test('a person sees an edit as a diff, saves a rule, answers a question and retr
     box.model.script = (request) => (request.prompt === 'Look.' ? night : calling([bash('touch three')]))(request);
     await call('agents.act', { agentId, action: 'wake' });
     await expect(sidebar).toContainText(/1 needs you.*Needs yousupport3 requests unanswered/);
-    await expect(page.getByRole('group', { name: 'Input' })).toHaveText([/three/, /two/]);
+    await expect(page.getByRole('option', { name: /^Unanswered/ })).toHaveText(/touch three×3$/);
     await page.keyboard.press('ControlOrMeta+j');
     await expect(page.getByRole('alert')).toContainText('3 requests went unanswered');
     await page.keyboard.press('ControlOrMeta+Shift+J');

@@ -54,7 +54,7 @@ async function tour(window: AppWindow, folders: DemoFolders, see) {
 
   await page.reload();
   await see('away', page.getByRole('region', { name: 'While you were away' }));
-  await button('Mark as read').click();
+  await button('Dismiss the report').click();
   await expect(main).toContainText(/\d MB|\d GB/);
   await see('all-agents', button('Allow once'));
   await go('Spending');
