@@ -5,9 +5,12 @@ import type { AgentStatus } from '../../../shared/status.ts';
 import { openAgent } from '../../state/navigation.ts';
 import { SandboxMark } from '../sandbox/sandbox-mark.tsx';
 import { formatCents, SpendMeter } from '../status/spend-meter.tsx';
-import { formatCompact, sumOf, tokensOf, usdOf } from './sums.ts';
+import { formatCompact, sumOf, tokensOf, trialUsdOf, usdOf } from './sums.ts';
 
-const COLUMNS: [string, (rows: Totals[]) => string][] = [
+type Column = [string, (rows: Totals[]) => string];
+
+const TRIALS: Column = ['In trials', (rows) => formatCents(trialUsdOf(rows))];
+const COLUMNS: Column[] = [
   ['Cost (est.)', (rows) => formatCents(usdOf(rows))],
   ['Tokens', (rows) => formatCompact(tokensOf(rows))],
   ['Acted', (rows) => formatCount(sumOf(rows, ({ worked }) => worked))],
@@ -23,13 +26,14 @@ export function AgentTable({ rows, agents }: { rows: Totals[]; agents: AgentStat
     .map((agent) => ({ agent, own: byAgent.get(agent) ?? [] }))
     .sort((a, b) => usdOf(b.own) - usdOf(a.own));
   if (lines.length === 0) return null;
+  const columns = trialUsdOf(rows) > 0 ? COLUMNS.toSpliced(1, 0, TRIALS) : COLUMNS;
   return (
     <div className="card px-3.5">
       <table aria-label="By agent" className="w-full text-right whitespace-nowrap tabular-nums">
         <thead className="text-sm text-muted">
           <tr className="*:py-2 *:font-normal">
             <th className="w-1/5 text-left xl:w-1/4">Agent</th>
-            {COLUMNS.map(([head]) => (
+            {columns.map(([head]) => (
               <th key={head} className="pl-3">
                 {head}
               </th>
@@ -53,7 +57,7 @@ export function AgentTable({ rows, agents }: { rows: Totals[]; agents: AgentStat
                   <span className="font-normal text-muted">Deleted agents</span>
                 )}
               </th>
-              {COLUMNS.map(([head, figure]) => (
+              {columns.map(([head, figure]) => (
                 <td key={head} className={`pl-3 ${figure(own) === '0' ? 'text-muted' : ''}`}>
                   {figure(own)}
                 </td>

@@ -7,7 +7,7 @@ import { BarChart } from '../../ui/bar-chart.tsx';
 import { OUTCOME_LOOKS } from '../status/outcome-looks.ts';
 import { formatLimit } from '../status/spend-meter.tsx';
 import { seriesByAgent } from './agent-series.ts';
-import { formatCompact, sumOf } from './sums.ts';
+import { formatCompact, sumOf, usdOf } from './sums.ts';
 
 const TOKEN_KINDS: [keyof Tokens, string, string][] = [
   ['output', 'Output', 'bg-accent'],
@@ -32,7 +32,7 @@ export function SpendingCharts({ bars: loaded, labels, step, limitUsd }: Spendin
   const agents = useFleet((fleet) => fleet.agents);
   const bars = loaded ?? [];
   const valuesOf = (figure: (row: Totals) => number): number[] => bars.map((rows) => sumOf(rows, figure));
-  const shares = bars.map((rows) => rows.map(({ agentId, costUsd }) => ({ agentId, usd: costUsd })));
+  const shares = bars.map((rows) => rows.map((row) => ({ agentId: row.agentId, usd: usdOf([row]) })));
   const limit = { value: limitUsd, label: `daily limit ${formatLimit(limitUsd)}` };
   const orLoading = (text: string): string => (loaded ? text : 'Adding up…');
   const small = { labels, format: formatCompact, height: 'h-24', maxLabels: LABELS_ON_HALF_WIDTH };

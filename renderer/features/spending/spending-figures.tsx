@@ -3,7 +3,7 @@ import type { Totals } from '../../../shared/api/spending.ts';
 import { formatCount, formatUsd } from '../../../shared/format.ts';
 import { Figure } from '../fleet/fleet-figures.tsx';
 import { formatCents, formatLimit } from '../status/spend-meter.tsx';
-import { formatCompact, sumOf, tokensOf, usdOf } from './sums.ts';
+import { formatCompact, sumOf, tokensOf, trialUsdOf, usdOf } from './sums.ts';
 
 const percent = new Intl.NumberFormat('en', { style: 'percent' });
 
@@ -39,7 +39,11 @@ export function SpendingFigures({ rows: loaded, days, limitUsd }: SpendingFigure
         value={loaded && formatCount(worked)}
         note={`${failed === 0 ? 'none' : formatCount(failed)} failed`}
       />
-      <Figure label="Per tick that acted" value={worked > 0 ? formatUsd(usd / worked) : undefined} note="estimate" />
+      <Figure
+        label="Per tick that acted"
+        value={worked > 0 ? formatUsd((usd - trialUsdOf(rows)) / worked) : undefined}
+        note="estimate"
+      />
     </dl>
   );
 }
