@@ -1,0 +1,181 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { DATABASE_FILE } from '../../../electron/core/app/create-core.ts';
+import { GitStore } from '../../../electron/core/changes/snapshots/git-store.ts';
+import { tidy } from '../../../electron/core/changes/snapshots/tidy.ts';
+import { openDatabase } from '../../../electron/core/store/database.ts';
+import { pruneStep } from '../../../electron/core/store/retention.ts';
+import { WriteQueue } from '../../../electron/core/store/write-queue.ts';
+import { confined, linuxTest as test } from '../../support/confined.ts';
+import { supervisor } from '../../support/supervisor.ts';
+import { DRAFT, trialsOf, workingFolderOf, write } from '../../support/trials.ts';
+import { until } from '../../support/until.ts';
+
+const read = (path) => ({ name: 'Read', input: { file_path: path } });
+
+test('a run starts from the files and the point of the conversation that its tick had, even after a compaction', async () => {
+  const { box, app, start } = await confined();
+  const file = box.write('count.txt', 'one\n');
+  mkdirSync(join(box.folder, 'empty'));
+  const agent = await start({ clear: 'never', prompt: 'First.' });
+  await agent.run(read(file));
+  await agent.update({ prompt: 'Second.' });
+  const { tick } = await agent.run('echo two > count.txt; rmdir empty');
+  box.model.script = () => 'A summary.';
+  await app.call('conversations.compact', { agentId: agent.id });
+  await until(async () =>
+    (await agent.entries()).some(({ events }) => events.some(({ type }) => type === 'compaction')),
+  );
+  await agent.update({ prompt: 'Third.' });
+  await agent.run('echo three > count.txt');
+  const trials = trialsOf({ box, app }, agent.id);
+
+  const { texts, row } = await trials.run(['cat count.txt; ls -d empty'], { ticks: [tick.id] });
+
+  const request = box.model.requests.at(-1);
+  expect(row.gaps).toEqual([]);
+  expect(texts).toEqual(['one\nempty']);
+  expect(request.prompts).toEqual(['First.', DRAFT]);
+  const inCopy = join(workingFolderOf(request), 'count.txt');
+  expect(request.text).toContain(inCopy);
+  expect(request.text).not.toContain(file);
+});
+
+test('a run is told the events that its tick was, and can read on in a long one', async () => {
+  const { box, app, start } = await confined();
+  const agent = await start({ triggers: [{ webhook: true }], gate: { command: 'echo ticket $$-$(date +%N)' } });
+  const { url, token } = await app.call('webhook.get', { agentId: agent.id });
+  await fetch(url, {
+    method: 'POST',
+    body: `${'x'.repeat(40_000)}the end`,
+    headers: { authorization: `Bearer ${token}` },
+  });
+  await agent.tickNumber(1);
+  const [told] = box.model.requests.at(-1).prompts;
+
+  const { texts } = await trialsOf({ box, app }, agent.id).run([
+    { name: 'mcp__tickwork__read_event', input: { id: 1, offset: 40_000 } },
+  ]);
+
+  expect(told).toContain('source="webhook"');
+  expect(box.model.requests.at(-1).prompts).toEqual([told, DRAFT]);
+  expect(texts[0]).toContain('the end');
+});
+
+test("a model that names a file by its real path reads the copy's, and is told where to edit it", async () => {
+  const { box, app, start } = await confined();
+  const file = box.write('a.txt', 'old\n');
+  const agent = await start();
+  const { tick } = await agent.run('echo later > a.txt');
+  const trials = trialsOf({ box, app }, agent.id);
+  box.model.script = ({ text }) => {
+    const moved = /this file is now (\S+)\./.exec(text)?.[1];
+    const edit = { name: 'Edit', input: { file_path: moved, old_string: 'old', new_string: 'new' } };
+    return text.includes('new_string') ? 'Done.' : { toolCalls: [moved ? edit : read(file)] };
+  };
+
+  const { id: trialId } = await trials.ended((await trials.start()).id);
+
+  const textIn = async (column) =>
+    (await app.call('trials.file', { agentId: agent.id, trialId, tickId: tick.id, column, path: 'a.txt' })).new.text;
+  expect([await textIn('record'), await textIn('draft')]).toEqual(['later\n', 'new\n']);
+});
+
+test("a stand-in has its tool's real schema, and gives repeated calls their answers in order", async () => {
+  const { box, app, start } = await confined();
+  const inbox = box.addInbox();
+  inbox.receive('ada', 'Hello');
+  const agent = await start();
+  const list = { name: 'mcp__inbox__list_dms', input: {} };
+  const send = { name: 'mcp__inbox__send_dm', input: { id: 'dm-1', text: 'Hi' } };
+  const search = { name: 'ToolSearch', input: { query: 'select:mcp__inbox__send_dm' } };
+  const inTurn = () => {
+    const calls = [search, list, send, list];
+    return () => (calls.length > 0 ? { toolCalls: [calls.shift()] } : 'Done.');
+  };
+  box.model.script = inTurn();
+  await agent.tick();
+  const live = box.model.requests.at(-1);
+  const trials = trialsOf({ box, app }, agent.id);
+
+  box.model.script = inTurn();
+  await trials.ended((await trials.start()).id);
+
+  const tried = box.model.requests.at(-1);
+  const schemaIn = ({ tools }) => tools.find(({ name }) => name === send.name);
+  expect(tried.sessionId).not.toBe(live.sessionId);
+  expect(tried.toolResults.map(({ text }) => text)).toEqual(live.toolResults.map(({ text }) => text));
+  expect(JSON.stringify(schemaIn(tried))).toContain('An id from list_dms');
+  expect(schemaIn(tried)).toEqual(schemaIn(live));
+});
+
+test('by default the last three ticks are tried, with the live prompt afresh if asked, and the draft on its own model', async () => {
+  const { box, app, start } = await confined();
+  const agent = await start({ sandbox: false, model: 'sonnet' });
+  for (let count = 0; count < 4; count += 1) await agent.run();
+  const trials = trialsOf({ box, app }, agent.id);
+  box.model.script = ({ prompt, model }) => `${prompt} ${/haiku|sonnet/.exec(model)}`;
+
+  const trial = await trials.ended((await trials.start({ last: undefined, withCurrent: true, model: 'haiku' })).id);
+
+  expect(trial.columns).toEqual(['record', 'current', 'draft']);
+  expect(trial.rows.map(({ tick, cells }) => [tick.number, ...cells.map(({ summary }) => summary)])).toEqual(
+    [2, 3, 4].map((number) => [number, 'Done.', 'Tick. sonnet', `${DRAFT} haiku`]),
+  );
+  expect(await app.call('trials.list', { agentId: agent.id })).toMatchObject([{ id: trial.id, stopReason: null }]);
+});
+
+test('where the snapshot and the transcript are gone, the plan says so, and the run has the folder and notes of now', async () => {
+  const { box, app, start } = await confined();
+  const agent = await start({ clear: 'never', openingPrompt: 'Welcome.' });
+  await agent.run();
+  await agent.run({ name: 'mcp__tickwork__save_notes', input: { notes: 'Ticket 7' } }, write('a.txt', 'now'));
+  await agent.act('stop');
+  await agent.reaches('stopped');
+  for (const gone of [join(box.dataFolder, 'snapshots'), join(box.home, '.claude/projects')])
+    rmSync(gone, { recursive: true });
+
+  const plan = await app.call('trials.plan', { agentId: agent.id });
+  const { row, texts } = await trialsOf({ box, app }, agent.id).run(['cat a.txt']);
+
+  expect(plan.ticks.map(({ gaps }) => gaps)).toEqual([['files'], ['files', 'conversation']]);
+  expect(row.gaps).toEqual(['files', 'conversation']);
+  expect(texts).toEqual(['now']);
+  expect(box.model.requests.at(-1).prompts).toEqual([expect.stringMatching(/^Welcome\.[^]*Ticket 7/), DRAFT]);
+});
+
+test('a pinned tick outlives the pruning of history, snapshots and transcripts, and is tried first', async () => {
+  const { box, app, start } = await confined();
+  const agent = await start({ clear: 'never' });
+  const agentId = agent.id;
+  await agent.run('echo one > a.txt');
+  const { tick } = await agent.run('echo two > a.txt');
+  await agent.run('echo three > a.txt');
+  const last = (await agent.run('echo four > a.txt')).tick;
+  await app.call('pins.set', { agentId, tickId: tick.id, isPinned: true });
+  await until(() => app.pushes.some(({ type }) => type === 'pins'));
+  await app.core.close();
+
+  const database = openDatabase(join(box.dataFolder, DATABASE_FILE)).value;
+  const store = { database, agentId, writes: new WriteQueue(database, expect.unreachable, expect.unreachable) };
+  const path = join(box.dataFolder, 'snapshots', String(agentId));
+  const git = new GitStore({ path, spawnerId: 'TEST', environment: async () => box.env });
+  await tidy({ git, store, inUse: [], maxBytes: 0 });
+  while (pruneStep(database, { oldestAt: Date.now(), maxBytes: 0 }));
+  database.close();
+  rmSync(join(box.home, '.claude/projects'), { recursive: true });
+  const again = await supervisor(box);
+
+  const { trial, row, texts, address } = await trialsOf({ box, app: again }, agentId).run(['cat a.txt']);
+
+  expect((await again.agent(agentId).ticks()).map(({ id }) => id)).toEqual([tick.id, last.id]);
+  expect(trial.rows.map(({ tick }) => tick.id)).toEqual([tick.id, last.id]);
+  expect(row.gaps).toEqual([]);
+  expect(texts).toEqual(['one']);
+  expect(box.model.requests.map(({ prompts }) => prompts)).toContainEqual(['Tick.', DRAFT]);
+  expect((await again.call('trials.changes', { ...address, column: 'record' })).files).toHaveLength(1);
+
+  await again.call('agents.remove', { agentId });
+  expect(() => rmSync(join(box.dataFolder, 'pinned', String(agentId)), { recursive: true })).toThrow('ENOENT');
+});
