@@ -7,10 +7,7 @@ import { Repeats } from '../checks/repeats.ts';
 import { GateStage } from '../gates/gate-stage.ts';
 import { Inbox } from '../inbox/inbox.ts';
 import type { Child } from '../interfaces/driver.ts';
-import type { Workplace } from '../interfaces/workplace.ts';
 import { Journal } from '../journal/journal.ts';
-import { ServerFile } from '../mcp/server-file.ts';
-import { Servers } from '../mcp/servers.ts';
 import { Merger } from '../merge/merger.ts';
 import { AgentNotes } from '../notes/notes.ts';
 import { ownToolHandlers } from '../own-tools/handlers.ts';
@@ -22,12 +19,10 @@ import { Requests } from '../permissions/requests.ts';
 import { PromptFile } from '../prompt/prompt-file.ts';
 import { TakeOver } from '../take-over/take-over.ts';
 import { Triggers } from '../triggers/triggers.ts';
-import { approvedServers } from '../trust/approved-servers.ts';
-import { SettingsGuard } from '../trust/settings-guard.ts';
-import { Trust } from '../trust/trust.ts';
 import { AgentFile } from '../workplace/sandbox/agent-file.ts';
 import { AgentSandbox } from '../workplace/sandbox/agent-sandbox.ts';
 import { AgentWorkplace } from '../workplace/workplace.ts';
+import { buildScope } from './build-scope.ts';
 import { AgentAccount } from './child/agent-account.ts';
 import { Children } from './child/children.ts';
 import { GateCalls } from './child/gate-calls.ts';
@@ -116,58 +111,18 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     onChange,
     onMove: (cwd) => controlFiles.reset(cwd),
   });
-  const environment: Workplace['environment'] = () => workplace.environment();
-  const trust: Trust = new Trust({
-    store,
-    journal,
-    configuration,
-    attended,
-    definition,
-    redefine,
-    isOn,
-    hasChild: () => runner.state.child.phase !== 'none',
-    onChange: () => {
-      guard.trustChanged();
-      servers.update();
-      // Its status names what waits for a review.
-      if (isOn()) onChange();
-    },
-  });
-  const guard = new SettingsGuard({
-    trust,
-    configuration,
-    journal,
-    prompt: () => definition().prompt,
-    childPid: () => child()?.process.pid,
-    onStartable: () => {
-      const { child, ownHold } = runner.state;
-      if (child.phase === 'none' && ownHold?.offer) dispatch({ type: 'child-outdated', why: 'its folder changed' });
-    },
-  });
-  const approved = approvedServers(trust, guard, configuration);
-  const mayReloadSettings = (): boolean => guard.mayReload();
-  const servers: Servers = new Servers({
-    store,
-    journal,
-    dataFolder,
-    approved,
-    environment,
-    definition,
-    mayReloadSettings,
-    isInTurn,
-    onChange,
-  });
-  const isStarting = (): boolean => runner.state.child.phase === 'starting';
-  const serverFile = new ServerFile({
+  const { trust, guard, servers, serverFile } = buildScope({
     store,
     journal,
     dataFolder,
     spawner,
-    servers,
-    approved,
-    environment,
+    configuration,
+    attended,
     definition,
-    isStarting,
+    redefine,
+    environment: () => workplace.environment(),
+    runner,
+    childPid: () => child()?.process.pid,
   });
 
   // What it does, as it is recorded and vetted.
@@ -361,7 +316,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
       confirmCall: (call, withdrawn) => vetter.confirm(call, withdrawn),
       vetHost: (request, withdrawn) => hosts.vet(request, withdrawn),
       remarkOn: (call) => repeats.warningFor(call),
-      mayReloadSettings,
+      mayReloadSettings: () => guard.mayReload(),
       serveOwnTools: (message) => answerOwnTools(message, ownTools),
     },
     newOutput: () =>
