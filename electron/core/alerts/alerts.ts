@@ -1,12 +1,12 @@
 import type { Push } from '../../../shared/api/push.ts';
 import { type Approval, isSameCall, nameOfRequest } from '../../../shared/approval.ts';
 import { HOUR_MS } from '../../../shared/duration.ts';
-import { NEWS_LABELS, type NewsKind } from '../../../shared/news.ts';
+import type { NewsKind } from '../../../shared/news.ts';
 
 /** One thing that a person should hear of. */
 export type Alert = { agentId: number; entryId: number | null; text: string } &
-  /** The key is an approval's id, or a hold's code. */
-  ({ kind: 'approval' | 'hold' | 'message'; key: string } | { kind: 'news'; key: NewsKind });
+  /** The key is an approval's id, or a problem's code. */
+  ({ kind: 'approval' | 'hold' | 'unchecked' | 'message'; key: string } | { kind: 'news'; key: NewsKind });
 
 /** A limit on ticks an hour holds and releases an agent all day long. A hold that only a person ends is always news. */
 const SAME_HOLD_GAP_MS = HOUR_MS;
@@ -22,6 +22,7 @@ export class Alerts {
   unseen: Alert[] = [];
   readonly #latestTurn = new Map<number, number>();
   readonly #holdSeenAt = new Map<string, number>();
+  readonly #uncheckedAgents = new Set<number>();
   readonly #lastNewsId = new Map<string, number>();
   /** What was left before this launch has been told already. */
   readonly #since = Date.now();
@@ -44,6 +45,7 @@ export class Alerts {
       this.#receiveApprovals(push);
     } else if (push.type === 'agent') {
       this.#receiveHolds(push, now);
+      this.#receiveUnchecked(push);
       this.#receiveNews(push);
     } else if (push.type === 'agent-removed') {
       this.drop(({ agentId }) => agentId === push.agentId);
@@ -74,15 +76,26 @@ export class Alerts {
     this.drop(({ kind, key }) => kind === 'approval' && !openIds.has(key));
   }
 
+  #receiveUnchecked({ status: { id: agentId, unchecked } }: Extract<Push, { type: 'agent' }>): void {
+    if (!unchecked) {
+      this.#uncheckedAgents.delete(agentId);
+      this.drop((alert) => alert.kind === 'unchecked' && alert.agentId === agentId);
+    } else if (!this.#uncheckedAgents.has(agentId)) {
+      this.#uncheckedAgents.add(agentId);
+      this.unseen.push({ kind: 'unchecked', key: unchecked.code, agentId, entryId: null, text: unchecked.cause });
+    }
+  }
+
   #receiveNews({ status: { id: agentId, unread } }: Extract<Push, { type: 'agent' }>): void {
     const isOfAgent = (alert: Alert): boolean => alert.kind === 'news' && alert.agentId === agentId;
     for (const { kind: key, lastId, entryId, at, text } of unread) {
       const name = `${String(agentId)} ${key}`;
-      // Each message comes whole as a push of its own.
-      if (key === 'message' || at < this.#since || this.#lastNewsId.get(name) === lastId) continue;
+      // Each message comes whole as a push of its own, and a check that cannot run is told once, not at each tick.
+      if (key === 'message' || key === 'check-not-run') continue;
+      if (at < this.#since || this.#lastNewsId.get(name) === lastId) continue;
       this.#lastNewsId.set(name, lastId);
       this.drop((alert) => isOfAgent(alert) && alert.key === key);
-      this.unseen.push({ kind: 'news', key, agentId, entryId, text: `${NEWS_LABELS[key]}: ${text}` });
+      this.unseen.push({ kind: 'news', key, agentId, entryId, text });
     }
     this.drop((alert) => isOfAgent(alert) && !unread.some(({ kind }) => kind === alert.key));
   }

@@ -10,8 +10,8 @@ export interface MergedAlerts {
 
 const DESKTOP_LINES = 3;
 const MAX_LINE_LENGTH = 200;
-const URGENCY = { approval: 0, hold: 1, news: 2, message: 3 };
-const TITLE_ENDS = { approval: ' needs you', hold: ' is held', news: '', message: '' };
+const URGENCY = { approval: 0, hold: 1, unchecked: 2, news: 3, message: 4 };
+const TITLE_ENDS = { approval: ' needs you', hold: ' is held', unchecked: ' needs you', news: '', message: '' };
 
 /** Any number of alerts as one notification, the most urgent and then the newest first. */
 export function mergeAlerts(

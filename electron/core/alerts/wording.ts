@@ -58,6 +58,8 @@ function brief({ kind, key, text }: Alert, approval: Approval | undefined): stri
       return approval?.host ? 'Asks to reach a host' : `Asks to run ${shortToolName(approval?.tool ?? 'a tool')}`;
     case 'hold':
       return `Is held (${key})`;
+    case 'unchecked':
+      return 'Its check or its goal gives no answer';
     case 'news':
       return NEWS_LABELS[key];
     case 'message':

@@ -18,7 +18,7 @@ import { limitsOf } from './turn-runs.ts';
 
 export interface ChecksNeeds extends Pick<ProgressNeeds, 'tryGate'>, Pick<RunsNeeds, 'runOwn'> {
   store: AgentStore;
-  journal: Pick<Journal, 'append' | 'live' | 'announce' | 'shown'>;
+  journal: Pick<Journal, 'append' | 'live' | 'shown'>;
   workplace: Pick<Workplace, 'enter' | 'cwd'>;
   files: Files;
   definition: () => AgentDefinition;
@@ -53,16 +53,12 @@ export interface Checks {
 export function buildChecks(needs: ChecksNeeds): Checks {
   const { store, journal, workplace, files, definition, record, tryGate, runOwn } = needs;
   const cwd = (): string => workplace.cwd;
-  const notify = (message: string): void => journal.announce({ type: 'notify', agentId: store.agentId, message });
   const runs = new Runs({ workplace, files, runOwn, mask: (text) => journal.shown(text) });
   const closing = new AbortController();
   const problems = { check: new Kept(store, 'checkProblem'), until: new Kept(store, 'untilProblem') };
   const onProblem = (key: keyof typeof problems) => (problem: Problem | null) => {
-    if (problem && problems[key].value === null) notify(problem.cause);
     problems[key].set(journal.shown(problem));
   };
-  /** It waits for the tick's end, so that an agent that is done sends one notification. */
-  let doubt: string | null = null;
 
   const check = new CheckStage({
     store,
@@ -74,7 +70,6 @@ export function buildChecks(needs: ChecksNeeds): Checks {
     cwd,
     record,
     onProblem: onProblem('check'),
-    onDoubt: (message) => (doubt = message),
   });
   const goal = new GoalStage({
     store,
@@ -84,11 +79,7 @@ export function buildChecks(needs: ChecksNeeds): Checks {
     until: () => definition().until,
     cwd,
     onProblem: onProblem('until'),
-    onDone: (summary) => {
-      needs.onDone(summary);
-      notify(doubt === null || summary.includes('changed tests') ? summary : `${summary} ${doubt}`);
-      doubt = null;
-    },
+    onDone: needs.onDone,
   });
   const progress = new ProgressStage({
     store,
@@ -104,11 +95,7 @@ export function buildChecks(needs: ChecksNeeds): Checks {
       runs.turnBegan();
       return {};
     },
-    ended: () => {
-      runs.forgetUnplaced();
-      if (doubt !== null) notify(doubt);
-      doubt = null;
-    },
+    ended: () => runs.forgetUnplaced(),
   };
 
   function sharing(place: Place): Place {

@@ -1,5 +1,5 @@
 import type { Check, OnBreak } from '../../../shared/agent/check.ts';
-import { type CheckEvent, type CommandRun, nameTests, type TickCheck } from '../../../shared/checks.ts';
+import { type CheckEvent, type CommandRun, type TickCheck } from '../../../shared/checks.ts';
 import { type Entry, totalTokens, type Verdict } from '../../../shared/ledger.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { Hold } from '../../../shared/status.ts';
@@ -25,7 +25,6 @@ export interface CheckStageNeeds {
   record: (check: TickCheck) => void;
   /** Why the command gives no answer, or null once it does. */
   onProblem: (problem: Problem | null) => void;
-  onDoubt: (message: string) => void;
 }
 
 /** Runs the user's check around each tick, and deals with a tick that breaks it. */
@@ -111,7 +110,7 @@ export class CheckStage implements TickStage {
     verdict: Verdict,
     signal: AbortSignal,
   ): Promise<Verdict> {
-    const { files, record, onProblem, onDoubt, cwd } = this.#needs;
+    const { files, record, onProblem, cwd } = this.#needs;
     const around = files.around(turn);
     const mayHaveChanged = around
       ? around.files.length > 0
@@ -135,7 +134,6 @@ export class CheckStage implements TickStage {
     this.#show(turn, run, 'check', flagged);
     record({ result, before, ...(flagged.length > 0 && { changedTests: flagged }) });
     if (!signal.aborted) onProblem(problemOf('check', run));
-    if (flagged.length > 0) onDoubt(`Tick ${String(turn.number)} passed its check, but changed ${nameTests(flagged)}.`);
     if (before !== 'passed' || result !== 'failed') return verdict;
 
     const reason = await this.#dealWithBreak(turn, run, around !== null);

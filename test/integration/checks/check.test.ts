@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { followAlerts } from '../../support/alerts.ts';
 import { readProcessTable } from '../../../electron/core/process/process-table.ts';
 import { needsUser } from '../../../shared/status.ts';
 import { commitAll, git } from '../../support/git.ts';
@@ -19,9 +20,9 @@ async function checked(fields = {}) {
   box.write('check.sh', SCRIPT);
   box.write('state', 'good');
   const app = await supervisor(box);
+  const notices = followAlerts(app.session);
   const agent = await app.start({ check: CHECK, clear: 'every-tick', ...fields });
   const runs = () => textOf(box.folder, 'runs.log').split('\n').length - 1;
-  const notices = () => app.pushes.filter(({ type }) => type === 'notify').map(({ message }) => message);
   return { box, app, agent, runs, notices, told: () => box.model.requests.at(-1).text };
 }
 
@@ -159,7 +160,7 @@ posixTest(
     expect((await tickWith(agent, 'echo new > test/b.js')).check).toEqual({ result: 'passed', before: 'passed' });
     const { check } = await tickWith(agent, 'rm test/a.js; echo true > check.sh');
     expect(check.changedTests).toEqual(['check.sh', 'test/a.js']);
-    expect(notices()).toEqual(['Tick 2 passed its check, but changed check.sh, test/a.js.']);
+    await expect.poll(notices).toEqual(['Passed the check, but changed check.sh, test/a.js']);
     const [{ checks }] = (await app.call('report.read', { since: 0 })).agents;
     expect(checks.items.map(({ text }) => text)).toEqual([
       'Check passed, but the agent changed check.sh, test/a.js',

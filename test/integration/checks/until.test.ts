@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { followAlerts } from '../../support/alerts.ts';
 import { commandLine } from '../../support/command-line.ts';
 import { posixTest } from '../../support/posix-test.ts';
 import { alive } from '../../support/processes.ts';
@@ -15,6 +16,7 @@ posixTest('it ticks until the command passes, whatever the model says, and stays
   const box = await sandbox(calling([bash('echo x >> steps'), claimsDone]));
   box.write('steps', '');
   const app = await supervisor(box);
+  const notices = followAlerts(app.session);
   const command = { command: TWO_STEPS };
   const agent = await app.start({
     triggers: [{ every: '100ms' }],
@@ -29,9 +31,9 @@ posixTest('it ticks until the command passes, whatever the model says, and stays
   expect((await agent.ticks()).map(({ check }) => check.result)).toEqual(['failed', 'passed']);
   expect(textOf(box.folder, 'runs.log')).toBe('run\n'.repeat(3));
   expect(box.model.requests.at(-1).text).toMatch(/<tickwork-data source="until".*>\nso far: x\.\n/);
-  expect(app.pushes.filter(({ type }) => type === 'notify').map(({ message }) => message)).toEqual([
-    expect.stringMatching(/^Done in 2 ticks, about \$0\.\d+, 1 file changed \(\+2 −0\)\./),
-  ]);
+  await expect
+    .poll(notices)
+    .toEqual([expect.stringMatching(/^Done in 2 ticks, about \$0\.\d+, 1 file changed \(\+2 −0\)\./)]);
   await expect(agent.act('wake')).rejects.toThrow('It is done');
 
   await app.core.close();

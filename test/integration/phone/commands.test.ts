@@ -11,11 +11,13 @@ import { until } from '../../support/until.ts';
 test('a channel is added, changed, tested and removed with no supervisor, and the end of a run is heard', async () => {
   const [box, hook] = await Promise.all([sandbox(calling([bash('touch finished')])), webhook('discord')]);
   const { ok, run } = commandLine(box);
-  expect(await ok('alerts', 'add', 'webhook', hook.url, '--report', '7:30')).toMatch(/^Added webhook\..*07:30/);
+  expect(await ok('alerts', 'add', 'webhook', hook.url, '--details', '--report', '7:30')).toMatch(
+    /^Added webhook\..*07:30/,
+  );
   expect(await run('alerts', 'add', 'webhook', hook.url)).toMatchObject({ exitCode: 2 });
-  await ok('alerts', 'set', '--no-report', '--details');
+  await ok('alerts', 'set', '--no-report', '--no-details');
   const listed = await ok('alerts', 'ls', '--json');
-  expect(JSON.parse(listed)).toMatchObject([{ name: 'webhook', state: 'ready', details: true, report: null }]);
+  expect(JSON.parse(listed)).toMatchObject([{ name: 'webhook', state: 'ready', details: false, report: null }]);
   expect(listed).not.toContain(WEBHOOK_KEY);
 
   hook.faults.push({ status: 404, body: { message: 'Unknown Webhook', code: 10_015 } });

@@ -59,9 +59,9 @@ test('news is told once, but not what an earlier launch left, and is withdrawn w
   const alerts = new Alerts();
   const left = (...unread) => ({ type: 'agent', status: { id: 1, holds: [], unread } });
   const old = { kind: 'done', lastId: 1, entryId: 3, at: Date.now() - HOUR_MS, text: 'All pass' };
-  const broke = { kind: 'check-broke', lastId: 2, entryId: 7, at: Date.now(), text: 'Exit code 1' };
+  const broke = { kind: 'check-broke', lastId: 2, entryId: 7, at: Date.now(), text: 'Broke the check' };
   for (const push of [left(old, broke), left(old, broke)]) alerts.receive(push, 0);
-  expect(merged(alerts)).toMatchObject({ body: 'Check broke: Exit code 1', opens: { entryId: 7 } });
+  expect(merged(alerts)).toMatchObject({ body: 'Broke the check', opens: { entryId: 7 } });
   alerts.receive(left(old), 0);
   expect(merged(alerts)).toBeNull();
 });

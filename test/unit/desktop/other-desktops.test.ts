@@ -43,10 +43,13 @@ async function notify(name, text) {
   const received = vi.spyOn(Alerts.prototype, 'receive').mockImplementation(function () {
     this.unseen.push({ agentId: 1, entryId: null, kind: 'message', text });
   });
-  notifyDesktop({
-    onPushes: (listener) => listener([{}]),
-    call: () => ({ ok: true, value: { definition: { name, notifications: true } } }),
-  });
+  notifyDesktop(
+    {
+      onPushes: (listener) => listener([{}]),
+      call: () => ({ ok: true, value: { definition: { name, notifications: true } } }),
+    },
+    () => name,
+  );
   await expect.poll(() => shown.mock.calls, { timeout: 10_000 }).toHaveLength(1);
   for (const spy of [shown, received]) spy.mockRestore();
 }
