@@ -71,6 +71,21 @@ async function tour(window: AppWindow, folders: DemoFolders, see) {
   await seeDialog('palette', button(/^Commands/));
   await seeDialog('requests', { click: () => page.keyboard.press('ControlOrMeta+Shift+J') });
   await seeDialog('prompt-version', button('v2 · in use'));
+  await button('Preview').click();
+  await see('preview', page.getByRole('group', { name: 'Tick prompt' }));
+  const { definition } = await window.call('agents.get', { agentId: (await window.status('support-inbox')).id });
+  await window.prompt.fill(definition.prompt.replace('The Help Desk', 'Sam at Support'));
+  await button('Try…').click();
+  await button('Try the draft').click();
+  await expect(button('Make this draft live')).toBeEnabled({ timeout: 60_000 });
+  await see('trial', page.getByRole('table', { name: 'Ticks by prompts' }));
+  await seeDialog(
+    'trial-run',
+    button(/^Open tick \d+: Draft$/).first(),
+    page.getByText('Stand-in answer', { exact: true }),
+  );
+  await button('Discard the draft').click();
+  await button('Back to the timeline').click();
   await seeDialog('prompt-file', button('Keep the prompt in a file'));
   await seeDialog('jump-to-date', button('Jump to a date'));
   await seeDialog('export', button('Export the timeline'));

@@ -165,7 +165,7 @@ test('bad input is refused with its cause, the right exit code and no stack, and
   expect(await withoutClaude.run('run', 'good.json')).toMatchObject(missing);
 });
 
-test("the demo shows ticks, a gate, a clear and a resumed crash, and touches nothing of the user's", async () => {
+test("the demo shows ticks, a gate, a clear, a resumed crash and a trial, and touches nothing of the user's", async () => {
   const box = await sandbox();
   const temporary = path.join(box.root, 'tmp');
   mkdirSync(temporary);
@@ -174,6 +174,7 @@ test("the demo shows ticks, a gate, a clear and a resumed crash, and touches not
 
   expect(output).toMatch(/model is scripted/);
   expect(output).toMatch(/send_dm .*Forgot password[^]*worked[^]*skipped/);
+  expect(output).toMatch(/The tick sent: +(.+)\nThe draft would send: \1 – The Help Desk\n/);
   expect(output).toMatch(/cleared[^]*Same process .*New conversation[^]*SIGKILL[^]*New process .*Same conversation/);
   expect(box.model.requests).toEqual([]);
   expect([readdirSync(temporary), readdirSync(box.home), existsSync(box.dataFolder)]).toEqual([[], [], false]);

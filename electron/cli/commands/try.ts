@@ -1,11 +1,12 @@
 import { type Command, Option } from 'commander';
-import type { ApiClient, Params } from '../../../shared/api/contract.ts';
+import type { ApiClient } from '../../../shared/api/contract.ts';
 import { type Trial, trialMethods, USUAL_TRIAL_TICKS } from '../../../shared/api/trials.ts';
 import { validate } from '../../../shared/validate.ts';
 import { SUPERVISOR_GONE } from '../../core/app/socket-client.ts';
 import { findAgent } from '../connection.ts';
 import { CommandFailure, must, mustAccept, parseCount } from '../failure.ts';
 import { confirm, printError, printJson } from '../terminal.ts';
+import { runToEnd } from '../trial/run-to-end.ts';
 import { type ChangedPaths, describePlan, printTrial, trialAsJson } from '../trial/trial-output.ts';
 import { withSupervisor } from '../trial/with-supervisor.ts';
 
@@ -73,21 +74,4 @@ async function changedPaths(api: ApiClient, { id: trialId, agentId, rows }: Tria
     }
   }
   return paths;
-}
-
-async function runToEnd(api: ApiClient, request: Params<'trials.start'>, stopped: Promise<unknown>): Promise<Trial> {
-  const { agentId } = request;
-  let news = Promise.withResolvers<'news'>();
-  api.onPushes((pushes) => {
-    if (pushes.some((push) => (push.type === 'trial' || push.type === 'agent-removed') && push.agentId === agentId))
-      news.resolve('news');
-  });
-  const trialId = must(await api.call('trials.start', request)).id;
-  for (;;) {
-    news = Promise.withResolvers();
-    const trial = must(await api.call('trials.get', { agentId, trialId }));
-    if (trial.endedAt !== null) return trial;
-    if ((await Promise.race([stopped, news.promise])) !== 'news')
-      return must(await api.call('trials.stop', { agentId, trialId }));
-  }
 }

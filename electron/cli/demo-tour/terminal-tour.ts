@@ -1,5 +1,6 @@
 import type { AgentInput } from '../../../shared/agent/definition.ts';
 import type { ApiClient } from '../../../shared/api/contract.ts';
+import type { Trial } from '../../../shared/api/trials.ts';
 import { formatDuration, MINUTE_MS } from '../../../shared/duration.ts';
 import { counted } from '../../../shared/format.ts';
 import type { Entry, Outcome } from '../../../shared/ledger.ts';
@@ -9,12 +10,14 @@ import { superviseDataFolder } from '../../core/app/supervise-data-folder.ts';
 import { CommandFailure, must } from '../failure.ts';
 import { narrate } from '../run/narrate.ts';
 import { print } from '../terminal.ts';
+import { runToEnd } from '../trial/run-to-end.ts';
 import { untilStopped } from '../until-stopped.ts';
 
 /** A step takes a second or two. */
 const STEP_TIMEOUT_MS = MINUTE_MS;
+const ADDITION = 'Sign as The Help Desk.';
 
-/** Shows a few ticks, a gate, a clear, and a crash with its resume. `sendMessage` puts one in the agent's inbox. */
+/** Shows a few ticks, a gate, a clear, a crash with its resume, and a trial. `sendMessage` puts one in the agent's inbox. */
 export async function tourInTerminal(
   env: NodeJS.ProcessEnv,
   agent: AgentInput,
@@ -24,10 +27,15 @@ export async function tourInTerminal(
   const options = { env, kind: 'run', askLoginShell: false, onWindowOpened: () => undefined } as const;
   const supervisor = must(await superviseDataFolder({ ...options, dataFolder: must(openDataFolder(env)) }));
   if (supervisor.role !== 'owner') throw new Error("The demo's new data folder already has a supervisor.");
-  await Promise.race([tour(supervisor.core.connect(), agent, sendMessage), stopped]).finally(supervisor.close);
+  await Promise.race([tour(supervisor.core.connect(), agent, sendMessage, stopped), stopped]).finally(supervisor.close);
 }
 
-async function tour(api: ApiClient, agent: AgentInput, sendMessage: () => void): Promise<void> {
+async function tour(
+  api: ApiClient,
+  agent: AgentInput,
+  sendMessage: () => void,
+  stopped: Promise<unknown>,
+): Promise<void> {
   const agentId = must(await api.call('agents.put', agent)).agent.id;
   const status = async (): Promise<AgentStatus> => must(await api.call('agents.find', { name: agent.name }));
   const answerOne = async (): Promise<AgentStatus> => {
@@ -55,6 +63,11 @@ async function tour(api: ApiClient, agent: AgentInput, sendMessage: () => void):
   compare(cleared, await answerOne());
 
   must(await api.call('agents.act', { agentId, action: 'stop' }));
+
+  heading(`A trial: the last tick again, in a copy, with “${ADDITION}” added to the prompt. Nothing is sent.`);
+  const prompt = `${agent.prompt}\n\n${ADDITION}`;
+  printSends(await runToEnd(api, { agentId, prompt, last: 1 }, stopped));
+
   const ticks = must(await api.call('ticks.list', { agentId }));
   const free = ticks.filter(({ outcome }) => outcome === 'skipped').length;
   heading(`That was ${counted(ticks.length, 'tick')}, ${free} of them without the model. To run an agent of your own:`);
@@ -81,6 +94,19 @@ function nextTick(api: ApiClient, outcome: Outcome): Promise<Entry> {
 
 function heading(text: string): void {
   print(`\n${text}`, 'strong');
+}
+
+function printSends({ rows }: Trial): void {
+  for (const { column, calls, reason } of rows.flatMap(({ cells }) => cells)) {
+    const sent = calls.find(({ isSent }) => isSent);
+    if (!sent)
+      throw new CommandFailure({
+        code: 'demo-stuck',
+        cause: `The trial sent no answer. ${reason ?? ''}`,
+        remedy: 'Run the demo again.',
+      });
+    print(`${column === 'record' ? 'The tick sent:       ' : 'The draft would send:'} ${String(sent.input.text)}`);
+  }
 }
 
 function compare(before: AgentStatus, after: AgentStatus): void {
