@@ -41,10 +41,10 @@ test('agents run on behind a closed window, and the tray and notifications lead 
     await desktop.closeWindow();
 
     closed.emit('due');
-    await expect.poll(desktop.tray).toBe('Tickwork: 2 need you, 1 waiting (needs-you.png)');
+    await expect.poll(desktop.tray).toBe('Tickwork: 3 need you (needs-you.png)');
     const agents = ['asker: needs you', 'quiet: needs you', 'teller: waiting'];
     expect(await desktop.trayMenus()).toEqual([
-      ['Open Tickwork', '2 need you, 1 waiting', ...agents, 'Pause all', 'Resume all', 'Quit Tickwork'],
+      ['Open Tickwork', '3 need you', ...agents, 'Pause all', 'Resume all', 'Quit Tickwork'],
     ]);
     await expect
       .poll(desktop.notifications)
