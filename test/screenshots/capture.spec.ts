@@ -1,12 +1,18 @@
-import { rmSync } from 'node:fs';
 import { test } from '@playwright/test';
 import { inRoot } from '../../scripts/lib/paths.js';
-import { visitEveryScreen } from '../e2e/every-screen.ts';
+import { SIZES, THEMES, TOURS } from '../e2e/every-screen.ts';
 
-test('every screen is saved under screenshots/', async () => {
-  test.slow();
-  rmSync(inRoot('screenshots'), { recursive: true, force: true });
-  await visitEveryScreen((page, screen, theme) =>
-    page.screenshot({ path: inRoot(`screenshots/${screen}-${theme}.png`) }),
-  );
-});
+for (const [name, tour] of Object.entries(TOURS)) {
+  test(`every screen of ${name} is saved under screenshots/`, async () => {
+    test.slow();
+    await tour(async (page, screen) => {
+      for (const size of SIZES) {
+        await page.setViewportSize(size);
+        for (const colorScheme of THEMES) {
+          await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+          await page.screenshot({ path: inRoot(`screenshots/${screen}-${size.width}-${colorScheme}.png`) });
+        }
+      }
+    });
+  });
+}
