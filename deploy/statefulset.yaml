@@ -26,7 +26,7 @@ spec:
         runAsGroup: 1000
         fsGroup: 1000
         fsGroupChangePolicy: OnRootMismatch
-        # This forbids the user namespaces of Tickwork's own sandbox: see docs/machines.md.
+        # This forbids the user namespaces of Tickwork's own sandbox: see docs/guides/machines.md.
         seccompProfile:
           type: RuntimeDefault
       containers:

@@ -1,4 +1,4 @@
-// `npm run package [-- TARGET...]` builds this system's package in release/. docs/install.md lists the targets.
+// `npm run package [-- TARGET...]` builds this system's package in release/. docs/guides/install.md lists the targets.
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';

@@ -6,7 +6,7 @@ import { inRoot, ROOT } from '../../scripts/lib/paths.js';
 import { openWindow, useTickwork } from './journey.ts';
 import { give, test, type User } from './user.ts';
 
-/** As docs/install.md gives them. */
+/** As docs/guides/install.md gives them. */
 const GIT_FLAGS = ['--allow-git=all', '--install-links'];
 
 test('the tarball of npm pack installs and runs', async ({ user }) => {

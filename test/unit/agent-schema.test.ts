@@ -43,10 +43,10 @@ test('every key has a description', () => {
 
 test("the templates, the recipes, the manual's examples and an export pass it", () => {
   const files = globSync('{resources/templates,docs/recipes}/*.json', { cwd: ROOT }).map((path) => parse(read(path)));
-  const examples = ['agent-file', 'tool-scope', 'triggers'].map((page) => examplesIn(`docs/${page}.md`));
+  const examples = globSync(['README.md', 'docs/{guides,reference}/*.md'], { cwd: ROOT }).flatMap(examplesIn);
   const exported = agentFileSchema.parse({ promptFile: 'TICK.md', env: { PORT: 80 } });
-  expect([files, ...examples].map(({ length }) => length)).not.toContain(0);
-  for (const file of [...files, ...examples.flat(), exported]) {
+  expect([files, examples].map(({ length }) => length)).not.toContain(0);
+  for (const file of [...files, ...examples, exported]) {
     expect(verdicts(file), JSON.stringify(file)).toEqual({ editor: true, tickwork: true });
   }
 });
