@@ -33,7 +33,7 @@ const LOOK_BACK = 60;
 const CALLED = /\b(?:call|calling|invoke|use|using)\s+(?:the\s+)?`?$/i;
 const FORBIDDEN = /\b(?:never|not|don['’]t|avoid|without)\b[^.;,\n]*$/i;
 const ACTION =
-  /^\s*\/|`|\b(?:call|run|read|open|list|fetch|search|find|look (?:at|in|for)|write|edit|fix|answer|reply|send|review|summari[sz]e|update|create|for each)\b/i;
+  /^\s*\/|`|\b(?:call|run|read|open|list|fetch|search|find|look (?:at|in|for)|write|edit|fix|answer|reply|send|review|summari[sz]e|update|create|add|remove|rename|tidy|clean up|refactor|build|implement|upgrade|migrate|translate|for each)\b/i;
 
 export function toolboxOf({ rules, servers, builtIns }: ScopeOverview): Toolbox {
   const inUse = servers.filter(({ state }) => state !== 'disabled');

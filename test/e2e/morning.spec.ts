@@ -4,6 +4,7 @@ import { expect } from '@playwright/test';
 import { commitAll, git } from '../support/git.ts';
 import { bash, calling } from '../support/scripts.ts';
 import { seriousFindings } from './axe.ts';
+import { runTickwork } from './run-tickwork.ts';
 import { test } from './window.ts';
 
 const QUESTION = {
@@ -15,7 +16,7 @@ const QUESTION = {
     { label: 'Dollar', description: 'As the bank does' },
   ],
 };
-const CHECK = { command: 'grep ok state || { echo "state is not ok"; exit 1; }' };
+const CHECK = { command: 'grep ok state || { seq 60; echo "error: $PWD/state is not ok"; exit 1; }' };
 const notify = (message) => ({ name: 'mcp__tickwork__notify', input: { message } });
 
 /** Each agent's prompt is its name. */
@@ -73,10 +74,10 @@ test('a night of six agents is reviewed by keyboard alone', async ({ box, open }
 
   await test.step('the list and the summary fit a small window', async () => {
     await expect(lines).toHaveText([
-      /^Approvalsupport.*touch first/,
+      /^Approvalsupporttouch first$/,
       /^QuestionbillingWhich currency/,
       /^Heldtax/,
-      /^Check brokedeps/,
+      /^Check brokedepsBroke the check “grep/,
       /^Messagedocs/,
       /^MessagetaxI cannot fix the tax test×2$/,
       /^Donelint/,
@@ -95,6 +96,12 @@ test('a night of six agents is reviewed by keyboard alone', async ({ box, open }
       await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
       expect(await seriousFindings(page, { within: 'main' })).toEqual([]);
     }
+  });
+
+  await test.step('the command line tells the same', async () => {
+    const printed = await runTickwork(box.env, 'report');
+    expect(printed).toContain('billing: Asks: “Which currency should refunds use?”');
+    expect(printed).toContain('tax: Message: I cannot fix the tax test ×2');
   });
 
   await test.step('a key that meets a request as it arrives answers nothing', async () => {
@@ -138,7 +145,8 @@ test('a night of six agents is reviewed by keyboard alone', async ({ box, open }
     await expect(chosen).toContainText('Held');
     await expect(inbox.getByRole('listbox')).toBeFocused();
     await press('ArrowDown');
-    await expect(inbox).toContainText('state is not ok');
+    await expect(inbox.locator('pre')).toHaveText(/60\serror: state is not ok$/);
+    await expect(inbox.locator('pre')).toBeInViewport({ ratio: 1 });
     await answer('o');
     await expect(page.getByRole('dialog', { name: 'Tick 1' })).toContainText('bad');
     await press('Escape');

@@ -71,7 +71,7 @@ test('a person takes a conversation over, hands it back, and moves between conve
 
   await test.step('an earlier conversation is resumed and compacted', async () => {
     await tab('Conversations');
-    await expect(rows).toHaveText([/to now.*Still open.*Current/, /^Nothing new\..*Cleared.*Resume/]);
+    await expect(rows).toHaveText([/to now.*Current/, /^Nothing new\..*Cleared.*Resume/]);
     await rows.last().getByRole('button').click();
     await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText([/Tick 1.*Nothing new\./]);
     await page.getByRole('dialog').getByRole('button', { name: 'Resume' }).click();

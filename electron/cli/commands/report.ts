@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { ChangedFile } from '../../../shared/api/changes.ts';
 import type { ApiClient } from '../../../shared/api/contract.ts';
-import { nameOfRequest } from '../../../shared/approval.ts';
+import { type Approval, nameOfRequest } from '../../../shared/approval.ts';
 import type { AgentReport, Listed, Mention, Report } from '../../../shared/api/report.ts';
 import { describeCheck } from '../../../shared/checks.ts';
 import { counted, formatCount, formatUsd, oneLine } from '../../../shared/format.ts';
@@ -71,13 +71,18 @@ async function listNeeds(api: ApiClient, statuses: AgentStatus[]): Promise<Need[
       .filter(({ agentId }) => agentId === id)
       .map((approval) => ({
         name,
-        text: `Asks to run ${nameOfRequest(approval)}. See it with \`tickwork approve ${shellWord(name)} --show\`.`,
+        text: `${describeRequest(approval)} See it with \`tickwork approve ${shellWord(name)} --show\`.`,
       })),
     ...holds.map((hold) => ({ name, text: `Held: ${describeProblem(hold)}` })),
     ...(unchecked ? [{ name, text: describeProblem(unchecked) }] : []),
     ...unread.filter((need) => need.name === name),
     ...(review ? [{ name, text: describeProblem(review) }] : []),
   ]);
+}
+
+function describeRequest(approval: Approval): string {
+  const question = approval.questions?.[0]?.question;
+  return question ? `Asks: “${oneLine(question, LINE_LENGTH)}”` : `Asks to run ${nameOfRequest(approval)}.`;
 }
 
 async function listUnread(api: ApiClient, statuses: AgentStatus[]): Promise<Need[]> {

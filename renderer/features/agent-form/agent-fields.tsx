@@ -28,7 +28,7 @@ export function FolderField({ form }: { form: Form }): ReactElement {
     <TextField
       label="Folder"
       placeholder="~/code/project"
-      hint="The agent works here, with this folder’s .mcp.json and CLAUDE.md."
+      hint="The agent works on these files, with this folder’s .mcp.json and CLAUDE.md."
       action={<FolderChooser machine={machineInView} startAt={form.values.folder ?? ''} onChoose={choose} />}
       {...bind(form, 'folder')}
     />

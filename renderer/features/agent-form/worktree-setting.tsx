@@ -13,7 +13,7 @@ const worktreeSchema = z.object({ isOn: z.boolean(), setup: z.string().trim() })
 
 export function WorktreeSetting({ agent: { id, definition } }: { agent: Agent }): ReactElement {
   const made = useQuery('triggers.status', { agentId: id }, usePushCount('triggers', id)).value?.worktree;
-  const { worktree, folder } = definition;
+  const { worktree } = definition;
   const dialog = (close: () => void): ReactElement => (
     <FormDialog
       agentId={id}
@@ -47,7 +47,11 @@ export function WorktreeSetting({ agent: { id, definition } }: { agent: Agent })
   );
   const place =
     worktree === false
-      ? { icon: Folder, title: 'Works in its folder', detail: shortPath(folder) }
+      ? {
+          icon: Folder,
+          title: 'No worktree',
+          detail: 'It edits the folder directly. A worktree would give it its own copy.',
+        }
       : {
           icon: GitBranch,
           title: made ? `Works in a worktree, on ${made.branch}` : 'Works in a worktree',

@@ -25,7 +25,7 @@ export function AgentActions({ status }: { status: AgentStatus }): ReactElement 
     );
   };
   return (
-    <div role="group" aria-label="Actions" className="flex items-center gap-0.5">
+    <div role="group" aria-label="Actions" className="ml-auto flex items-center gap-0.5">
       {button('interrupt', 'disabled:invisible')}
       {button('wake')}
       {button(status.want === 'running' ? 'pause' : 'resume', 'w-19')}

@@ -18,7 +18,7 @@ export function AgentHeader({ status, agent }: EarlyTabProps): ReactElement {
   const place = shortPath(folder);
   return (
     <header className="flex min-h-15 shrink-0 flex-wrap items-center gap-x-4 gap-y-2 px-6 py-3">
-      <div className="flex min-w-0 flex-1 basis-110 items-center gap-2">
+      <div className="flex min-w-0 flex-1 basis-88 items-center gap-2">
         <h1 title={name} className="max-w-1/2 shrink-0 truncate text-xl font-semibold">
           {name}
         </h1>

@@ -2,7 +2,9 @@ import { Tabs } from 'radix-ui';
 import type { ReactElement } from 'react';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { useAgent } from '../../state/definitions.ts';
+import { askTimeline } from '../../state/intents.ts';
 import { openAgent, useNavigation } from '../../state/navigation.ts';
+import { Button } from '../../ui/button.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { HoldNotice } from '../status/holds.tsx';
 import { TakeOverButton } from '../terminal/take-over-button.tsx';
@@ -46,6 +48,11 @@ export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
           ))}
         </Tabs.List>
         <div className="flex items-center gap-1">
+          {status.state === 'needs-you' && current !== 'timeline' && (
+            <Button small variant="primary" className="mr-1" onClick={() => askTimeline(status.id, 'answer')}>
+              Answer
+            </Button>
+          )}
           <PlaceButtons agentId={status.id} />
           <TakeOverButton status={status} />
         </div>

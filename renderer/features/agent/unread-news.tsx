@@ -18,8 +18,9 @@ export function UnreadNews({ agentId, news }: { agentId: number; news: Unread })
   );
   return (
     <Notice actions={actions}>
-      {NEWS_LABELS[kind]}
-      {count > 1 && ` (latest of ${formatCount(count)})`}: {withCode(text)}
+      {kind === 'message' && `${NEWS_LABELS.message}: `}
+      {withCode(text)}
+      {count > 1 && <span className="text-muted"> (latest of {formatCount(count)})</span>}
     </Notice>
   );
 }

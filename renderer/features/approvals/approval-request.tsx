@@ -1,10 +1,12 @@
 import { Fragment, type ReactElement } from 'react';
 import { type Approval, nameOfRequest, shownInput } from '../../../shared/approval.ts';
-import { asText, describeCall, revealHidden } from '../../../shared/timeline/describe-call.ts';
+import { asText, describeCall, revealHidden, withinFolder } from '../../../shared/timeline/describe-call.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
+import { useFleet } from '../../state/fleet.ts';
 import { shortPath } from '../../state/launch.ts';
 import { Badge } from '../../ui/badge.tsx';
+import { withQuotes } from '../../ui/with-code.tsx';
 import { Countdown } from '../status/status-line.tsx';
 import { FileDiff } from '../trust/file-diff.tsx';
 import { ApprovalButtons } from './approval-buttons.tsx';
@@ -19,9 +21,7 @@ export function ApprovalRequest({ approval }: { approval: Approval }): ReactElem
       <div className="flex flex-wrap items-baseline gap-x-2 wrap-anywhere">
         <span className="font-semibold">{title}</span>
         {unconfined && <Badge tone="warn">No sandbox</Badge>}
-        {!questions && !host && (
-          <span className="text-muted">{revealHidden(why.replaceAll(/`([^`]+)`/g, '“$1”'))}</span>
-        )}
+        {!questions && !host && <span className="text-muted">{revealHidden(withQuotes(why))}</span>}
       </div>
       {questions ? (
         <Questions key={approval.id} approval={approval} questions={questions} deadline={<Deadline {...approval} />} />
@@ -52,7 +52,8 @@ function titleOf(approval: Approval): string {
 }
 
 function CallInput({ approval }: { approval: Approval }): ReactElement {
-  const { edit } = approval;
+  const { edit, agentId } = approval;
+  const folder = useFleet(({ agents }) => agents.get(agentId)?.workFolder ?? '');
   const fields = (
     <dl className="grid grid-cols-[auto_1fr] gap-x-2 font-mono text-sm">
       {Object.entries(shownInput(approval)).map(([key, value]) => (
@@ -72,7 +73,10 @@ function CallInput({ approval }: { approval: Approval }): ReactElement {
     >
       {edit && edit.hunks.length > 0 ? (
         <>
-          <FileDiff title={shortPath(edit.path)} hunks={edit.hunks} />
+          <FileDiff
+            title={shortPath(edit.path.startsWith(folder) ? withinFolder(edit.path, folder) : edit.path)}
+            hunks={edit.hunks}
+          />
           <details>
             <summary className="w-fit rounded-sm text-sm text-muted -outline-offset-2 hover:text-ink">
               Full input
@@ -87,7 +91,7 @@ function CallInput({ approval }: { approval: Approval }): ReactElement {
   );
 }
 
-function Deadline({ expired, expiresAt, askedAt }: Approval): ReactElement {
+function Deadline({ expired, expiresAt, askedAt, questions }: Approval): ReactElement {
   const today = useToday();
   return (
     <span className="text-muted tabular-nums">
@@ -95,7 +99,7 @@ function Deadline({ expired, expiresAt, askedAt }: Approval): ReactElement {
         ? `Asked ${formatMoment(askedAt, today)}. Nobody answered in time, so it was denied`
         : expiresAt !== null && (
             <>
-              Denied automatically in <Countdown to={expiresAt} />
+              {questions ? 'Declined' : 'Denied'} automatically in <Countdown to={expiresAt} />
             </>
           )}
     </span>

@@ -5,6 +5,7 @@ import { headlineOf, partsOf, type ReportPart } from '../../../shared/report-wor
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
 import { openEntry } from '../../state/navigation.ts';
+import { withQuotes } from '../../ui/with-code.tsx';
 
 const COLOURS: Record<ReportPart['id'], string> = {
   messages: 'text-warn',
@@ -46,7 +47,7 @@ function Part({ agentId, part: { id, label, lines, hasMore } }: { agentId: numbe
             <span
               className={`min-w-0 flex-1 ${isOpen ? 'wrap-anywhere' : 'truncate'} ${id === 'files' ? 'font-mono text-sm/5' : ''}`}
             >
-              {text}
+              {id === 'files' ? text : withQuotes(text)}
             </span>
             <span className="text-sm/5 whitespace-nowrap text-muted tabular-nums">
               {number !== null && <span className="max-lg:hidden">Tick {formatCount(number)} · </span>}

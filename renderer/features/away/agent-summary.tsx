@@ -9,6 +9,7 @@ import { openChanges, useChanges } from '../../state/changes.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { TONE_TEXT } from '../../ui/tone.ts';
+import { withQuotes } from '../../ui/with-code.tsx';
 import { ChangeTotals } from '../changes/change-totals.tsx';
 import { CHECK_TONES } from '../checks/check-badge.tsx';
 import { ESTIMATE_HINT, formatEstimate } from '../status/spend-meter.tsx';
@@ -29,7 +30,7 @@ export function AgentSummary({ report, since }: { report: AgentReport; since: nu
   const parts = partsOf(report);
   const [telling] = TELLING_PARTS.flatMap((id) => parts.filter((part) => part.id === id));
   const state = useFleet(({ agents }) => agents.get(agentId)?.state);
-  const said = telling?.lines[0]?.text.replaceAll('`', '') ?? (state && STILL_AT_IT[state]) ?? 'No tick did any work';
+  const said = withQuotes(telling?.lines[0]?.text ?? (state && STILL_AT_IT[state]) ?? 'Nothing to report');
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   const check = lastCheck && describeCheck(lastCheck);
   return (

@@ -32,6 +32,7 @@ export function ChangesTab({ status: { id: agentId }, agent }: TabProps): ReactE
   const changes = useChanges(agentId, scope);
   const { turns = [], files = [] } = changes.value ?? {};
   const [first, last] = [turns[0], turns.at(-1)];
+  const hasWorktree = agent.definition.worktree !== false;
 
   return (
     <div className="flex min-w-0 flex-1 flex-col">
@@ -46,13 +47,17 @@ export function ChangesTab({ status: { id: agentId }, agent }: TabProps): ReactE
             </Button>
           )}
           {last && period === 'unreviewed' && (
-            <Button variant="primary" icon={Check} onClick={() => markReviewed(agentId, last.id)}>
+            <Button
+              variant={hasWorktree ? 'plain' : 'primary'}
+              icon={Check}
+              onClick={() => markReviewed(agentId, last.id)}
+            >
               Mark as reviewed
             </Button>
           )}
         </div>
       </div>
-      {agent.definition.worktree !== false && (
+      {hasWorktree && (
         <div className="shrink-0 border-b px-6 py-2">
           <MergePanel agentId={agentId} />
         </div>

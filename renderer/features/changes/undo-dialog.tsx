@@ -49,7 +49,7 @@ export function UndoDialog({ agentId, target }: { agentId: number; target: UndoT
     <Dialog
       wide
       title={titleOf(target, report)}
-      description="Redo takes this back. The agent is told at its next tick."
+      description="You can redo it afterwards. The agent is told at its next tick."
       onClose={() => closeUndo(target)}
       footer={
         <>

@@ -28,7 +28,7 @@ export function UndoPreview({ report }: { report: UndoReport }): ReactElement {
         title={counted(files.length, 'file')}
         hint={
           files[0]?.isPlainlyWritten === false
-            ? 'No call of the agent names the marked ones. A script changed them, or you did while it worked.'
+            ? 'The agent did not edit the marked ones directly. A script changed them, or you did while it worked.'
             : undefined
         }
         noun="file"

@@ -6,12 +6,15 @@ import { Output } from '../../ui/output.tsx';
 import { type Tone, TONE_TEXT } from '../../ui/tone.ts';
 import { Chevron, RowToggle } from '../timeline/row-toggle.tsx';
 import { CHECK_TONES } from './check-badge.tsx';
+import { CheckFailure } from './check-failure.tsx';
 
+const PREVIEW_LINES = 4;
 const LIVE_LINES = 12;
 const LIVE_CHARACTERS = 2000;
 
-export function CheckRow({ row, event }: { row: RowOf<'event'>; event: CheckEvent }): ReactElement {
-  const { command, ending, output, durationMs } = event;
+export function CheckRow(props: { row: RowOf<'event'>; event: CheckEvent; folder: string }): ReactElement {
+  const { row, event, folder } = props;
+  const { role, result, command, ending, output, durationMs } = event;
   return (
     <div>
       <RowToggle row={row}>
@@ -20,6 +23,11 @@ export function CheckRow({ row, event }: { row: RowOf<'event'>; event: CheckEven
         <code className="min-w-0 flex-1 truncate text-sm text-muted">{command}</code>
         <span className="text-sm text-muted tabular-nums">{formatDuration(durationMs)}</span>
       </RowToggle>
+      {!row.isOpen && role === 'check' && result === 'failed' && output.trim() !== '' && (
+        <div className="pr-3.5 pb-2 pl-9 text-muted">
+          <CheckFailure output={output} folder={folder} lines={PREVIEW_LINES} />
+        </div>
+      )}
       {row.isOpen && (
         <div className="pr-3.5 pb-2 pl-9">
           {output !== '' && <Output text={output} firstLines={40} />}

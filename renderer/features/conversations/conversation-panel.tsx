@@ -17,7 +17,7 @@ export function ConversationPanel({ status, agent }: TabProps): ReactElement {
   return (
     <SidePanel label="Current conversation">
       <header className="flex items-center justify-between gap-2">
-        <h2 className="font-semibold">Current conversation</h2>
+        <h2 className="font-semibold">Conversation</h2>
         <Button
           small
           icon={FoldVertical}
@@ -39,12 +39,12 @@ export function ConversationPanel({ status, agent }: TabProps): ReactElement {
 function describeClearing({ clear, clearAtTokens }: AgentDefinition): string {
   switch (clear) {
     case 'every-tick':
-      return 'It ends after every tick.';
+      return 'The conversation ends after every tick.';
     case 'never':
-      return 'It ends only when you press Clear.';
+      return 'The conversation ends only when you press Clear.';
     case 'on-request':
       return clearAtTokens === null
-        ? 'It ends when you press Clear, or the agent has finished a task.'
-        : `It ends when you press Clear, the agent has finished a task, or it reaches ${formatCount(clearAtTokens)} tokens.`;
+        ? 'The conversation ends when you press Clear, or when the agent finishes a task.'
+        : `The conversation ends when you press Clear, when the agent finishes a task, or at ${formatCount(clearAtTokens)} tokens.`;
   }
 }

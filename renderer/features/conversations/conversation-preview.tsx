@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import type { AgentStatus } from '../../../shared/status.ts';
+import { withoutMarks } from '../../../shared/timeline/cut-text.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { turnName } from '../../../shared/timeline/turn-name.ts';
 import { attempt } from '../../state/api.ts';
@@ -43,17 +44,17 @@ export function ConversationPreview({ status, sessionId, span, onClose }: Previe
     <Dialog
       wide
       title="Go back to this conversation?"
-      description={`${span}. The agent will remember all that was said in it. The current one stays in the list.`}
+      description={`${span}. The agent will remember all of it. The current one stays in the list.`}
       footer={footer}
       onClose={onClose}
     >
       {problem && <ProblemNotice problem={problem} />}
-      {turns?.length === 0 && <p className="text-muted">The timeline has none of its ticks.</p>}
+      {turns?.length === 0 && <p className="text-muted">None of its ticks are in the timeline.</p>}
       <ol aria-label="Its last turns" className="card divide-y empty:hidden">
         {turns?.map((turn) => (
           <li key={turn.id} className="px-3.5 py-2 wrap-anywhere">
             <p className="text-sm text-muted">{`${turnName(turn)} · ${formatMoment(turn.startedAt, today)}`}</p>
-            {turn.summary}
+            {withoutMarks(turn.summary ?? '')}
           </li>
         ))}
       </ol>

@@ -3,6 +3,7 @@ import type { Conversation } from '../../../shared/api/agents.ts';
 import { formatClock, formatCount } from '../../../shared/format.ts';
 import { type Tokens, totalTokens } from '../../../shared/ledger.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
+import { withoutMarks } from '../../../shared/timeline/cut-text.ts';
 import { formatDay, formatMoment, isSameDay } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
 import { Badge } from '../../ui/badge.tsx';
@@ -15,14 +16,14 @@ export function ConversationRow(props: { status: AgentStatus; conversation: Conv
   const { sessionId, about, endReason, ticks, tokens, costUsd } = conversation;
   const [isOpen, setOpen] = useState(false);
   const span = describeSpan(conversation, useToday());
-  const title = about ?? 'Nothing is on record';
+  const title = about === null ? 'Nothing said yet' : withoutMarks(about);
   return (
     <tr className="border-t">
       <td className="w-full max-w-0 py-2 pl-3.5 text-left">
         <div title={title} className={`truncate ${about === null ? 'text-muted' : 'font-medium'}`}>
           {title}
         </div>
-        <div className="whitespace-normal text-muted">{`${span} · ${endReason ?? 'Still open'}`}</div>
+        <div className="whitespace-normal text-muted">{endReason === null ? span : `${span} · ${endReason}`}</div>
       </td>
       <td>{formatCount(ticks)}</td>
       <td title={describeTokens(tokens)}>{formatCount(totalTokens(tokens))}</td>

@@ -57,7 +57,7 @@ export const FleetRow = memo(function FleetRow({ status, lastWork }: FleetRowPro
       <div className="flex min-w-0 flex-1 gap-x-4 max-lg:flex-col lg:items-center">
         <div className="flex min-w-0 flex-1 items-center gap-2">
           <UnreviewedLink agentId={id} />
-          <LastWork agentId={id} lastWork={lastWork} />
+          {(lastWork || status.unreviewedTurns === 0) && <LastWork agentId={id} lastWork={lastWork} />}
         </div>
         <div className="flex shrink-0 lg:max-w-[48%]">
           <TickStrip agentId={id} length={STRIP_LENGTH} isAsking={state === 'needs-you'} isOneOfMany />

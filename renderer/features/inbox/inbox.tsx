@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useId, useMemo, useRef } from 'react';
-import { formatCount } from '../../../shared/format.ts';
+import { counted, formatCount } from '../../../shared/format.ts';
 import { useFleet } from '../../state/fleet.ts';
 import { useMachines } from '../../state/machines.ts';
 import { Badge } from '../../ui/badge.tsx';
@@ -15,7 +15,7 @@ const ANSWER_KEYS = ['a', 'd', 'e', 'm', 'r', 'u', '1', '2', '3', '4'];
 const LOOK_KEYS = ['o', 't'];
 const KEY_HINTS = [
   ['J K', 'move'],
-  ['Enter', 'into the item'],
+  ['Enter', 'open'],
   ['Esc', 'back'],
 ];
 
@@ -92,7 +92,7 @@ function FilledInbox({ items }: { items: Item[] }): ReactElement {
     <section aria-label="Needs you" className="space-y-2">
       <div className="flex items-center gap-2">
         <h2 className="font-semibold">Needs you</h2>
-        <span className="flex-1 text-muted tabular-nums">{formatCount(items.length)}</span>
+        <span className="flex-1 text-muted tabular-nums">{counted(items.length, 'item')}</span>
         {KEY_HINTS.map(([keys = '', what]) => (
           <span key={keys} className="ml-2 flex items-center gap-1 text-sm text-muted">
             {keys.split(' ').map((key) => (

@@ -6,6 +6,7 @@ import type { Problem } from '../../../shared/problem.ts';
 import type { AgentStatus, Hold } from '../../../shared/status.ts';
 import { describeCall, revealHidden } from '../../../shared/timeline/describe-call.ts';
 import type { Tone } from '../../ui/tone.ts';
+import { withQuotes } from '../../ui/with-code.tsx';
 import { byUrgency } from '../approvals/by-urgency.ts';
 
 export type Subject =
@@ -76,17 +77,24 @@ function requestItems(status: AgentStatus, approvals: Approval[]): Item[] {
   const groups = Map.groupBy(approvals, ({ expired, tool, id }) => (expired ? `unanswered ${tool}` : `request ${id}`));
   return [...groups].flatMap(([name, [first, ...others]]) => {
     if (!first) return [];
-    const { name: tool, gist } = describeCall(first, status.folder);
     return {
       key: `${status.id} ${name}`,
       version: first.id,
       status,
       subject: { type: 'request', approvals: [first, ...others] },
       kind: first.expired ? 'unanswered' : first.questions ? 'question' : 'approval',
-      text: revealHidden(first.questions?.[0]?.question ?? `Run ${nameOfRequest(first, tool)}: ${gist}`),
+      text: revealHidden(first.questions?.[0]?.question ?? describeRequest(first, status.workFolder)),
       count: others.length + 1,
     };
   });
+}
+
+/** The line is short, and a lone command speaks for itself. */
+function describeRequest(approval: Approval, folder: string): string {
+  const { name, gist } = describeCall(approval, folder);
+  if (approval.host) return `Reach ${approval.host.name}`;
+  if (approval.programs) return `${nameOfRequest(approval, name)}: ${gist}`;
+  return approval.tool === 'Bash' ? gist : `${name} ${gist}`;
 }
 
 function statusItems(status: AgentStatus): Item[] {
@@ -97,7 +105,7 @@ function statusItems(status: AgentStatus): Item[] {
     status,
     subject,
     kind,
-    text: text.replaceAll('`', ''),
+    text: withQuotes(text),
     count: 1,
   });
   const holds = status.state === 'held' ? status.holds : [];

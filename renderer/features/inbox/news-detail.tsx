@@ -3,6 +3,7 @@ import { formatCount } from '../../../shared/format.ts';
 import type { Entry } from '../../../shared/ledger.ts';
 import type { News, Unread } from '../../../shared/news.ts';
 import type { AgentStatus, Hold } from '../../../shared/status.ts';
+import { withinFolder } from '../../../shared/timeline/describe-call.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { askToUndo, openChanges, openDiff } from '../../state/changes.ts';
 import { useToday } from '../../state/clock.ts';
@@ -13,9 +14,12 @@ import { Button } from '../../ui/button.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { Output } from '../../ui/output.tsx';
 import { withCode } from '../../ui/with-code.tsx';
+import { CheckFailure } from '../checks/check-failure.tsx';
 import { HoldButtons } from '../status/holds.tsx';
 import { DetailLayout } from './detail-layout.tsx';
 import { useTurn } from './use-turn.ts';
+
+const FAILURE_LINES = 6;
 
 export function NewsDetail(props: { status: AgentStatus; news: Unread; hold: Hold | undefined }): ReactElement {
   const { status, news, hold } = props;
@@ -23,9 +27,7 @@ export function NewsDetail(props: { status: AgentStatus; news: Unread; hold: Hol
   const { kind, entryId, lastId } = news;
   const { value: all, problem } = useQuery('inbox.list', { agentId, kind }, lastId);
   const turn = useTurn(agentId, entryId);
-  const output = turn?.events
-    .filter((event) => event.type === 'check')
-    .findLast(({ role }) => role === 'check')?.output;
+  const check = turn?.events.filter((event) => event.type === 'check').findLast(({ role }) => role === 'check');
   const isAboutCheck = kind !== 'message' && kind !== 'done';
 
   const actions = (
@@ -55,9 +57,13 @@ export function NewsDetail(props: { status: AgentStatus; news: Unread; hold: Hol
         <Piece key={each.lastId} news={each} />
       ))}
       {all?.hasMore && <p className="text-muted">Earlier ones are in the timeline.</p>}
-      {isAboutCheck && output && (
+      {isAboutCheck && check?.output && (
         <div className="rounded-md bg-page p-2">
-          <Output text={output} firstLines={40} />
+          {check.result === 'passed' ? (
+            <Output text={withinFolder(check.output, status.workFolder)} />
+          ) : (
+            <CheckFailure output={check.output} folder={status.workFolder} lines={FAILURE_LINES} />
+          )}
         </div>
       )}
     </DetailLayout>

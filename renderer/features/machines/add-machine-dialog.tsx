@@ -11,7 +11,11 @@ import { Segmented } from '../../ui/segmented.tsx';
 import { withCode } from '../../ui/with-code.tsx';
 
 const WAYS = {
-  ssh: { label: 'Host', placeholder: 'me@example.com', hint: 'As you give it to ssh, which must ask no question.' },
+  ssh: {
+    label: 'Host',
+    placeholder: 'me@example.com',
+    hint: 'What you type after ssh. It must log in without a password prompt.',
+  },
   command: {
     label: 'Shell command',
     placeholder: 'docker exec -i box tickwork attach',

@@ -69,7 +69,7 @@ function Choices({ agentId, status, isBrief, onMerged }: MergePanelProps & { sta
     if (!result.ok) return;
     const report = result.value;
     const inTheWay = [...report.conflicts, ...report.overlaps].join(', ');
-    setWarnings(report.isDone ? report.warnings : [`Nothing was changed. In the way: ${inTheWay}`]);
+    setWarnings(report.isDone ? report.warnings : [`Nothing was changed. These files are in the way: ${inTheWay}`]);
     if (report.isDone) toast(describe(report));
   }
   async function merge(squash: boolean): Promise<void> {

@@ -61,7 +61,7 @@ export function AddChannelDialog({ machine, onAdded, onClose }: AddChannelProps)
   return (
     <Dialog
       title="Add a channel"
-      description="Each carries alerts. In Telegram you can also allow calls, answer questions, pause and resume."
+      description="All of them send you alerts. In Telegram you can also allow calls, answer questions, pause and resume."
       onClose={onClose}
       footer={
         <Button variant="primary" onClick={add}>

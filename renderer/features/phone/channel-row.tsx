@@ -64,7 +64,7 @@ export function ChannelRow({ machine, channel, onPair, onChange }: ChannelRowPro
         label="Quote commands, questions and causes"
         hint={
           kind === 'telegram'
-            ? 'A request that you can allow always shows its whole call.'
+            ? 'Even with this off, you see the whole of any call that you can allow.'
             : 'Otherwise an alert has the agent’s name, what it needs, and the words of a notify call.'
         }
         value={details}

@@ -32,7 +32,7 @@ export function PhoneSettings({ children }: { children: ReactNode }): ReactEleme
       {others.length > 0 && (
         <SelectField
           label="Alerts from"
-          hint="Each machine sends its own, also while this computer is off."
+          hint="Each machine sends its own alerts, even while this computer is off."
           value={String(machine)}
           options={options}
           onChange={(value) => setChosen(Number(value))}

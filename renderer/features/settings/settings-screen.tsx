@@ -1,5 +1,6 @@
 import { type ReactElement, useState } from 'react';
 import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
 import { explainIssues } from '../../../shared/explain-issues.ts';
 import { appForm, type AppGroup, fieldsOf } from '../../../shared/form-fields.ts';
 import type { Problem } from '../../../shared/problem.ts';
@@ -22,8 +23,8 @@ const FIELDS = fieldsOf(settingsSchema.shape, appForm).map((field) => ({
   hint: field.hint ?? (field.description && `${field.description.replaceAll('`', '')}.`),
 }));
 
-/** Outside the screen, so that they outlast a look at another one. */
-const useEdits = create<Partial<Record<string, string>>>(() => ({}));
+/** They outlast a look at another screen, and a relaunch. */
+const useEdits = create<Partial<Record<string, string>>>()(persist(() => ({}), { name: 'settings-edits' }));
 
 export function SettingsScreen(): ReactElement {
   const { value, problem } = useQuery('settings.get', {});
@@ -47,11 +48,12 @@ function SettingsForm({ initial }: { initial: Settings }): ReactElement {
   const [problem, setProblem] = useState<Problem | null>(null);
 
   function bind(name: string): Binding {
+    const savedText = textOf(saved[name as SettingKey]);
     return {
-      value: edits[name] ?? textOf(saved[name as SettingKey]),
+      value: edits[name] ?? savedText,
       error: errors[name],
       onChange(value) {
-        useEdits.setState({ [name]: value });
+        useEdits.setState({ [name]: value === savedText ? undefined : value });
         setErrors({ ...errors, [name]: undefined });
       },
     };
@@ -107,7 +109,9 @@ function SettingsForm({ initial }: { initial: Settings }): ReactElement {
           </SettingsGroup>
         </div>
       </Page>
-      {Object.keys(edits).length > 0 && <SaveBar problem={problem} onSave={save} onDiscard={discard} />}
+      {Object.values(edits).some((text) => text !== undefined) && (
+        <SaveBar problem={problem} onSave={save} onDiscard={discard} />
+      )}
     </>
   );
 }

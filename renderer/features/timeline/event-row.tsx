@@ -3,6 +3,7 @@ import { type ReactElement, type ReactNode, useSyncExternalStore } from 'react';
 import { formatDuration } from '../../../shared/duration.ts';
 import { counted, formatCount, oneLine } from '../../../shared/format.ts';
 import { describeUnknown } from '../../../shared/timeline/describe-unknown.ts';
+import { describeWake } from '../../../shared/timeline/describe-wake.ts';
 import type { RowOf } from '../../../shared/timeline/rows.ts';
 import { useTimeline } from '../../state/timeline.ts';
 import { CopyButton } from '../../ui/copy-button.tsx';
@@ -16,13 +17,14 @@ import { Chevron, RowToggle } from './row-toggle.tsx';
 
 const GIST_LENGTH = 160;
 
-export function EventRow({ row }: { row: RowOf<'event'> }): ReactElement {
+export function EventRow({ row, folder }: { row: RowOf<'event'>; folder: string }): ReactElement {
   const { event } = row;
   switch (event.type) {
     case 'text':
       return <Reply text={event.text} />;
     case 'message':
-      if (event.from === 'trigger') return <Folded row={row} name="Woken by" text={event.text} />;
+      if (event.from === 'trigger')
+        return <Folded row={row} name="Woken by" gist={describeWake(event.text)} text={event.text} />;
       return <p className="bg-accent/8 px-3.5 py-2 wrap-anywhere whitespace-pre-wrap">{event.text}</p>;
     case 'thinking':
       return <Folded row={row} name="Thinking" text={event.text} isProse />;
@@ -65,7 +67,7 @@ export function EventRow({ row }: { row: RowOf<'event'> }): ReactElement {
         event.isError ? 'bad' : 'plain',
       );
     case 'check':
-      return <CheckRow row={row} event={event} />;
+      return <CheckRow row={row} event={event} folder={folder} />;
     case 'notice':
       return remark(Info, event.text, 'warn');
   }

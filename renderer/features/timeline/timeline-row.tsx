@@ -78,7 +78,11 @@ function cardContent(row: CardRow, folder: string): ReactNode {
     case 'call':
       return <CallRow row={row} folder={folder} />;
     case 'event':
-      return row.event.type === 'notice' && row.event.stop ? <StopRow stop={row.event.stop} /> : <EventRow row={row} />;
+      return row.event.type === 'notice' && row.event.stop ? (
+        <StopRow stop={row.event.stop} />
+      ) : (
+        <EventRow row={row} folder={folder} />
+      );
     case 'live':
       return <LiveRow />;
     case 'approval':

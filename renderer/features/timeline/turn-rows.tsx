@@ -12,6 +12,7 @@ import { useTimeline } from '../../state/timeline.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Output } from '../../ui/output.tsx';
 import { TONE_TEXT } from '../../ui/tone.ts';
+import { withCode, withQuotes } from '../../ui/with-code.tsx';
 import { TurnChanges } from '../changes/turn-changes.tsx';
 import { CheckBadge } from '../checks/check-badge.tsx';
 import { lookOf } from '../status/outcome-looks.ts';
@@ -44,7 +45,9 @@ export function HeadRow({ row }: { row: RowOf<'head'> }): ReactElement {
           {isOpen ? (
             turnDetails(entry)
           ) : (
-            <span className="ml-2 text-ink">{summary === null ? row.isLast && reason : withoutMarks(summary)}</span>
+            <span className="ml-2 text-ink">
+              {summary === null ? row.isLast && withQuotes(reason ?? '') : withoutMarks(summary)}
+            </span>
           )}
         </span>
         <span
@@ -76,7 +79,7 @@ export function EndingRow({ entry }: { entry: Entry }): ReactElement {
   const [sentence = label, ...detail] = reason?.split('\n') ?? [];
   return (
     <div className="px-3.5 py-2">
-      <p className={`wrap-anywhere ${tone === 'good' ? '' : TONE_TEXT[tone]}`}>{sentence}</p>
+      <p className={`wrap-anywhere ${tone === 'good' ? '' : TONE_TEXT[tone]}`}>{withCode(sentence)}</p>
       {detail.length > 0 && <Output text={detail.join('\n')} firstLines={4} />}
       {showsAll && <p className="text-sm text-muted">{facts.join(' · ')}</p>}
     </div>

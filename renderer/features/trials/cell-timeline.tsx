@@ -31,7 +31,7 @@ export function CellTimeline({ agentId, address, calls, folder }: CellTimelinePr
   const rows = item ? rowsOf(item, { density: 'steps', toggled, approvals: [], liveEntryId: null }) : [];
 
   function contentOf(row: Row): ReactNode {
-    if (row.type === 'event') return <EventRow row={row} />;
+    if (row.type === 'event') return <EventRow row={row} folder={folder} />;
     if (row.type === 'ending') return <EndingRow entry={row.entry} />;
     if (row.type === 'earlier') return <p className="px-3.5 py-2 text-muted">Its earlier steps are left out.</p>;
     if (row.type === 'line') return <p className="px-3.5 py-2 text-muted">{row.entry.reason ?? 'It did not run.'}</p>;

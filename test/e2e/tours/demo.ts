@@ -52,7 +52,6 @@ async function tour(window: AppWindow, folders: DemoFolders, { see, seeDialog }:
   await expect(main).toContainText(/\d MB/);
   await see('timeline', button('Allow once'));
   await seeDialog('palette', button(/^Commands/));
-  await seeDialog('requests', { click: () => page.keyboard.press('ControlOrMeta+Shift+J') });
   await seeDialog('prompt-compare', button(/^v1/));
   await button('Preview').click();
   await see('prompt-preview', page.getByRole('group', { name: 'Tick prompt' }));
@@ -77,10 +76,13 @@ async function tour(window: AppWindow, folders: DemoFolders, { see, seeDialog }:
   await seeDialog('add-server', button('Add server'));
   await tab('Triggers');
   await see('triggers', main.getByText('list_dms').first());
+  await tab('Conversations');
+  await expect(main.getByRole('table')).toContainText('Replied to 1 message. customer-101:');
   await tab('Raw log');
   await see('raw-log', main.locator('.xterm-rows').getByText('type').first());
   await tab('Settings');
   await see('agent-settings', page.getByLabel('Env file'));
+  await seeDialog('requests', button('Answer'), page.getByRole('dialog').getByRole('button', { name: 'Allow once' }));
 
   await go('sales-reports');
   await page.getByRole('radio', { name: 'Everything' }).click();

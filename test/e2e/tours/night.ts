@@ -159,7 +159,11 @@ async function seeInbox({ page, button }: AppWindow, { see, seeDialog }: Sights)
 async function seeAgents({ page, button, sidebar, tab, act, call, status, timeline }: AppWindow, sights: Sights) {
   const { see, seeDialog } = sights;
   await sidebar.getByRole('button', { name: 'cleanup' }).click();
-  await see('timeline-check', timeline.getByText('Tick 1'));
+  await see('timeline-check', timeline.getByText(/^not ok 1 - tax follows/));
+  await expect(timeline).not.toContainText(/`|\/home\/cleanup/);
+  // In the smaller window too, the header is one row.
+  const topOf = async (part) => (await part.boundingBox()).y;
+  expect(await topOf(button('Wake'))).toBeLessThanOrEqual(await topOf(page.getByRole('heading', { level: 1 })));
 
   await sidebar.getByRole('button', { name: 'docs' }).click();
   await tab('Changes');

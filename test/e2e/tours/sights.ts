@@ -11,7 +11,7 @@ export function sightsOf(page: Page, look: Look) {
     await look(page, screen);
   }
 
-  async function seeDialog(screen: string, opener: Pick<Locator, 'click'>, landmark = page.getByRole('dialog')) {
+  async function seeDialog(screen: string, opener: Locator, landmark = page.getByRole('dialog')) {
     await opener.click();
     await see(screen, landmark);
     await page.keyboard.press('Escape');

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { describeStray } from '../../../electron/core/agent/recording/remarks.ts';
 import { describeCall, withinFolder } from '../../../shared/timeline/describe-call.ts';
+import { describeWake } from '../../../shared/timeline/describe-wake.ts';
 import { tellingPart } from '../../../shared/timeline/telling-part.ts';
 
 const BANNER = '\n> shop@1.0.0 test\n> node --test --fail-fast\n\n';
@@ -36,6 +37,12 @@ test('paths in the folder are relative to it, and no other path is touched', () 
   const others = `${folder}-old/a.js /backup${folder}/a.js rm -r ${folder}/ x`;
   expect(withinFolder(others, folder)).toBe(others);
   expect(withinFolder('/etc/hosts', '')).toBe('/etc/hosts');
+});
+
+test('what woke a tick is told without the marks of JSON, and other text is left alone', () => {
+  const messages = JSON.stringify([{ id: 4, from: { name: 'Ann' } }, { id: 5 }], null, 2);
+  expect(describeWake(`The gate:\n${messages}`)).toBe('The gate: id 4 · from name Ann; id 5');
+  for (const text of ['The gate:\n2 new files', 'The gate:\n[{"id":…', 'a.csv']) expect(describeWake(text)).toBe(text);
 });
 
 test('a notice between ticks is told in words', () => {

@@ -37,7 +37,15 @@ test('no name is unknown while a server has not listed its tools', () => {
 });
 
 test('only a prompt with no tool, command or plain step gets the hint', () => {
-  const prompts = ['Follow CLAUDE.md.', 'Do your job', 'list_dms first', '/triage', 'Run npm test', '查看收件箱'];
+  const prompts = [
+    'Follow CLAUDE.md.',
+    'Do your job',
+    'list_dms first',
+    '/triage',
+    'Run npm test',
+    'Tidy the code.',
+    '查看收件箱',
+  ];
   expect(prompts.filter((prompt) => namesNoAction(prompt, mentionsIn(prompt, toolbox())))).toEqual(prompts.slice(0, 2));
 });
 
