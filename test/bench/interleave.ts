@@ -1,3 +1,10 @@
+import { setTimeout as delay } from 'node:timers/promises';
+
+/** Real wakes are further apart than this, and find the caches cold and each check due. */
+const PACE_MS = 3000;
+/** Lets another measure's after-effects finish, so that they fall on no sample. */
+const SETTLE_MS = 250;
+
 type Measure = (round: number) => number | Promise<number>;
 
 /**
@@ -18,6 +25,17 @@ export async function interleave<Name extends string>(
     }
   }
   return samples;
+}
+
+/** Each sample begins at least 3 s after the end of this measure's last. */
+export function paced(measure: Measure): Measure {
+  let endedAtMs = performance.now();
+  return async (round) => {
+    await delay(Math.max(SETTLE_MS, endedAtMs + PACE_MS - performance.now()));
+    const sample = await measure(round);
+    endedAtMs = performance.now();
+    return sample;
+  };
 }
 
 export async function elapsedMs(work: () => unknown) {

@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { HOOKS } from '../../../electron/core/drivers/claude/callbacks.ts';
@@ -8,6 +8,7 @@ import { isolatedEnvironment } from '../../../electron/core/drivers/claude/isola
 import { splitLines } from '../../../electron/core/drivers/claude/lines.ts';
 import type { Sandbox } from '../../support/create-sandbox.ts';
 import { EVERYTHING, filesystemServer } from '../../support/reference-servers.ts';
+import { writeProject } from './project.ts';
 
 const STREAM = '--print --verbose --input-format stream-json --output-format stream-json --include-partial-messages';
 const CONFINED = ['--settings', JSON.stringify({ sandbox: { enabled: true, failIfUnavailable: true } })];
@@ -20,20 +21,20 @@ function allowing(id) {
   return { type: 'control_response', response: { subtype: 'success', request_id: id, response } };
 }
 
-/** The baselines: `claude` with permissions skipped and the same two servers, and no Tickwork. */
+/** The baselines: `claude` with permissions skipped, the same two servers and a like folder, and no Tickwork. */
 export function bareClaude(box: Sandbox) {
   const home = mkdtempSync(join(tmpdir(), 'tickwork-bare-'));
   // The CLI does not skip permissions for root, so the baseline runs as an ordinary user there.
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
   const folder = join(home, 'work');
-  mkdirSync(folder);
-  if (user.uid) for (const each of [home, folder]) chownSync(each, NOBODY, NOBODY);
-  const options = { cwd: home, env: isolatedEnvironment({ home, modelUrl: box.model.url }), ...user };
+  writeProject(folder);
+  if (user.uid) execFileSync('chown', ['-R', `${NOBODY}:${NOBODY}`, home]);
+  const options = { cwd: folder, env: isolatedEnvironment({ home, modelUrl: box.model.url }), ...user };
   const flags = [
     '--dangerously-skip-permissions',
     '--strict-mcp-config',
     '--mcp-config',
-    JSON.stringify({ mcpServers: twoServers(home) }),
+    JSON.stringify({ mcpServers: twoServers(folder) }),
   ];
 
   /** One turn of the shell loop. */
@@ -46,8 +47,6 @@ export function bareClaude(box: Sandbox) {
   async function warm({ asks = false, confined = false } = {}) {
     const child = spawn(box.claude, [...STREAM.split(' '), ...flags, ...(confined ? CONFINED : [])], {
       ...options,
-      // In its home folder, all of Claude Code's own files would need guarding too.
-      ...(confined && { cwd: folder }),
       stdio: ['pipe', 'pipe', 'inherit'],
     });
     const exited = once(child, 'exit');

@@ -4,7 +4,7 @@ import { DATABASE_FILE } from '../../../electron/core/app/create-core.ts';
 import { calling } from '../../support/scripts.ts';
 import { until } from '../../support/until.ts';
 import { medianAtMost, type Row } from '../finding.ts';
-import { NO_LIMITS, withRig } from './rig.ts';
+import { AS_USED, withRig } from './rig.ts';
 
 const GATED_AGENTS = 8;
 
@@ -25,11 +25,11 @@ export const disk: Row = ({ quick }) =>
     const rawBytes = Buffer.byteLength((await pipe.turn('Tick.')).join('\n'));
     await pipe.end();
 
-    const agent = await app.start({ ...NO_LIMITS, clearAtTokens: 10_000 });
+    const agent = await app.start({ ...AS_USED, clearAtTokens: 10_000 });
     const idle = await bytesPerTick('idle', async (ticks) => {
       while (ticks() < (quick ? 100 : 400)) await Promise.all([tickEnded(), agent.act('wake')]);
     });
-    const gated = { triggers: [{ every: '100ms' }], gate: { command: 'exit 1' }, keepWarm: 0 };
+    const gated = { sandbox: true, triggers: [{ every: '100ms' }], gate: { command: 'exit 1' }, keepWarm: 0 };
     const skipped = await bytesPerTick('skipped', async (ticks) => {
       for (let index = 0; index < GATED_AGENTS; index++)
         await app.start({ name: String(index), folder: box.home, ...gated });

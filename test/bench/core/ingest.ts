@@ -6,7 +6,7 @@ import { ClaudeChild } from '../../../electron/core/drivers/claude/claude-child.
 import { splitLines } from '../../../electron/core/drivers/claude/lines.ts';
 import { ratioAtMost, type Row } from '../finding.ts';
 import { elapsedMs, interleave } from '../interleave.ts';
-import { NO_LIMITS, withRig } from './rig.ts';
+import { AS_USED, withRig } from './rig.ts';
 
 /** What one read of a pipe gives. */
 const CHUNK_BYTES = 64 * 1024;
@@ -94,7 +94,7 @@ async function childOfNewAgent(app) {
     children.push(this);
     return initialize.call(this);
   };
-  await (await app.start(NO_LIMITS)).child();
+  await (await app.start(AS_USED)).child();
   ClaudeChild.prototype.initialize = initialize;
   return children[0];
 }

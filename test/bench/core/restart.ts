@@ -1,11 +1,11 @@
 import { ratioAtMost, type Row } from '../finding.ts';
 import { elapsedMs, interleave } from '../interleave.ts';
-import { NO_LIMITS, withRig } from './rig.ts';
+import { withRig } from './rig.ts';
 
 export const restart: Row = ({ quick }) =>
-  withRig(async ({ app, bare, pushed }) => {
-    const agent = await app.start(NO_LIMITS);
-    const { sessionId } = await agent.tick();
+  withRig(async ({ bare, pushed, startResumed }) => {
+    const agent = await startResumed();
+    const { sessionId } = await agent.status();
 
     const samples = await interleave(
       {
@@ -22,14 +22,14 @@ export const restart: Row = ({ quick }) =>
         },
         async spawn() {
           let pipe;
-          const ms = await elapsedMs(async () => (pipe = await bare.warm()));
+          const ms = await elapsedMs(async () => (pipe = await bare.warm({ confined: true })));
           await pipe.end();
           return ms;
         },
       },
-      { rounds: quick ? 3 : 11 },
+      { rounds: quick ? 3 : 9 },
     );
-    const baseline = { name: 'Bare spawn until its servers connect', samples: samples.spawn };
+    const baseline = { name: 'Bare spawn with its own sandbox, until its servers connect', samples: samples.spawn };
     return [
       {
         work: 'Child killed → ready again in its conversation',

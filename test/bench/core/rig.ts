@@ -4,8 +4,14 @@ import { REAPER_SCRIPT } from '../../../electron/core/app/supervise-data-folder.
 import { createSandbox } from '../../support/create-sandbox.ts';
 import { testClient } from '../../support/supervisor.ts';
 import { bareClaude, twoServers } from './bare-claude.ts';
+import { writeProject } from './project.ts';
 
-export const NO_LIMITS = { limits: { usdPerDay: null, ticksPerHour: null }, clearAtTokens: null };
+/** The defaults, with each kind of trigger armed that listens. The limits are still checked, but out of reach. */
+export const AS_USED = {
+  sandbox: true,
+  triggers: [{ webhook: true }, { watch: ['queue/**'] }, { cron: '0 0 29 2 *' }],
+  limits: { usdPerDay: 1e6, ticksPerHour: 1e6 },
+};
 
 /** Runs `measure` with the real core and the baselines, on one scripted model and the same two real servers. */
 export async function withRig<Value>(measure: (rig) => Promise<Value>) {
@@ -13,6 +19,7 @@ export async function withRig<Value>(measure: (rig) => Promise<Value>) {
   const { dataFolder, env } = box;
   mkdirSync(dataFolder);
   box.write('.mcp.json', { mcpServers: twoServers(box.folder) });
+  writeProject(box.folder);
   const options = {
     dataFolder,
     env,
@@ -41,8 +48,21 @@ export async function withRig<Value>(measure: (rig) => Promise<Value>) {
     return entry;
   };
 
+  /** An agent whose child has resumed a conversation, as after any restart or parking. */
+  async function startResumed(fields = {}) {
+    const agent = await app.start({ ...AS_USED, ...fields });
+    const { sessionId } = await agent.tick();
+    const first = await agent.child();
+    await agent.act('restart');
+    await agent.child(first);
+    const status = await agent.status();
+    if (status.sessionId !== sessionId) throw new Error('The child did not resume its conversation.');
+    if (status.sandbox !== 'full') throw new Error(`The sandbox is ${status.sandbox}.`);
+    return agent;
+  }
+
   try {
-    return await measure({ box, core, app, bare, pushed, tickEnded });
+    return await measure({ box, app, bare, pushed, tickEnded, startResumed });
   } finally {
     await core.close();
     bare.dispose();

@@ -1,44 +1,25 @@
-import { bash, calling } from '../../support/scripts.ts';
+import { bash } from '../../support/scripts.ts';
 import { until } from '../../support/until.ts';
 import { ratioAtMost, type Row } from '../finding.ts';
 import { elapsedMs, interleave } from '../interleave.ts';
-import { NO_LIMITS, withRig } from './rig.ts';
+import { startModelApart } from './model-apart.ts';
+import { pacedCalls } from './paced-calls.ts';
+import { withRig } from './rig.ts';
 
-const CALLS = 10;
+/** Each differs, or the tick would be stopped for going round in circles. */
+const CALLS = Array.from({ length: 10 }, (_, index) => bash(`printenv SANDBOX_RUNTIME # ${index}`));
 const BASELINE = "Claude Code's own sandbox";
 
 export const sandbox: Row = ({ quick }) =>
-  withRig(async ({ box, app, bare, pushed, tickEnded }) => {
-    box.model.script = calling(Array(CALLS).fill(bash('printenv SANDBOX_RUNTIME')));
-    const checkCalls = () => {
-      const { toolResults } = box.model.requests.splice(0).at(-1);
-      if (toolResults.filter(({ text }) => text.startsWith('1')).length !== CALLS)
-        throw new Error('Not every command ran in a sandbox.');
-    };
-    const agent = await app.start({ sandbox: true, snapshots: false, ...NO_LIMITS });
-    await agent.child();
+  withRig(async ({ box, bare, pushed, startResumed, tickEnded }) => {
+    const agent = await startResumed();
+    await using model = await startModelApart(box, CALLS);
     const pipe = await bare.warm({ confined: true });
-
-    const commands = await interleave(
-      {
-        async tickwork() {
-          const wokenAt = Date.now();
-          const [{ endedAt }] = await Promise.all([tickEnded(), agent.act('wake')]);
-          checkCalls();
-          await agent.act('clear');
-          while ((await agent.status()).contextTokens > 0) await new Promise((resolve) => setTimeout(resolve, 10));
-          return (endedAt - wokenAt) / CALLS;
-        },
-        async pipe() {
-          const ms = await elapsedMs(() => pipe.turn('Tick.'));
-          checkCalls();
-          await pipe.turn('/clear');
-          return ms / CALLS;
-        },
-      },
-      { rounds: quick ? 5 : 30, warmUp: 2 },
-    );
+    const { ofAgent, ofPipe } = pacedCalls({ model, tickEnded }, (result) => result.startsWith('1'));
+    const ticks = await interleave({ tickwork: ofAgent(agent), pipe: ofPipe(pipe) }, { rounds: quick ? 2 : 8 });
     await pipe.end();
+    const forEach = (samples) => samples.map((ms) => ms / CALLS.length);
+    const commands = { tickwork: forEach(ticks.tickwork), pipe: forEach(ticks.pipe) };
 
     const starts = await interleave(
       {
@@ -56,7 +37,7 @@ export const sandbox: Row = ({ quick }) =>
           return ms;
         },
       },
-      { rounds: quick ? 3 : 11 },
+      { rounds: quick ? 3 : 9 },
     );
 
     const finding = (work, samples, limit) => ({

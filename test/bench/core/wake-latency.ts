@@ -1,57 +1,36 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
-import { setTimeout as delay } from 'node:timers/promises';
 import { fasterBy, ratioAtMost, type Row } from '../finding.ts';
-import { interleave } from '../interleave.ts';
-import { NO_LIMITS, withRig } from './rig.ts';
+import { interleave, paced } from '../interleave.ts';
+import { startModelApart } from './model-apart.ts';
+import { withRig } from './rig.ts';
 
 const PAYLOAD = '{"action":"opened","number":418}';
-/** Lets the last turn's after-effects finish, so that they fall on neither side's sample. */
-const SETTLE_MS = 60;
 
 export const wakeLatency: Row = ({ quick }) =>
-  withRig(async ({ box, app, bare, tickEnded }) => {
-    let reachedAt = 0;
-    box.model.script = () => ((reachedAt = performance.now()), 'Done.');
-    const untilModel = (work) => async () => {
-      await delay(SETTLE_MS);
-      box.model.requests.length = 0;
-      const startedAt = performance.now();
-      await work();
-      if (box.model.requests.length !== 1) throw new Error(`${box.model.requests.length} requests for one event.`);
-      return reachedAt - startedAt;
-    };
-
-    const agent = await app.start({ triggers: [{ webhook: true }], sandbox: true, ...NO_LIMITS });
-    await agent.child();
+  withRig(async ({ box, app, bare, startResumed, tickEnded }) => {
+    const agent = await startResumed();
+    await using model = await startModelApart(box, []);
+    const untilModel = (turn) => async () => (await model.during(turn)).untilRequestMs;
     const { url, token } = await app.call('webhook.get', { agentId: agent.id });
     const post = async () => {
       const sent = request(url, { method: 'POST', headers: { authorization: `Bearer ${token}` } }).end(PAYLOAD);
       (await once(sent, 'response'))[0].resume();
     };
     const pipe = await bare.warm();
-    const tickwork = untilModel(() => Promise.all([tickEnded(), post()]));
     const warm = await interleave(
-      { tickwork, pipe: untilModel(() => pipe.turn(`${PAYLOAD}\nTick.`)) },
-      { rounds: quick ? 15 : 60, warmUp: 10 },
+      {
+        tickwork: paced(untilModel(() => Promise.all([tickEnded(), post()]))),
+        pipe: paced(untilModel(() => pipe.turn(`${PAYLOAD}\nTick.`))),
+      },
+      { rounds: quick ? 5 : 24, warmUp: 3 },
     );
     await pipe.end();
-    await agent.act('clear');
-    const cold = await interleave({ tickwork, loop: untilModel(() => bare.cold('Tick.')) }, { rounds: quick ? 3 : 12 });
+    const { cold } = await interleave({ cold: untilModel(() => bare.cold('Tick.')) }, { rounds: quick ? 1 : 5 });
 
-    const row = { work: 'Webhook → request reaches the model', unit: 'ms' };
+    const row = { work: 'Webhook → request reaches the model', unit: 'ms', samples: warm.tickwork };
     return [
-      {
-        ...row,
-        samples: warm.tickwork,
-        baseline: { name: 'Bare pipe into a warm `claude`', samples: warm.pipe },
-        target: ratioAtMost(1.3),
-      },
-      {
-        ...row,
-        samples: cold.tickwork,
-        baseline: { name: 'Cold `claude -p`', samples: cold.loop },
-        target: fasterBy(20),
-      },
+      { ...row, baseline: { name: 'Bare pipe into a warm `claude`', samples: warm.pipe }, target: ratioAtMost(1.3) },
+      { ...row, baseline: { name: 'Cold `claude -p`', samples: cold }, target: fasterBy(20) },
     ];
   });
