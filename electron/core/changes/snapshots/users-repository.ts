@@ -18,9 +18,17 @@ export function findRepository(folder: string): UsersRepository | null {
   return { top: folder, gitFolder: pointer === undefined ? dotGit : resolve(folder, pointer.trim()) };
 }
 
+/** The commit that is checked out, where a plain file names it. Null where only git can tell, as for a packed branch. */
+export function plainHead({ gitFolder }: UsersRepository): string | null {
+  const head = readSmallFile(join(gitFolder, 'HEAD'));
+  const branch = /^ref: (refs\/heads\/(?!.*\.\.).+)\n$/.exec(head)?.[1];
+  const text = branch === undefined ? head : readSmallFile(join(commonFolderOf(gitFolder), branch));
+  return /^([\da-f]{40}|[\da-f]{64})\n$/.exec(text)?.[1] ?? null;
+}
+
 /** The ignore rules that come from above the folder, as they would be written in it. */
 export function outerIgnoreRules({ top, gitFolder }: UsersRepository, folder: string): string[] {
-  const common = resolve(gitFolder, readSmallFile(join(gitFolder, 'commondir')).trim());
+  const common = commonFolderOf(gitFolder);
   const parts = partsBetween(top, folder);
   const files = parts.map((_, depth) => ({ path: join(top, ...parts.slice(0, depth), '.gitignore'), depth }));
   return [{ path: join(common, 'info', 'exclude'), depth: 0 }, ...files].flatMap(({ path, depth }) =>
@@ -43,6 +51,10 @@ export async function listTracked(store: GitStore, repository: UsersRepository, 
 /** Changes when a file is added to the index or taken from it, and not when it is merely refreshed. */
 export function indexBytes({ gitFolder }: UsersRepository): number {
   return statSync(join(gitFolder, 'index'), { throwIfNoEntry: false })?.size ?? 0;
+}
+
+function commonFolderOf(gitFolder: string): string {
+  return resolve(gitFolder, readSmallFile(join(gitFolder, 'commondir')).trim());
 }
 
 function seenFrom(parts: string[], rule: string): string[] {
