@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Spend } from '../../../../shared/ledger.ts';
 import { parseJson } from '../../../../shared/parse-json.ts';
@@ -113,6 +114,8 @@ export class ClaudeChild implements Child {
 
   /** With a login, all readings but the first may fall a little short. */
   async readTotal(): Promise<Spend | null> {
+    // The child takes its input in order, so the answer that a call is waiting for goes first.
+    await nextTurn();
     if (this.#usageAsksEndpoint) {
       const summary = await this.#control.request({ subtype: 'get_session_cost' }, costAnswerSchema);
       const total = summary.ok ? readCostSummary(summary.value.text) : null;
