@@ -164,6 +164,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     childPhase: () => runner.state.child.phase,
     isStopping: () => isStopping(runner.state),
     whyOff,
+    onReply: () => servers.modelReplies(),
     onTurnEnd: (fault) => sender.ended(fault),
     onUsage: (report) => account.reportUsage(report),
   });

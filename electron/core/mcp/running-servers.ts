@@ -51,6 +51,7 @@ export class RunningServers {
   #running: Promise<Result<null>> | null = null;
   #wantedRounds = 0;
   #checkedAt = 0;
+  #isCheckPutOff = false;
   #settlingUntil = 0;
   #timer: NodeJS.Timeout | undefined;
   #isClosed = false;
@@ -74,7 +75,20 @@ export class RunningServers {
     return this.sync();
   }
 
+  /** Of a server whose process is watched, the child could tell only of changed tools. No tick waits for that. */
   beforeTick(): void {
+    this.#isCheckPutOff = true;
+    if (this.#running === null && this.#isWorthChecking(FRESH_MS, (name) => !this.#processes.isWatched(name)))
+      void this.sync();
+  }
+
+  /** The child has time to answer while the model writes. */
+  modelReplies(): void {
+    if (this.#isCheckPutOff) this.refresh();
+    this.#isCheckPutOff = false;
+  }
+
+  refresh(): void {
     if (this.#running === null && this.#isWorthChecking(FRESH_MS, () => true)) void this.sync();
   }
 
@@ -197,9 +211,9 @@ export class RunningServers {
     return !this.#needs.isInTurn() ? this.health.toRetry(Date.now()) : [];
   }
 
-  #isWorthChecking(maxAgeMs: number, mayChangeUnseen: (server: Record<string, unknown>) => boolean): boolean {
+  #isWorthChecking(maxAgeMs: number, mayChangeUnseen: (name: string) => boolean): boolean {
     const now = Date.now();
-    const isStale = now - this.#checkedAt > maxAgeMs && Object.values(this.#sent ?? {}).some(mayChangeUnseen);
+    const isStale = now - this.#checkedAt > maxAgeMs && Object.keys(this.#sent ?? {}).some(mayChangeUnseen);
     return isStale || this.#dueRetries().length > 0 || this.#processes.hasNewlyDead();
   }
 
@@ -213,7 +227,8 @@ export class RunningServers {
     const untilBeatMs = HEARTBEAT_MS - (now % HEARTBEAT_MS);
     this.#timer = setTimeout(
       () => {
-        if (isBlocked || this.#isWorthChecking(REMOTE_CHECK_MS, ({ type }) => type !== 'stdio')) void this.sync();
+        if (isBlocked || this.#isWorthChecking(REMOTE_CHECK_MS, (name) => this.#sent?.[name]?.type !== 'stdio'))
+          void this.sync();
         else this.#scheduleCheck();
       },
       untilRetryMs > 0 ? Math.min(untilRetryMs, untilBeatMs) : untilBeatMs,

@@ -41,7 +41,7 @@ export class ServerFile {
     const env = await environment();
     const trusted = approved.look();
     // What this check finds arrives as a push.
-    servers.beforeTick();
+    servers.refresh();
     return scopeOverview({
       definition: definition(),
       trusted,

@@ -45,6 +45,10 @@ export class ServerProcesses {
     for (const name of this.#found.keys()) if (!names.includes(name)) this.forget(name);
   }
 
+  isWatched(name: string): boolean {
+    return typeof this.#found.get(name) === 'number';
+  }
+
   hasNewlyDead(): boolean {
     return this.#found.values().some((found) => typeof found === 'number' && !isAlive(found));
   }

@@ -86,6 +86,15 @@ export class Servers {
     this.#running?.beforeTick();
   }
 
+  modelReplies(): void {
+    this.#running?.modelReplies();
+  }
+
+  /** Asks the child, unless its last answer is fresh. */
+  refresh(): void {
+    this.#running?.refresh();
+  }
+
   /** A tick waits a moment, with no hold, while its servers are being changed or checked. */
   isSettling(): boolean {
     return this.#running?.isSettling() ?? false;
