@@ -3,6 +3,7 @@ import type { Push } from '../../../shared/api/push.ts';
 import type { Entry } from '../../../shared/ledger.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
+import { isOfStorage } from './storage-news.ts';
 import { countsAsTick } from './tick-quota.ts';
 
 /** With one of these at the start, there is nothing to wait for. */
@@ -28,6 +29,9 @@ export function followRun(api: ApiClient, { agents, ticks, withGoal }: Plan): Ru
   const notDone = new Map(agents.filter(({ id }) => withGoal.has(id)).map(({ id, name }) => [id, name]));
   // What an earlier run left counts for nothing, since this one checks again.
   const doneEarlier = new Set(agents.filter(({ state }) => state === 'done').map(({ id }) => id));
+  // Those that get no nearer to their goal without a person. They may yet carry on while another keeps the run going.
+  const stalled = new Map<number, Problem>();
+  const started = new Set<number>();
   const startedAt = Date.now();
   let failure: Problem | null = null;
   let hasHadChild = false;
@@ -45,7 +49,15 @@ export function followRun(api: ApiClient, { agents, ticks, withGoal }: Plan): Ru
     hasHadChild ||= pid !== null;
     const isFatal = (code: string): boolean => ticks !== null || (!hasHadChild && NO_USABLE_CLAUDE.includes(code));
     const hold = holds.find(({ until, code }) => until === null && isFatal(code));
-    if (hold && want !== 'stopped') resolve({ ...hold, cause: `${name} is held: ${hold.cause}` });
+    if (hold && want !== 'stopped') resolve(heldBy(name, hold));
+
+    stalled.delete(id);
+    if (!withGoal.has(id)) return;
+    if (want === 'running') started.add(id);
+    const lasting = holds.find((each) => each.until === null && !isOfStorage(each));
+    if (lasting && want !== 'stopped') stalled.set(id, heldBy(name, lasting));
+    // With a count, the run stops it itself, just before the row of its last tick is settled.
+    else if (state === 'stopped' && started.has(id) && ticks === null) stalled.set(id, stoppedEarly(name));
   }
 
   function onTick(tick: Entry): void {
@@ -74,12 +86,21 @@ export function followRun(api: ApiClient, { agents, ticks, withGoal }: Plan): Ru
       if (push.type === 'entry' && countsAsTick(push.entry, startedAt)) onTick(push.entry);
       if (push.type === 'agent-removed') unfinished.delete(push.agentId);
     }
-    if ((ticks !== null || withGoal.size > 0) && unfinished.size === 0) resolve(failure ?? shortfall());
+    const left = [...unfinished.keys()].map((id) => stalled.get(id));
+    if ((ticks !== null || withGoal.size > 0) && left.every(Boolean)) resolve(left[0] ?? failure ?? shortfall());
   }
 
   api.onPushes(onPushes);
   onPushes([]);
   return { ended: promise, shortfall };
+}
+
+function heldBy(name: string, { code, cause, remedy }: Problem): Problem {
+  return { code, cause: `${name} is held: ${cause}`, remedy };
+}
+
+function stoppedEarly(name: string): Problem {
+  return { code: 'not-done', cause: `${name} was stopped before it was done.`, remedy: 'Run it again to go on.' };
 }
 
 function tickFailed(name: string, { number, reasonCode, reason }: Entry): Problem {

@@ -106,3 +106,24 @@ posixTest('run --until exits with 0 only once the agent is done', async () => {
   await endless.printed(/Goal not reached/);
   expect((await endless.end('SIGTERM')).exitCode).toBe(1);
 });
+
+posixTest('run --until exits with 1 on a lasting hold or a stop, and the next run tries afresh', async () => {
+  const box = await sandbox(() => 'I cannot.');
+  const tickwork = commandLine(box);
+  const args = ['run', '.', '--prompt', 'Go', '--allow-all', '--until', 'test -e fixed', '--every'];
+  expect(await tickwork.run(...args, '100ms')).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('agent is held: 5 ticks in a row'),
+  });
+  expect(box.model.requests).toHaveLength(5);
+
+  const again = tickwork.start(...args, '1h');
+  await again.printed(/Running agent/);
+  await tickwork.ok('wake', 'agent');
+  await again.printed(/Goal not reached/);
+  await tickwork.ok('stop', 'agent');
+  expect(await again.ended).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('stopped before it was') });
+
+  box.model.script = calling([bash('touch fixed')]);
+  expect(await tickwork.ok(...args, '100ms')).toContain('Done in');
+});
