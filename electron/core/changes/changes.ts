@@ -141,6 +141,11 @@ export class Changes implements TickStage {
     return this.#aloneInFolder(() => this.#needs.undoer.undo({ entryId: turn.id, andLater: false, force: false }, by));
   }
 
+  /** Takes back `undoRunning`. */
+  redoRunning(turn: Entry): Promise<Result<UndoReport>> {
+    return this.#aloneInFolder(() => this.#needs.undoer.redo(turn.id));
+  }
+
   /** For a later stage of that turn. Null where it has no snapshots. */
   statesOf(turn: Entry): TurnStates | null {
     const { latest } = this.#needs.stretches;

@@ -17,7 +17,7 @@ export interface CheckStageNeeds {
   store: AgentStore;
   journal: Pick<Journal, 'append' | 'live'>;
   runs: Runs;
-  files: Pick<Files, 'around' | 'undo'>;
+  files: Pick<Files, 'around' | 'undo' | 'redo'>;
   check: () => Check | null;
   onBreak: () => OnBreak;
   cwd: () => string;
@@ -91,7 +91,7 @@ export class CheckStage implements TickStage {
     if (tick === null) return null;
     return {
       doing: 'Running its check',
-      timeoutMs: deadlineFor(tick.check, 2),
+      timeoutMs: deadlineFor(tick.check, 3),
       run: (verdict, signal) => {
         if (tick.isTold && totalTokens(turn.tokens) > 0) this.#untold.set(null);
         return this.#judge(turn, tick, verdict, signal);
@@ -136,7 +136,11 @@ export class CheckStage implements TickStage {
     if (!signal.aborted) onProblem(problemOf('check', run));
     if (before !== 'passed' || result !== 'failed') return verdict;
 
-    const reason = await this.#dealWithBreak(turn, run, around !== null);
+    const reason = await this.#dealWithBreak(turn, run, around !== null, () => this.#failsNow(check, signal));
+    if (reason === null) {
+      record({ result, before: 'not-run' });
+      return verdict;
+    }
     // The cause of an earlier failure may call for a hold of its own, as a spent account does.
     if (verdict.outcome === 'failed') return { ...verdict, reason: `${verdict.reason.replace(/\.$/, '')}. ${reason}` };
     return { outcome: 'failed', reasonCode: 'check-broke', reason };
@@ -153,15 +157,26 @@ export class CheckStage implements TickStage {
     return (await runLive(turn, { ...limitsOf(check), signal, accepts: 'none' }, this.#needs)).run;
   }
 
+  /** The next tick needs this run anyway. */
+  async #failsNow(check: Check, signal: AbortSignal): Promise<boolean> {
+    return (await this.#needs.runs.run({ ...limitsOf(check), signal, accepts: 'none' })).run.result === 'failed';
+  }
+
   #show(turn: Entry, run: CommandRun, role: CheckEvent['role'], tests: string[]): void {
     this.#needs.journal.append(turn, { type: 'check', role, ...run, changedTests: tests });
   }
 
-  /** Gives the tick's reason. */
-  async #dealWithBreak(turn: Entry, { command, output }: CommandRun, hasSnapshots: boolean): Promise<string> {
+  /** Gives the tick's reason, or null where the break turns out not to be in its changes. */
+  async #dealWithBreak(
+    turn: Entry,
+    { command, output }: CommandRun,
+    hasSnapshots: boolean,
+    failsNow: () => Promise<boolean>,
+  ): Promise<string | null> {
     const { onBreak, files, store } = this.#needs;
     const policy = onBreak();
     const broke = `Broke the check ${quoted(command)}`;
+    const tick = String(turn.number);
     this.#untold.set({ command, output });
     if (policy === 'tell') return broke;
 
@@ -169,16 +184,27 @@ export class CheckStage implements TickStage {
     if (policy === 'undo') {
       store.writes.flush();
       const obstacle = hasSnapshots ? await files.undo(turn) : 'It has no snapshot.';
-      if (obstacle === null) return `${broke}, and was undone`;
+      if (obstacle === null) {
+        if (!(await failsNow()) || !(await files.redo(turn))) return `${broke}, and was undone`;
+        this.#untold.set(null);
+        // A check that fails already would guard none of the later ticks.
+        this.#holdFor(
+          `The check ${quoted(command)} now fails with or without the changes of tick ${tick}, so they were kept.`,
+          'Look for an edit of yours, a service that is down, or a change to installed or built files. Then Resume.',
+        );
+        return null;
+      }
       // Later ticks would build on what the user asked never to keep.
       reason = `${broke}, and could not be undone. ${obstacle.replace(/\.$/, '')}`;
     }
-    this.#hold.set({
-      code: 'check-broke',
-      cause: `Tick ${String(turn.number)} b${reason.slice(1)}.`,
-      remedy: 'Mend the files or undo the tick, or leave that to the agent. Then Resume.',
-      until: null,
-    });
+    this.#holdFor(
+      `Tick ${tick} b${reason.slice(1)}.`,
+      'Mend the files or undo the tick, or leave that to the agent. Then Resume.',
+    );
     return reason;
+  }
+
+  #holdFor(cause: string, remedy: string): void {
+    this.#hold.set({ code: 'check-broke', cause, remedy, until: null });
   }
 }

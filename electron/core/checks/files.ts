@@ -18,4 +18,6 @@ export interface Files {
   unseen: <Value>(work: () => Promise<Value>) => Promise<Value>;
   /** Takes back the turn whose stages are running. Gives why it could not. */
   undo: (turn: Entry) => Promise<string | null>;
+  /** Takes back that undo. False if it could not. */
+  redo: (turn: Entry) => Promise<boolean>;
 }

@@ -41,6 +41,8 @@ interface Latest extends Outcome {
 
 /** Without snapshots, only a run that has just ended is known to be of the same files. */
 const JUST_NOW_MS = SECOND_MS;
+const SOURCE_CODE =
+  /\.([cm]?[jt]sx?|vue|svelte|py|rb|php|go|rs|java|kt|scala|swift|cs|c|cc|cpp|h|hpp|exs?|dart|lua|sh|sql)$/;
 
 /** Runs an agent's check and `until` one at a time, and no command twice where once will do. */
 export class Runs {
@@ -136,7 +138,8 @@ export class Runs {
 
   /**
    * A report that the command writes makes no run out of date, but an edit that a person made meanwhile does. Nothing
-   * says who wrote a file, so it counts as the command's if it is new or ignored, or also changed during the run before.
+   * says who wrote a file, so it counts as the command's if it is ignored, new, or also changed during the run before.
+   * Source code that is not ignored never does: where a build wrote it, a second run leaves it as it is.
    */
   async #followOwnWrites(command: string, before: string | null): Promise<Omit<Outcome, 'run'>> {
     const after = before && (await this.#needs.files.state());
@@ -147,7 +150,8 @@ export class Runs {
     const written = this.written();
     this.#written.set(command, new Set(changed.map(({ path }) => path)));
     const isOvertaken = changed.some(
-      ({ path, existedBefore, isIgnored }) => existedBefore && !isIgnored && !written.has(path),
+      ({ path, existedBefore, isIgnored }) =>
+        !isIgnored && (SOURCE_CODE.test(path) || (existedBefore && !written.has(path))),
     );
     if (isOvertaken) return { state: before, isOvertaken };
     for (const latest of this.#latest.values()) if (latest.state === before) latest.state = after;

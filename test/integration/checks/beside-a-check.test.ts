@@ -73,3 +73,47 @@ posixTest('a merge waits for a command that runs between turns, and such a comma
   await agent.reaches('done');
   expect([user.read('a'), textOf(outside, 'seen')]).toEqual(['whole\n', 'whole\n']);
 });
+
+posixTest('reports with ever new names wake nobody, and numbered jobs that come in every run do', async () => {
+  const box = await sandbox(runningItsPrompt);
+  const app = await supervisor(box);
+  const command = 'n=$(date +%s)$$$(ls | wc -l); touch report-$n.txt; test ! -e feed || touch job-$n.txt';
+  const agent = await app.start({ prompt: 'true', check: { command }, triggers: [{ watch: ['*.txt'] }] });
+  const events = () => box.model.requests.flatMap(({ text }) => text.match(/^[a-z]+(?=[-\d]*\.txt$)/gm) ?? []);
+  await tickWith(agent, 'touch made');
+  await tickWith(agent, 'touch feed');
+  await until(() => events().includes('job'));
+  expect(new Set(events())).toEqual(new Set(['job']));
+});
+
+posixTest('a failing test that a person adds during the run before a tick is not blamed on the tick', async () => {
+  const box = await sandbox(runningItsPrompt);
+  const outside = join(box.folder, '..');
+  const command = `test ! -e new.test.js; result=$?; ${waitingIn(outside)}; exit $result`;
+  const agent = await (await supervisor(box)).start({ check: { command } });
+  box.write('../wait', '');
+  const tick = tickWith(agent, 'touch work');
+  await until(() => existsSync(join(outside, 'began')));
+  box.write('new.test.js', '');
+  rmSync(join(outside, 'wait'));
+  expect(await tick).toMatchObject({ outcome: 'worked', check: { result: 'failed', before: 'failed' } });
+});
+
+posixTest('a tick is kept and not blamed where the check fails without its changes too', async () => {
+  const box = await sandbox(runningItsPrompt);
+  const agent = await (await supervisor(box)).start({ check: { command: 'test ! -e ../outage', onBreak: 'undo' } });
+  await tickWith(agent, 'touch first');
+  box.write('../outage', '');
+  expect(await tickWith(agent, 'echo good > work')).toMatchObject({
+    outcome: 'worked',
+    check: { result: 'failed', before: 'not-run' },
+    changes: { files: 1, undone: false },
+  });
+  expect(textOf(box.folder, 'work')).toBe('good\n');
+  expect((await agent.hold('check-broke')).cause).toContain('with or without the changes of tick 2');
+
+  rmSync(join(box.folder, '../outage'));
+  await agent.act('resume');
+  expect((await tickWith(agent, 'touch more')).check).toEqual({ result: 'passed', before: 'passed' });
+  expect(box.model.requests.at(-1).text).not.toMatch(/tickwork-undo|source="check"/);
+});

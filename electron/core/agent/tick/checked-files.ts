@@ -27,5 +27,9 @@ export function checkedFiles(changes: Changes, store: AgentStore, takesSnapshots
       const [conflict] = report.value.conflicts;
       return conflict ? `${conflict.path} ${conflict.reason}` : null;
     },
+    redo: async (turn) => {
+      const report = await changes.redoRunning(turn);
+      return report.ok && report.value.isDone;
+    },
   };
 }
