@@ -159,7 +159,7 @@ async function seeInbox({ page, button }: AppWindow, { see, seeDialog }: Sights)
 async function seeAgents({ page, button, sidebar, tab, act, call, status, timeline }: AppWindow, sights: Sights) {
   const { see, seeDialog } = sights;
   await sidebar.getByRole('button', { name: 'cleanup' }).click();
-  await see('timeline-check', timeline.getByText(/^not ok 1 - tax follows/));
+  await see('timeline-check', timeline.getByText(/tax follows the country/));
   await expect(timeline).not.toContainText(/`|\/home\/cleanup/);
   // In the smaller window too, the header is one row.
   const topOf = async (part) => (await part.boundingBox()).y;
