@@ -4,6 +4,8 @@ import { compactStep } from './search/index-step.ts';
 /** Small enough that the app stays responsive between steps. */
 const ENTRIES_PER_STEP = 200;
 const PAGES_PER_STEP = 500;
+/** Writing a segment of the search index again after each step would take far longer than the pruning. */
+const DELETED_SHARE = 0.25;
 const PINNED = 'SELECT entry_id FROM tick_inputs WHERE is_pinned = 1';
 
 export interface Retention {
@@ -15,8 +17,8 @@ export interface Retention {
 /** Deletes a little of the oldest history, if it is past a limit, or else shrinks the file. True if more may follow. */
 export function pruneStep(database: Database, { oldestAt, maxBytes }: Retention): boolean {
   const isTooLarge = usedBytes(database) > maxBytes;
-  // No history is given up for room that the search index holds for what is already gone.
-  if (isTooLarge && compactStep(database)) return true;
+  // Little history is given up for room that the search index holds for what is already gone.
+  if (isTooLarge && compactStep(database, DELETED_SHARE)) return true;
   const cutAt = isTooLarge ? AFTER_ALL : oldestAt;
   const oldTrial = 'SELECT id FROM trials WHERE ended_at IS NOT NULL AND started_at < ? LIMIT 1';
   const firstAt = database.number(`SELECT started_at FROM entries WHERE id NOT IN (${PINNED}) ORDER BY id LIMIT 1`);

@@ -1,4 +1,3 @@
-import { deflateRawSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startHousekeeping } from '../../../electron/core/app/housekeeping.ts';
 import { WriteQueue } from '../../../electron/core/store/write-queue.ts';
@@ -6,17 +5,11 @@ import { DAY_MS, HOUR_MS } from '../../../shared/duration.ts';
 import { history } from '../../support/history.ts';
 import { findAll, indexAll, said } from './searching.ts';
 
-const textOf = (text) => `UPDATE search_texts SET deflated = x'${deflateRawSync(text).toString('hex')}'`;
 const DAMAGE = {
-  'does not inflate': "UPDATE search_texts SET deflated = x'ffff'",
-  'is cut short': 'UPDATE search_texts SET deflated = substr(deflated, 1, 9)',
-  'has an unreadable head': textOf('[[0,1\nneedle'),
-  'names the wrong rows': textOf('[[70,1]]\nneedle'),
-  'has lost its text': 'DELETE FROM search_texts',
-};
-const FILTER_DAMAGE = {
-  'has lost its filter': 'DELETE FROM search_filters',
-  'has a short filter': "UPDATE search_filters SET bits = x'ff'",
+  'has other bytes': 'UPDATE search_parts SET lists = zeroblob(length(lists))',
+  'is cut short': 'UPDATE search_parts SET lists = substr(lists, 1, 9)',
+  'names the wrong buckets': 'UPDATE search_parts SET first_bucket = first_bucket - 1',
+  'has lost its parts': 'DELETE FROM search_parts',
 };
 
 function indexedHistory() {
@@ -41,23 +34,26 @@ function keepHouse(database, keepDays) {
 const isIndexed = (database) =>
   database.number("SELECT indexed_to = (SELECT max(seq) FROM events) FROM search_progress WHERE source = 'events'");
 
-test.each(Object.entries({ ...DAMAGE, ...FILTER_DAMAGE }))('a search finds all in a block that %s', (_how, damage) => {
+test.each(Object.entries(DAMAGE))('a search finds all in a segment that %s', (_how, damage) => {
   const { database } = indexedHistory();
   database.exec(damage);
   expect(findAll(database, 'needle')).toHaveLength(2);
 });
 
-test.each(Object.entries(DAMAGE))('indexing and pruning rebuild a block that %s, and hold nothing', (_how, damage) => {
-  for (const keepDays of [null, 5]) {
-    const { database, say } = indexedHistory();
-    database.exec(damage);
-    say('newest needle');
-    const { writes, log } = keepHouse(database, keepDays);
-    vi.advanceTimersByTime(HOUR_MS);
-    expect([writes.problem, log.mock.calls, isIndexed(database)]).toEqual([null, [], 1]);
-    expect(findAll(database, 'needle')).toHaveLength(keepDays === null ? 3 : 2);
-  }
-});
+test.each(Object.entries(DAMAGE))(
+  'indexing and pruning rebuild a segment that %s, and hold nothing',
+  (_how, damage) => {
+    for (const keepDays of [null, 5]) {
+      const { database, say } = indexedHistory();
+      database.exec(damage);
+      say('newest needle');
+      const { writes, log } = keepHouse(database, keepDays);
+      vi.advanceTimersByTime(HOUR_MS);
+      expect([writes.problem, log.mock.calls, isIndexed(database)]).toEqual([null, [], 1]);
+      expect(findAll(database, 'needle')).toHaveLength(keepDays === null ? 3 : 2);
+    }
+  },
+);
 
 test('an unreadable event keeps no other from being indexed or found', () => {
   const { database, say } = indexedHistory();

@@ -123,4 +123,55 @@ CREATE TABLE news (
 CREATE INDEX news_by_entry ON news (entry_id);
 CREATE INDEX news_by_agent ON news (agent_id, at);
 CREATE INDEX news_unread ON news (agent_id, kind) WHERE is_read = 0;
+
+-- The search index is built again in the background. A search reads for itself what the index lacks.
+DROP TRIGGER events_leave_search;
+DROP TRIGGER entries_leave_search;
+DROP TABLE search_filters;
+DROP TABLE search_texts;
+DROP TABLE search_blocks;
+UPDATE search_progress SET indexed_to = 0;
+
+-- While a segment is being merged from others, it has the buckets below merged_to. While one is being replaced
+-- row by row, its first_key moves on from its base_key, from which its lists count.
+CREATE TABLE search_segments (
+  id INTEGER PRIMARY KEY,
+  source TEXT NOT NULL,
+  base_key INTEGER NOT NULL,
+  first_key INTEGER NOT NULL,
+  last_key INTEGER NOT NULL,
+  first_at INTEGER NOT NULL,
+  characters INTEGER NOT NULL,
+  rows INTEGER NOT NULL,
+  deleted INTEGER NOT NULL DEFAULT 0,
+  is_merged INTEGER NOT NULL,
+  merged_to INTEGER
+) STRICT;
+CREATE INDEX search_segments_by_key ON search_segments (source, last_key);
+CREATE INDEX search_segments_by_size ON search_segments (source, is_merged, last_key);
+CREATE INDEX search_segments_stale ON search_segments (deleted) WHERE deleted > 0;
+CREATE INDEX search_segments_begun ON search_segments (merged_to) WHERE merged_to IS NOT NULL;
+
+-- A part's id is its segment's, followed by the twenty bits of its last bucket.
+CREATE TABLE search_parts (
+  id INTEGER PRIMARY KEY,
+  first_bucket INTEGER NOT NULL,
+  checksum INTEGER NOT NULL,
+  lists BLOB NOT NULL
+) STRICT;
+CREATE TRIGGER parts_leave_search AFTER DELETE ON search_segments BEGIN
+  DELETE FROM search_parts WHERE id >= old.id << 20 AND id < (old.id + 1) << 20;
+END;
+CREATE TRIGGER events_leave_search AFTER DELETE ON events BEGIN
+  UPDATE search_segments SET deleted = deleted + 1 WHERE first_key <= old.seq AND id = (
+    SELECT id FROM search_segments WHERE source = 'events' AND last_key >= old.seq AND merged_to IS NULL
+    ORDER BY last_key LIMIT 1
+  );
+END;
+CREATE TRIGGER entries_leave_search AFTER DELETE ON entries WHEN old.quiet = 0 BEGIN
+  UPDATE search_segments SET deleted = deleted + 1 WHERE first_key <= old.id AND id = (
+    SELECT id FROM search_segments WHERE source = 'entries' AND last_key >= old.id AND merged_to IS NULL
+    ORDER BY last_key LIMIT 1
+  );
+END;
 `;

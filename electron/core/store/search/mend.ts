@@ -1,28 +1,18 @@
 import type { Database } from '../database.ts';
-import { type Block, DamagedBlock, deleteBlock, insertBlock } from './blocks.ts';
-import { readLine, SOURCES } from './sources.ts';
+import { DamagedSegment } from './segments.ts';
 
-/** The index holds nothing that the history does not, so `work` is run again after each block that it found damaged. */
+/** The index holds nothing that the history does not, so it is cut back to before any damage, and `work` is run again. */
 export function mendingIndex<Value>(database: Database, work: () => Value): Value {
   for (;;) {
     try {
       return work();
     } catch (error) {
-      if (!(error instanceof DamagedBlock)) throw error;
+      if (!(error instanceof DamagedSegment)) throw error;
+      const { source, firstKey } = error.segment;
       database.transaction(() => {
-        rebuild(database, error.block);
+        database.run('DELETE FROM search_segments WHERE source = ? AND last_key >= ?', source, firstKey);
+        database.run('UPDATE search_progress SET indexed_to = ? WHERE source = ?', firstKey - 1, source);
       });
     }
   }
-}
-
-function rebuild(database: Database, block: Block): void {
-  deleteBlock(database, block);
-  const source = SOURCES.find(({ name }) => name === block.source);
-  if (source === undefined) return;
-  const { name, key } = source;
-  const select = `SELECT ${key} AS key FROM ${name} WHERE ${key} BETWEEN ? AND ? ORDER BY ${key}`;
-  const rows = database.all<{ key: number }>(select, block.firstKey, block.lastKey);
-  const lines = rows.flatMap((row) => readLine(database, source, row.key) ?? []);
-  insertBlock(database, block, lines);
 }

@@ -12,6 +12,7 @@ export interface Row extends Omit<SearchHit, 'label' | 'isCode' | 'snippet'> {
 export interface Line {
   key: number;
   agentId: number;
+  at: number;
   text: string;
 }
 
@@ -57,8 +58,8 @@ export function passageOf(source: Source, row: Row): Passage | null {
   }
 }
 
-/** What the index keeps of a row, and when the row was written. Null for one with no words. */
-export function readLine(database: Database, source: Source, key: number): (Line & { at: number }) | null {
+/** Null for a row with no words. */
+export function readLine(database: Database, source: Source, key: number): Line | null {
   const row = database.get<Row>(source.selectRow, key);
   const text = row && passageOf(source, row)?.text;
   return text ? { key, agentId: row.agentId, text: fold(text), at: row.at } : null;
