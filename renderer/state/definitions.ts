@@ -16,6 +16,11 @@ export function useAgent({ id, revision, promptVersion, state }: AgentStatus): A
   return useDefinitions((agents) => agents[id]);
 }
 
+/** Ahead of its screen, which reports a failure. */
+export async function loadAgent(agentId: number): Promise<void> {
+  remember(await call('agents.get', { agentId }));
+}
+
 /** Every screen has the new definition by the time this returns. */
 export async function updateAgent(agentId: number, changes: Partial<AgentInput>): Promise<Result<Agent>> {
   return remember(await call('agents.update', { agentId, changes }));

@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent } from 'react';
 import { create } from 'zustand';
 import { openAgent, useNavigation } from './navigation.ts';
+import { useShown } from './shown.ts';
 
 /** What a command asks of a part of the Timeline tab, which may not be on screen yet. */
 export type Intent = 'answer' | 'write-message' | 'edit-prompt' | 'filter' | 'jump-to-date' | 'export';
@@ -15,10 +16,12 @@ export function askTimeline(agentId: number, intent: Intent): void {
 
 export function useIntent(intent: Intent, respond: () => void): void {
   const isAsked = usePending((pending) => pending.intent === intent);
+  // It is meant for the agent that is about to be shown.
+  const mustWait = useShown(({ isLeaving }) => isAsked && isLeaving);
   const answer = useEffectEvent(respond);
   useEffect(() => {
-    if (!isAsked) return;
+    if (!isAsked || mustWait) return;
     usePending.setState({ intent: null });
     answer();
-  }, [isAsked]);
+  }, [isAsked, mustWait]);
 }

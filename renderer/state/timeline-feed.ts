@@ -12,6 +12,7 @@ import {
   withEarlierEvents,
   withEntry,
   withEvent,
+  withLaterEvents,
 } from '../../shared/timeline/slice.ts';
 import { attempt, call } from './api.ts';
 import { useFleet } from './fleet.ts';
@@ -19,14 +20,10 @@ import { useNavigation } from './navigation.ts';
 import { usePreferences } from './preferences.ts';
 import { onPushes, watch } from './pushes.ts';
 import { changeTimeline, changeView, type Timeline, useTimeline } from './timeline.ts';
+import { LANDING_ENTRIES, takeOpening } from './timeline-opening.ts';
 import { onVisibility, untilVisible } from './visibility.ts';
 
 export const NO_FILTER: TimelineFilter = { outcome: null, tool: null };
-
-/** A screenful at the usual density. The list asks for more as it needs them. */
-const LANDING_ENTRIES = 12;
-/** The most that the core gives at once. */
-const EVENTS_PER_FETCH = 2000;
 
 /** The pushes that came while a page was on its way, or null while none is. */
 let held: Push[] | null = null;
@@ -47,8 +44,14 @@ export function feedTimeline(agentId: number): () => void {
       if (approvals !== before.approvals) changeView({ approvals });
     }),
   ];
-  if (useNavigation.getState().sought === null) void showLatest();
-  else showSought();
+  const opening = takeOpening(agentId);
+  if (useNavigation.getState().sought !== null) showSought();
+  else if (opening === null) void showLatest();
+  else
+    receive(
+      { ...useTimeline.getState(), slice: opening.page, live: opening.page.live, ...landingAt(null) },
+      opening.pushes,
+    );
   return () => {
     for (const stop of stops) stop();
     held = null;
@@ -106,7 +109,7 @@ export function showEntry(entryId: number, seq?: number): Promise<void> {
   return load(async (agentId) => {
     const [earlier, later] = await Promise.all([
       call('timeline.page', { agentId, beforeId: entryId, limit: LANDING_ENTRIES }),
-      call('timeline.page', { agentId, afterId: entryId - 1, limit: LANDING_ENTRIES }),
+      call('timeline.page', { agentId, afterId: entryId - 1, aroundSeq: seq, limit: LANDING_ENTRIES }),
     ]);
     if (!earlier.ok) return earlier;
     if (!later.ok) return later;
@@ -115,12 +118,6 @@ export function showEntry(entryId: number, seq?: number): Promise<void> {
     const item = slice.items.find((each) => holdsEntry(each, entryId));
     if (seq === undefined || item?.type !== 'entry') return ok(shown);
 
-    // One event further than the sought one, which may be the result of the call before it.
-    while (item.hasEarlierEvents && item.events[0] && item.events[0].seq >= seq) {
-      const page = await call('timeline.events', { entryId, beforeSeq: item.events[0].seq, limit: EVENTS_PER_FETCH });
-      if (!page.ok) return page;
-      Object.assign(item, page.value, { events: [...page.value.events, ...item.events] });
-    }
     const { view } = useTimeline.getState();
     const { toggle, rowKey } = keysToReveal(item, seq, view.density);
     return ok({ ...shown, view: { ...view, toggled: new Set(toggle) }, landing: { ...shown.landing, rowKey } });
@@ -151,6 +148,15 @@ export async function loadEarlierEvents(entryId: number, beforeSeq: number): Pro
   const page = await attempt('timeline.events', { entryId, beforeSeq });
   const { slice } = useTimeline.getState();
   if (page.ok && slice) changeTimeline({ slice: withEarlierEvents(slice, entryId, page.value), isFollowing: false });
+}
+
+export async function loadLaterEvents(entryId: number, afterSeq: number): Promise<void> {
+  if (held) return;
+  await load(async () => {
+    const page = await call('timeline.laterEvents', { entryId, afterSeq });
+    const { slice } = useTimeline.getState();
+    return page.ok ? ok({ slice: slice && withLaterEvents(slice, entryId, page.value) }) : page;
+  });
 }
 
 export function landingAt(entryId: number | null): Pick<Timeline, 'landing' | 'isFollowing'> {

@@ -7,9 +7,10 @@ import { agentParams, answering } from './method.ts';
 export interface EntryItem {
   type: 'entry';
   entry: Entry;
-  /** Oldest first. A very long turn brings only its latest; `timeline.events` has the others. */
+  /** Oldest first. A very long turn brings only its latest, or those around one; `timeline.events` has the others. */
   events: TimelineEvent[];
   hasEarlierEvents: boolean;
+  hasLaterEvents?: boolean;
 }
 
 /** Consecutive quiet ticks, as one row. */
@@ -56,13 +57,25 @@ export interface RawLine {
 const limit = (max: number, usual: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(max).default(usual);
 
 export const timelineMethods = {
-  /** The latest entries, or those on one side of an entry's id. Quiet ticks do not count toward `limit`, and long ones end a page early. */
+  /**
+   * The latest entries, or those on one side of an entry's id. Quiet ticks do not count toward `limit`, and long ones end a page early.
+   * With `aroundSeq`, the first entry brings the events around that one.
+   */
   'timeline.page': answering<TimelinePage>()(
-    agentParams.extend({ beforeId: z.int().optional(), afterId: z.int().optional(), limit: limit(200, 40) }),
+    agentParams.extend({
+      beforeId: z.int().optional(),
+      afterId: z.int().optional(),
+      aroundSeq: z.int().optional(),
+      limit: limit(200, 40),
+    }),
   ),
   /** An entry's events before `beforeSeq`, oldest first. */
   'timeline.events': answering<{ events: TimelineEvent[]; hasEarlierEvents: boolean }>()(
     z.strictObject({ entryId: z.int(), beforeSeq: z.int(), limit: limit(2000, 300) }),
+  ),
+  /** An entry's events after `afterSeq`, oldest first. */
+  'timeline.laterEvents': answering<{ events: TimelineEvent[]; hasLaterEvents: boolean }>()(
+    z.strictObject({ entryId: z.int(), afterSeq: z.int(), limit: limit(2000, 200) }),
   ),
   /** The latest ticks, oldest first. */
   'timeline.strip': answering<StripBar[]>()(agentParams.extend({ limit: limit(500, 100) })),

@@ -18,10 +18,16 @@ export interface View {
 type CardBody =
   | { type: 'head'; entry: Entry; isOpen: boolean }
   | { type: 'earlier'; beforeSeq: number }
-  | ({ type: 'call'; depth: number; isOpen: boolean; stepCount: number; isTurnOver: boolean; tasks?: Task[] } & Omit<
-      CallStep,
-      'children'
-    >)
+  | { type: 'later'; afterSeq: number }
+  | ({
+      type: 'call';
+      depth: number;
+      isOpen: boolean;
+      stepCount: number;
+      isTurnOver: boolean;
+      hasLaterEvents: boolean;
+      tasks?: Task[];
+    } & Omit<CallStep, 'children'>)
   | { type: 'event'; depth: number; isOpen: boolean; event: LoneEvent }
   | { type: 'live' }
   | { type: 'approval'; approval: Approval }
@@ -62,7 +68,7 @@ function headKey(entry: Entry): string {
 }
 
 function cardBodies(
-  { entry, events, hasEarlierEvents }: EntryItem,
+  { entry, events, hasEarlierEvents, hasLaterEvents = false }: EntryItem,
   view: View,
   approvals: Approval[],
 ): Keyed<CardBody>[] {
@@ -74,8 +80,12 @@ function cardBodies(
       bodies.push({ type: 'earlier', key: `${key}-earlier`, beforeSeq: events[0].seq });
     // A call that waits for a person is shown once, as its question.
     const asking = new Set(approvals.filter(({ expired }) => !expired).map(({ callId }) => callId));
-    bodies.push(...stepBodies(stepsOf(events), 0, { ...view, asking, isTurnOver: entry.endedAt !== null }));
-    if (view.liveEntryId === entry.id) bodies.push({ type: 'live', key: `${key}-live` });
+    bodies.push(
+      ...stepBodies(stepsOf(events), 0, { ...view, asking, isTurnOver: entry.endedAt !== null, hasLaterEvents }),
+    );
+    const afterSeq = events.at(-1)?.seq ?? 0;
+    if (hasLaterEvents) bodies.push({ type: 'later', key: `later-${String(afterSeq)}`, afterSeq });
+    else if (view.liveEntryId === entry.id) bodies.push({ type: 'live', key: `${key}-live` });
   }
   for (const approval of approvals) bodies.push({ type: 'approval', key: `approval-${approval.id}`, approval });
   const tellsEnding = TROUBLE.has(entry.outcome) || (isOpen && view.density === 'everything');
@@ -86,7 +96,7 @@ function cardBodies(
 function stepBodies(
   steps: Step[],
   depth: number,
-  view: View & { asking: Set<string>; isTurnOver: boolean },
+  view: View & { asking: Set<string>; isTurnOver: boolean; hasLaterEvents: boolean },
 ): Keyed<CardBody>[] {
   const showsAll = view.density === 'everything';
   const taskLists = taskListsOf(steps);
@@ -106,9 +116,9 @@ function stepBodies(
     if (isOvertaken && !showsAll && !isOpen) return [];
     const tasks = isOvertaken ? undefined : tasksAfter(step);
     const { call, result, decision, task, children } = step;
-    const { isTurnOver } = view;
+    const turn = { isTurnOver: view.isTurnOver, hasLaterEvents: view.hasLaterEvents };
     return [
-      { type: 'call', key, depth, isOpen, stepCount: children.length, isTurnOver, call, result, decision, task, tasks },
+      { type: 'call', key, depth, isOpen, stepCount: children.length, ...turn, call, result, decision, task, tasks },
       ...(isOpen ? stepBodies(children, depth + 1, view) : []),
     ];
   });

@@ -51,7 +51,7 @@ export function withEntry(slice: TimelineSlice, entry: Entry, isFollowing: boole
 export function withEvent(slice: TimelineSlice, event: TimelineEvent, isFollowing: boolean): TimelineSlice {
   const index = slice.items.findLastIndex((item) => holdsEntry(item, event.entryId));
   const item = slice.items[index];
-  if (item?.type !== 'entry' || event.seq <= (item.events.at(-1)?.seq ?? 0)) return slice;
+  if (item?.type !== 'entry' || item.hasLaterEvents || event.seq <= (item.events.at(-1)?.seq ?? 0)) return slice;
   const isFull = isFollowing && item.events.length >= MAX_FOLLOWED_EVENTS;
   // Half goes at once, so that the rows above the reader do not shift with every event.
   const events = [...(isFull ? item.events.slice(-MAX_FOLLOWED_EVENTS / 2) : item.events), event];
@@ -69,6 +69,19 @@ export function withEarlierEvents(
     const firstSeq = item.events[0]?.seq ?? Infinity;
     return { ...item, events: [...events.filter(({ seq }) => seq < firstSeq), ...item.events], hasEarlierEvents };
   });
+  return { ...slice, items };
+}
+
+export function withLaterEvents(
+  slice: TimelineSlice,
+  entryId: number,
+  { events, hasLaterEvents }: { events: TimelineEvent[]; hasLaterEvents: boolean },
+): TimelineSlice {
+  const items = slice.items.map((item) =>
+    item.type === 'entry' && item.entry.id === entryId
+      ? { ...item, events: [...item.events, ...events], hasLaterEvents }
+      : item,
+  );
   return { ...slice, items };
 }
 

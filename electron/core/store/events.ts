@@ -49,6 +49,14 @@ export function listEventsAfter(
   return database.all<EventRow>(sql, entryId, afterSeq, limit).map((row) => eventOf(row, entryId));
 }
 
+export function listLaterEvents(
+  database: Database,
+  query: { entryId: number; afterSeq: number; limit: number },
+): { events: TimelineEvent[]; hasLaterEvents: boolean } {
+  const events = listEventsAfter(database, { ...query, limit: query.limit + 1 });
+  return { events: events.slice(0, query.limit), hasLaterEvents: events.length > query.limit };
+}
+
 function eventOf({ seq, at, body }: EventRow, entryId: number): TimelineEvent {
   return { ...(JSON.parse(body) as EventBody), seq, entryId, at };
 }

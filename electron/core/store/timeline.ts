@@ -8,6 +8,7 @@ interface PageQuery {
   agentId: number;
   beforeId?: number;
   afterId?: number;
+  aroundSeq?: number;
   limit: number;
 }
 
@@ -23,7 +24,7 @@ export function readPage(database: Database, query: PageQuery): Omit<TimelinePag
     beforeId,
     limit + 1,
   );
-  const nearest = itemsOfPage(database, found.slice(0, limit));
+  const nearest = itemsOfPage(database, found.slice(0, limit), query.aroundSeq);
   const beyond = found[nearest.length]?.id;
   const low = (forward ? undefined : beyond) ?? afterId;
   const high = (forward ? beyond : undefined) ?? beforeId;

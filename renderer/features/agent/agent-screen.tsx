@@ -3,7 +3,8 @@ import type { ReactElement } from 'react';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { useAgent } from '../../state/definitions.ts';
 import { askTimeline } from '../../state/intents.ts';
-import { openAgent, useNavigation } from '../../state/navigation.ts';
+import { openAgent } from '../../state/navigation.ts';
+import { useShown } from '../../state/shown.ts';
 import { Button } from '../../ui/button.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { HoldNotice } from '../status/holds.tsx';
@@ -15,7 +16,7 @@ import { AGENT_TABS } from './tabs.tsx';
 
 export function AgentScreen({ status }: { status: AgentStatus }): ReactElement {
   const agent = useAgent(status);
-  const tabId = useNavigation((navigation) => navigation.tab);
+  const tabId = useShown((shown) => shown.tab);
   const { id: current, Panel } = AGENT_TABS.find(({ id }) => id === tabId) ?? AGENT_TABS[0];
   return (
     <Tabs.Root

@@ -1,7 +1,8 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { useFleet } from '../../state/fleet.ts';
 import { useLaunch } from '../../state/launch.ts';
 import { useNavigation } from '../../state/navigation.ts';
+import { useShown } from '../../state/shown.ts';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { ProblemNotice } from '../../ui/notice.tsx';
 import { AgentScreen } from '../agent/agent-screen.tsx';
@@ -23,7 +24,9 @@ export function App(): ReactElement {
       <Sidebar />
       <main className="relative flex min-w-0 flex-1 flex-col">
         <FleetProblem />
-        <CurrentScreen />
+        <StillWhileLeaving>
+          <CurrentScreen />
+        </StillWhileLeaving>
         <Toasts />
       </main>
       {isCreatingAgent && <NewAgentDialog />}
@@ -34,9 +37,19 @@ export function App(): ReactElement {
   );
 }
 
+/** A key or click that is meant for the next agent must not reach the last one. */
+function StillWhileLeaving({ children }: { children: ReactNode }): ReactElement {
+  const isLeaving = useShown((shown) => shown.isLeaving);
+  return (
+    <div className="contents" inert={isLeaving}>
+      {children}
+    </div>
+  );
+}
+
 function CurrentScreen(): ReactElement {
   const screen = useNavigation((navigation) => navigation.screen);
-  const agentId = useNavigation((navigation) => navigation.agentId);
+  const agentId = useShown((shown) => shown.agentId);
   const status = useFleet((fleet) => (agentId === null ? undefined : fleet.agents.get(agentId)));
   const { Screen } = SCREENS.find(({ id }) => id === screen) ?? SCREENS[0];
   return (

@@ -1,4 +1,4 @@
-import { Ban, Check, CircleDashed, LoaderCircle, X } from 'lucide-react';
+import { Ban, Check, CircleDashed, Ellipsis, LoaderCircle, X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { formatDuration } from '../../../shared/duration.ts';
 import type { Refuser } from '../../../shared/events.ts';
@@ -24,6 +24,7 @@ const MARKS = {
   failed: <X role="img" aria-label="Failed" size={14} className="shrink-0 text-bad" />,
   denied: <Ban role="img" aria-label="Denied" size={14} className="shrink-0 text-warn" />,
   running: <LoaderCircle role="img" aria-label="Running" size={14} className="shrink-0 animate-spin text-accent" />,
+  later: <Ellipsis role="img" aria-label="Goes on further down" size={14} className="shrink-0 text-muted" />,
   unfinished: <CircleDashed role="img" aria-label="No result" size={14} className="shrink-0 text-muted" />,
 };
 
@@ -71,8 +72,9 @@ function describeTasks(tasks: Task[]): { name: string; gist: string } {
   };
 }
 
-function progressOf({ result, decision, isTurnOver }: RowOf<'call'>): keyof typeof MARKS {
+function progressOf({ result, decision, isTurnOver, hasLaterEvents }: RowOf<'call'>): keyof typeof MARKS {
   if (decision?.type === 'denied') return 'denied';
   if (result) return result.isError ? 'failed' : 'done';
+  if (hasLaterEvents) return 'later';
   return isTurnOver ? 'unfinished' : 'running';
 }

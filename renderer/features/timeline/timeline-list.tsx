@@ -1,7 +1,14 @@
 import { ArrowDown } from 'lucide-react';
 import { memo, type ReactElement, useEffect, useLayoutEffect, useReducer, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { loadEarlier, loadLater, NO_FILTER, setFilter, showLatest } from '../../state/timeline-feed.ts';
+import {
+  loadEarlier,
+  loadLater,
+  loadLaterEvents,
+  NO_FILTER,
+  setFilter,
+  showLatest,
+} from '../../state/timeline-feed.ts';
 import { TIMELINE_LIST_ID } from '../../state/timeline-view.ts';
 import { useTimeline } from '../../state/timeline.ts';
 import { Button } from '../../ui/button.tsx';
@@ -27,6 +34,8 @@ export const TimelineList = memo(function TimelineList({ folder }: { folder: str
     if (scroller.current && body.current && rowWindow.settle(scroller.current, body.current)) redraw();
   });
   useEffect(() => {
+    const cut = rows.slice(slice.from, slice.to).find((row) => row.type === 'later');
+    if (cut) void loadLaterEvents(cut.entryId, cut.afterSeq);
     if (slice.from === 0) void loadEarlier();
     if (slice.to === rows.length) void loadLater();
   });

@@ -75,6 +75,8 @@ function cardContent(row: CardRow, folder: string): ReactNode {
           Show earlier steps
         </Button>
       );
+    case 'later':
+      return <p className="px-3.5 py-2 text-muted">Loading later steps…</p>;
     case 'call':
       return <CallRow row={row} folder={folder} />;
     case 'event':

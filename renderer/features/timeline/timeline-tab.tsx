@@ -1,5 +1,5 @@
 import { ListFilter, ListTree } from 'lucide-react';
-import { type ReactElement, useEffect } from 'react';
+import { type ReactElement, useLayoutEffect } from 'react';
 import { type AgentStatus, isOff } from '../../../shared/status.ts';
 import { act } from '../../state/actions.ts';
 import { useNavigation } from '../../state/navigation.ts';
@@ -23,7 +23,8 @@ export function TimelineTab({ status, agent }: EarlyTabProps): ReactElement {
   // The editor waits for the rows. Built first, it would hold them up and cost a layout and a frame of its own.
   const hasAnswer = useTimeline(({ agentId, slice, problem }) => agentId === status.id && (slice ?? problem) !== null);
   const workbench = useNavigation((navigation) => navigation.workbench);
-  useEffect(() => feedTimeline(status.id), [status.id]);
+  // Before the first paint, which then has the rows that were fetched ahead.
+  useLayoutEffect(() => feedTimeline(status.id), [status.id]);
 
   return (
     <>

@@ -2,6 +2,7 @@ import { CalendarSearch, Download, ListFilter } from 'lucide-react';
 import { memo, useState } from 'react';
 import { useIntent } from '../../state/intents.ts';
 import { usePreferences } from '../../state/preferences.ts';
+import { STRIP_LENGTH } from '../../state/shown.ts';
 import { NO_FILTER, setFilter } from '../../state/timeline-feed.ts';
 import { setDensity } from '../../state/timeline-view.ts';
 import { useTimeline } from '../../state/timeline.ts';
@@ -11,7 +12,6 @@ import { TickStrip } from '../status/tick-strip.tsx';
 import { DateDialog, ExportDialog } from './date-dialogs.tsx';
 import { FilterBar } from './filter-bar.tsx';
 
-const STRIP_LENGTH = 100;
 const DENSITIES = [
   { value: 'outcomes', label: 'Outcomes' },
   { value: 'steps', label: 'Steps' },

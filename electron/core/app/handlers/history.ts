@@ -5,7 +5,7 @@ import type { Fleet } from '../../fleet/fleet.ts';
 import { firstIdFrom, listCalledTools, nextEntryId, readFilteredPage } from '../../store/browse.ts';
 import type { Database } from '../../store/database.ts';
 import { listEndedTicks, listStripBars } from '../../store/entries.ts';
-import { listEvents } from '../../store/events.ts';
+import { listEvents, listLaterEvents } from '../../store/events.ts';
 import { readExportPart } from '../../store/export-timeline.ts';
 import { readOverview } from '../../store/overview.ts';
 import { searchPage } from '../../store/search/search-page.ts';
@@ -27,6 +27,7 @@ export function historyHandlers(fleet: Pick<Fleet, 'get'>, database: Database): 
     'timeline.page': (query) => withLive(query.agentId, () => readPage(database, query)),
     'timeline.filtered': (query) => withLive(query.agentId, () => readFilteredPage(database, query)),
     'timeline.events': (query) => ok(listEvents(database, query)),
+    'timeline.laterEvents': (query) => ok(listLaterEvents(database, query)),
     'timeline.strip': ({ agentId, limit }) => ok(listStripBars(database, agentId, limit)),
     'timeline.tools': ({ agentId }) => ok(listCalledTools(database, agentId)),
     'timeline.locate': ({ agentId, at }) => ok(nextEntryId(database, agentId, firstIdFrom(database, at))),
