@@ -1,4 +1,4 @@
-// `npm run bench [-- ROW... --quick]` measures each row beside its baseline. docs/performance.md gives the method.
+// `npm run bench [-- ROW... --quick --huge]` measures each row beside its baseline. docs/performance.md gives the method.
 import { inRoot } from './lib/paths.js';
 import { prepare } from './lib/prepare.js';
 import { main, runInForeground } from './lib/run.js';

@@ -3,7 +3,10 @@ import type { Finding } from './finding.ts';
 import { ROWS } from './rows.ts';
 import { describeMachine, markdownTable } from './table.ts';
 
-const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { quick: { type: 'boolean' }, huge: { type: 'boolean' } },
+  allowPositionals: true,
+});
 const unknown = positionals.find((name) => !Object.hasOwn(ROWS, name));
 if (unknown !== undefined) {
   console.error(`There is no row "${unknown}". Use any of: ${Object.keys(ROWS).join(', ')}.`);
@@ -17,7 +20,7 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(ROWS)) {
   const startedAtMs = performance.now();
   console.error(`> Measuring: ${name}`);
   try {
-    findings.push(...(await ROWS[name]({ quick })));
+    findings.push(...(await ROWS[name]({ quick, huge: values.huge })));
   } catch (error) {
     // The other rows' figures are still worth having.
     console.error(error);

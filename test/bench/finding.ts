@@ -1,5 +1,5 @@
 /** One part of the benchmark. It cleans up after itself, and throws if the work did not really happen. */
-export type Row = (options: { quick: boolean }) => Promise<Finding[]>;
+export type Row = (options: { quick: boolean; huge?: boolean }) => Promise<Finding[]>;
 
 /** One line of the table. */
 export interface Finding {

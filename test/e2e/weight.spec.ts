@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect } from '@playwright/test';
 import { inRoot } from '../../scripts/lib/paths.js';
 import { runOnElectronNode } from '../../scripts/lib/runtime.js';
+import { IN_HUGE_TICK } from '../bench/window/long-tick-texts.ts';
 import { callsDuring, mutationsDuring } from './page-spies.ts';
 import { test } from './window.ts';
 
@@ -98,6 +99,40 @@ test('with twenty agents and a long history, the page stays small and lands wher
       await expect(sidebar.getByRole('button', { name: 'agent-02b' })).toBeAttached();
     });
     expect(changed.length).toBeLessThan(6);
+  });
+
+  await test.step('no frame of a switch between agents lacks the rows, the strip or the prompt', async () => {
+    const frames = await page.evaluate(async () => {
+      const PARTS = ['#timeline-list [data-row]', 'main [role=toolbar] button', '[aria-label="Tick prompt"]'];
+      const lacking = [];
+      // A slow machine would otherwise reach the time after which an agent is shown with what has come.
+      const { setTimeout: later } = window;
+      window.setTimeout = (run, ms) => later(run, ms === 300 ? 30_000 : ms);
+      for (const name of ['agent-03', 'agent-04', 'agent-05', 'agent-03']) {
+        [...document.querySelectorAll('nav button > span')].find((label) => label.textContent === name).click();
+        do {
+          await new Promise((resolve) => requestAnimationFrame(resolve));
+          lacking.push(PARTS.filter((part) => document.querySelector(part) === null));
+        } while (document.querySelector('main h1').textContent !== name);
+      }
+      window.setTimeout = later;
+      return lacking;
+    });
+    expect(frames.flat()).toEqual([]);
+  });
+
+  await test.step('a jump into a tick of 7,000 events fetches those around the step, and more as the reader goes on', async () => {
+    await sidebar.getByRole('button', { name: 'Search' }).click();
+    await page.getByRole('textbox', { name: 'Search the history' }).fill(IN_HUGE_TICK.text);
+    const hits = page.getByRole('list', { name: 'Results' }).getByRole('button');
+    await expect(hits).toHaveCount(IN_HUGE_TICK.hits);
+    const calls = await callsDuring({ app }, async () => {
+      await hits.last().click();
+      await expect(timeline.getByText(IN_HUGE_TICK.text).first()).toBeInViewport();
+    });
+    expect(calls.filter(({ method }) => /^timeline\.\w*events$/i.test(method))).toEqual([]);
+    await timeline.evaluate((list) => list.scrollBy(0, list.scrollHeight));
+    await expect(timeline.getByText('file-52.txt')).toBeAttached();
   });
 
   await test.step('a search that is stopped before its first page shows no hit of the one before', async () => {

@@ -23,6 +23,17 @@ const CORPUS = `node_modules/@typescript/typescript-${process.platform}-${proces
 
 /** Twenty agents that have ticked until now, with a skipped tick before each that worked. All of it is indexed. */
 export function inventHistory(database: Database, eventCount: number) {
+  withoutJournal(database, () => writeHistory(database, eventCount));
+}
+
+/** A file that was left unfinished is thrown away. */
+export function withoutJournal(database: Database, write: () => void) {
+  database.exec('PRAGMA main.journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536');
+  write();
+  database.exec('PRAGMA main.journal_mode = WAL');
+}
+
+function writeHistory(database: Database, eventCount: number) {
   const write = eventWriter();
   const agents = AGENT_NAMES.map((name) => {
     const definition = definitionSchema.parse({ name, folder: '/', prompt: 'Look.' });

@@ -4,10 +4,7 @@ import { openDatabase } from '../../../electron/core/store/database.ts';
 import { lastId, saveEntry, selectEntries } from '../../../electron/core/store/entries.ts';
 import { insertEvent } from '../../../electron/core/store/events.ts';
 import { indexStep } from '../../../electron/core/store/search/index-step.ts';
-
-/** Each is the second call of one tick. */
-export const IN_LONG_TICK = { text: 'among-long-ticks.txt', hits: 1 };
-export const IN_HUGE_TICK = { text: 'start-of-huge-tick.txt', hits: 1 };
+import { IN_HUGE_TICK, IN_LONG_TICK } from './long-tick-texts.ts';
 
 const RESULT = 'A line of some file here\n'.repeat(320);
 
@@ -17,12 +14,12 @@ export function addLongTicks({ dataFolder, agents }) {
   const [last] = selectEntries(database, 'WHERE agent_id = ? AND quiet = 0 ORDER BY id DESC LIMIT 1', agents.at(-1).id);
   let [{ number }, id, seq] = [last, lastId(database, 'entries'), database.number('SELECT max(seq) FROM events')];
 
-  function addTick(eventCount: number, sought?: { text: string }) {
+  function addTick(eventCount: number, sought?: { text: string; calls: number[] }) {
     const at = Date.now();
     saveEntry(database, { ...last, id: ++id, number: ++number, dueAt: at, startedAt: at, endedAt: at });
     for (let call = 0; call < eventCount / 2; call++) {
       const common = { id: `toolu_${id}_${call}`, entryId: id, at };
-      const input = { file_path: call === 1 && sought ? sought.text : `file-${call}.txt` };
+      const input = { file_path: sought?.calls.includes(call) ? sought.text : `file-${call}.txt` };
       insertEvent(database, { ...common, seq: ++seq, type: 'tool-call', tool: 'Read', input });
       insertEvent(database, { ...common, seq: ++seq, type: 'tool-result', isError: false, text: RESULT });
     }

@@ -1,19 +1,25 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { allOf, type Finding, medianAtMost, ratioAtMost, type Row } from '../finding.ts';
+import { allOf, type Finding, percentileUnder, ratioAtMost, type Row } from '../finding.ts';
 import { interleave } from '../interleave.ts';
 import { ENTRIES, startElectron } from './electron-process.ts';
 import * as inPage from './in-page.ts';
 import { AGENT_NAMES, RARE } from './invent-history.ts';
-import { addLongTicks, IN_HUGE_TICK, IN_LONG_TICK } from './long-ticks.ts';
-import { FEW_EVENTS, MANY_EVENTS, sandboxWithHistory } from './stored-history.ts';
+import { IN_HUGE_TICK, IN_LONG_TICK } from './long-tick-texts.ts';
+import { addLongTicks } from './long-ticks.ts';
+import { FEW_EVENTS, HUGE_EVENTS, MANY_EVENTS, sandboxWithHistory } from './stored-history.ts';
 
 /** A person does not click again in the frame after the last click's. */
 const PAUSE_MS = 80;
 const COMMON = { text: 'property', hits: 40 };
 /** Most rows have these words, and none has them in this order. */
 const ABSENT = { text: '"the interface of the the"', hits: 0 };
-/** The worst case: it is absent, and too short for the index to rule out many blocks. */
+/** Each pair of its words is common too. */
 const ABSENT_AND_SHORT = { text: '"is the of"', hits: 0 };
+/** Every tick has all of these words, and no row has. */
+const ABSENT_TOGETHER = { text: 'property interface npm test', hits: 0 };
+const SHORT_AND_ABSENT_TOGETHER = { text: 'the is npm', hits: 0 };
+/** Many rows have each of its runs of three letters. */
+const ABSENT_WORD = { text: 'onter', hits: 0 };
 const SIDEBAR_SEARCH = { name: 'Search' };
 
 /** Each arranges what it needs, and gives the time of its last step. */
@@ -32,14 +38,18 @@ const MOVES = {
   'Search for a rare phrase': (step) => search(step, RARE),
   'Search for an absent phrase of common words': (step) => search(step, ABSENT),
   'Search for an absent phrase of three short words': (step) => search(step, ABSENT_AND_SHORT),
+  'Search for common words that are never together': (step) => search(step, ABSENT_TOGETHER),
+  'Search for three short words that are never together': (step) => search(step, SHORT_AND_ABSENT_TOGETHER),
+  'Search for an absent word of common pieces': (step) => search(step, ABSENT_WORD),
   'Jump to any tick': jumpTo(RARE),
   'Jump among ticks of 200 events': jumpTo(IN_LONG_TICK),
-  'Jump to the start of a tick of 7,000 events': jumpTo(IN_HUGE_TICK),
+  'Jump to any step of a tick of 7,000 events': jumpTo(IN_HUGE_TICK),
 };
 
-export const navigation: Row = async ({ quick }) => {
-  await using smallBox = await sandboxWithHistory(FEW_EVENTS);
-  await using largeBox = await sandboxWithHistory(MANY_EVENTS);
+export const navigation: Row = async ({ quick, huge }) => {
+  const [fewer, more] = huge ? [MANY_EVENTS, HUGE_EVENTS] : [FEW_EVENTS, MANY_EVENTS];
+  await using smallBox = await sandboxWithHistory(fewer);
+  await using largeBox = await sandboxWithHistory(more);
   for (const box of [smallBox, largeBox]) addLongTicks(box);
   await using small = await startElectron(ENTRIES.tickwork, smallBox);
   await using large = await startElectron(ENTRIES.tickwork, largeBox);
@@ -54,11 +64,11 @@ export const navigation: Row = async ({ quick }) => {
       { rounds: quick ? 3 : 20 },
     );
     findings.push({
-      work: `${work}, 1,000,000 events`,
+      work: `${work}, ${more.toLocaleString('en')} events`,
       unit: 'ms',
       samples: many,
-      baseline: { name: '10,000 events', samples: few },
-      target: allOf(ratioAtMost(2), medianAtMost(100, 'ms')),
+      baseline: { name: `${fewer.toLocaleString('en')} events`, samples: few },
+      target: huge ? ratioAtMost(2) : allOf(ratioAtMost(2), percentileUnder(50, 100, 'ms')),
     });
   }
   return findings;

@@ -21,9 +21,11 @@ import { inUserCache } from '../../../scripts/lib/paths.js';
 import { definitionSchema } from '../../../shared/agent/definition.ts';
 import { createSandbox } from '../../support/create-sandbox.ts';
 import { inventHistory } from './invent-history.ts';
+import { repeatHistory } from './repeat-history.ts';
 
 export const FEW_EVENTS = 10_000;
 export const MANY_EVENTS = 1_000_000;
+export const HUGE_EVENTS = 10 * MANY_EVENTS;
 
 const UNLIMITED = { triggers: [], tools: { default: 'allow' }, limits: { usdPerDay: null, ticksPerHour: null } };
 
@@ -52,8 +54,10 @@ export async function sandboxWithHistory(eventCount: number) {
 }
 
 /** Made anew for another format or recipe, and each day, so that today's figures are not empty. */
-function cachedHistory(eventCount: number) {
-  const recipe = readFileSync(path.join(import.meta.dirname, 'invent-history.ts'));
+export function cachedHistory(eventCount: number) {
+  const recipe = ['invent-history.ts', 'repeat-history.ts']
+    .map((name) => readFileSync(path.join(import.meta.dirname, name), 'utf8'))
+    .join();
   const key = createHash('sha256').update(MIGRATIONS.join()).update(recipe).update(new Date().toDateString());
   const folder = inUserCache('bench', String(eventCount));
   const file = path.join(folder, `format-${MIGRATIONS.length}-${key.digest('hex').slice(0, 12)}.db`);
@@ -64,7 +68,8 @@ function cachedHistory(eventCount: number) {
   for (const stale of readdirSync(folder)) rmSync(path.join(folder, stale));
   const unfinished = `${file}.${process.pid}`;
   const database = openDatabase(unfinished).value;
-  inventHistory(database, eventCount);
+  if (eventCount <= MANY_EVENTS) inventHistory(database, eventCount);
+  else repeatHistory(database, cachedHistory(MANY_EVENTS), eventCount / MANY_EVENTS);
   database.close();
   renameSync(unfinished, file);
   return file;
