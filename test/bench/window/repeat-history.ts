@@ -1,4 +1,5 @@
 import type { Database } from '../../../electron/core/store/database.ts';
+import { writeDocument } from '../../../electron/core/store/documents.ts';
 import { BUCKETS, KEYS_PER_GROUP } from '../../../electron/core/store/search/grams.ts';
 import { beginMerge, mergeStep } from '../../../electron/core/store/search/merge-step.ts';
 import { SELECT_SEGMENTS } from '../../../electron/core/store/search/segments.ts';
@@ -51,5 +52,7 @@ export function repeatHistory(database: Database, file: string, times: number) {
         iif(source = 'events', (SELECT max(seq) FROM main.events), (SELECT max(id) FROM main.entries))`);
     });
     database.exec('DETACH once');
+    // It is longer and larger than the app keeps by default.
+    writeDocument(database, 'settings', { keepDays: null, keepMb: null });
   });
 }
