@@ -2,6 +2,7 @@ import type { Push } from '../../../shared/api/push.ts';
 import type { EventBody } from '../../../shared/events.ts';
 import type { Entry, NoteCode, Spend, Verdict } from '../../../shared/ledger.ts';
 import type { TextPart } from '../../../shared/tick-text.ts';
+import type { Told } from '../store/tick-inputs.ts';
 import type { WriteQueue } from '../store/write-queue.ts';
 import { capEvent } from './cap-event.ts';
 import type { Ledger, NewEntry } from './ledger.ts';
@@ -82,7 +83,7 @@ export class Journal {
   }
 
   /** `sent` has its secrets masked already. */
-  keepForTrials(tick: Entry, sent: object): void {
+  keepForTrials(tick: Entry, sent: Told): void {
     this.#needs.ledger.keepForTrials(tick, sent);
   }
 

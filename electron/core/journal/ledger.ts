@@ -5,7 +5,7 @@ import type { TextPart } from '../../../shared/tick-text.ts';
 import type { Database } from '../store/database.ts';
 import { lastId, lastTickNumber, saveEntry } from '../store/entries.ts';
 import { insertEvent } from '../store/events.ts';
-import { saveTold } from '../store/tick-inputs.ts';
+import { saveTold, type Told } from '../store/tick-inputs.ts';
 import { insertBriefing } from '../store/tick-texts.ts';
 import { addToPromptCost, addToSpendTotals, addToTickTotals } from '../store/totals.ts';
 import { readChangeCounts } from '../store/turn-changes.ts';
@@ -92,8 +92,8 @@ export class Ledger {
     this.#writes.add(() => insertBriefing(this.#database, id, briefing));
   }
 
-  keepForTrials({ id }: Entry, sent: object): void {
-    this.#writes.add(() => saveTold(this.#database, id, JSON.stringify(sent)));
+  keepForTrials({ id }: Entry, sent: Told): void {
+    this.#writes.add(() => saveTold(this.#database, id, sent));
   }
 
   /** Publishes in order with all that was written before. */

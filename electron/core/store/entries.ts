@@ -1,9 +1,10 @@
 import type { SQLInputValue } from 'node:sqlite';
 import type { StripBar } from '../../../shared/api/timeline.ts';
 import type { TickCheck } from '../../../shared/checks.ts';
-import { type ChangeCounts, type Entry, isQuiet, QUIET_REASONS } from '../../../shared/ledger.ts';
+import { type Entry, isQuiet, QUIET_REASONS } from '../../../shared/ledger.ts';
 import type { Database } from './database.ts';
 import { nestTokens, SELECT_SPEND, SPEND_COLUMNS, type SpendRow, spendValues } from './spend-columns.ts';
+import { parseChangeCounts } from './turn-changes.ts';
 
 /** Inserts the entry, or stores its newer state. */
 export function saveEntry(database: Database, entry: Entry): void {
@@ -46,7 +47,7 @@ export function selectEntries(database: Database, clause: string, ...values: SQL
        FROM entries ${clause}`,
       ...values,
     )
-    .map((row) => ({ ...row, changes: row.changes === null ? null : (JSON.parse(row.changes) as ChangeCounts) }))
+    .map((row) => ({ ...row, changes: parseChangeCounts(row.changes) }))
     .map(withCheck)
     .map((row) => nestTokens(isQuiet(row.reasonCode) ? { ...row, reason: QUIET_REASONS[row.reasonCode] } : row));
 }

@@ -33,13 +33,12 @@ export function insertTurnChange(database: Database, change: NewTurnChange): voi
   );
 }
 
-/** The entry keeps its counts when its snapshots are pruned. */
+/** The entry keeps its counts when its snapshots are pruned. Most have none, and store `{}`. */
 export function countChanges(database: Database, entryId: number): void {
   database.run(
     `UPDATE entries SET changes = (
-       SELECT json_object('files', coalesce(sum(files), 0), 'added', coalesce(sum(added), 0),
-         'removed', coalesce(sum(removed), 0),
-         'undone', json(iif(sum(files) > 0 AND sum(files) = sum(undone_files), 'true', 'false')))
+       SELECT iif(count(*) = 0, '{}', json_object('files', sum(files), 'added', sum(added), 'removed', sum(removed),
+         'undone', json(iif(sum(files) > 0 AND sum(files) = sum(undone_files), 'true', 'false'))))
        FROM turn_changes WHERE entry_id = ?1
      ) WHERE id = ?1`,
     entryId,
@@ -48,7 +47,11 @@ export function countChanges(database: Database, entryId: number): void {
 
 export function readChangeCounts(database: Database, entryId: number): ChangeCounts | null {
   const json = database.get<{ changes: string | null }>('SELECT changes FROM entries WHERE id = ?', entryId)?.changes;
-  return json ? (JSON.parse(json) as ChangeCounts) : null;
+  return parseChangeCounts(json ?? null);
+}
+
+export function parseChangeCounts(json: string | null): ChangeCounts | null {
+  return json === null ? null : { files: 0, added: 0, removed: 0, undone: false, ...(JSON.parse(json) as object) };
 }
 
 /** Oldest first. */

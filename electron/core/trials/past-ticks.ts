@@ -89,7 +89,7 @@ export class PastTicks {
   async #read(entry: Entry): Promise<PastTick> {
     const { database, agentId } = this.#needs.store;
     const { isPinned, told, tree, files } = readTickInputs(database, entry.id);
-    const sent = told === null ? null : (JSON.parse(told) as SentTick);
+    const sent = told as SentTick | null;
     const text = readTickText(database, agentId, entry.id);
     const hasFiles = tree !== null && files !== null && (await this.#needs.hasSnapshot(tree));
     const transcript = await this.#transcriptOf(entry);
@@ -99,7 +99,7 @@ export class PastTicks {
     if (!text.ok) gaps.push('events');
     return {
       entry,
-      isPinned: isPinned === 1,
+      isPinned,
       gaps,
       estimateUsd: estimateUsd(entry, countEvents(database, entry.id, 'tool-call')),
       sent,

@@ -1,7 +1,7 @@
 import { type BriefedEvent, MAX_SHOWN_LENGTH } from '../../briefing/briefing.ts';
 import type { Journal } from '../../journal/journal.ts';
 
-/** What a trial needs of a tick besides its text. Stored as JSON, so a new key needs a default. */
+/** What a trial needs of a tick besides its text. Its events are stored as JSON, so a new key in one needs a default. */
 export interface SentTick {
   /** Of its prompt, which marks its place in the conversation. */
   uuid: string;

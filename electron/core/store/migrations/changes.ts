@@ -47,16 +47,31 @@ CREATE TABLE briefings (
   parts TEXT NOT NULL
 ) STRICT;
 
--- What a tick began with, so that a trial can run it again. tree is null once its snapshot is let go.
+-- What a tick began with, so that a trial can run it again. Every idle tick has one, so it is kept small.
 CREATE TABLE tick_inputs (
   entry_id INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE,
   agent_id INTEGER NOT NULL,
   is_pinned INTEGER NOT NULL DEFAULT 0,
-  tree TEXT,
-  files TEXT,
-  told TEXT
+  start_id INTEGER,
+  prompt_uuid BLOB,
+  is_opening INTEGER NOT NULL DEFAULT 0,
+  long_events TEXT
 ) STRICT;
-CREATE INDEX tick_inputs_by_agent ON tick_inputs (agent_id, tree);
+
+-- The files that a run of ticks began with. id is the entry of the first. tree is null once its snapshot is let go.
+CREATE TABLE tick_starts (
+  id INTEGER PRIMARY KEY,
+  last_entry_id INTEGER NOT NULL,
+  agent_id INTEGER NOT NULL,
+  tree TEXT,
+  files TEXT NOT NULL
+) STRICT;
+CREATE INDEX tick_starts_by_agent ON tick_starts (agent_id);
+CREATE TRIGGER tick_starts_unused AFTER DELETE ON tick_inputs BEGIN
+  DELETE FROM tick_starts WHERE id = old.start_id AND NOT EXISTS (
+    SELECT 1 FROM tick_inputs WHERE entry_id BETWEEN tick_starts.id AND last_entry_id AND start_id = tick_starts.id
+  );
+END;
 CREATE INDEX tick_inputs_pinned ON tick_inputs (agent_id) WHERE is_pinned = 1;
 
 ALTER TABLE totals ADD COLUMN trial_usd REAL NOT NULL DEFAULT 0;
