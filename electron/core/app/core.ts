@@ -16,8 +16,11 @@ export interface CoreOptions {
 
 /** One client's connection. */
 export interface Session extends ApiClient {
-  /** `call`, for a transport: it checks the name and the parameters, and never rejects. */
-  receive: (method: unknown, params: unknown) => Promise<Result<unknown>>;
+  /**
+   * `call`, for a transport: it checks the name and the parameters, and never rejects. A session that outlasts its
+   * connections gives `lineEnded`, which withdraws what waits only `whileConnected`.
+   */
+  receive: (method: unknown, params: unknown, lineEnded?: AbortSignal) => Promise<Result<unknown>>;
   close: () => void;
 }
 

@@ -27,7 +27,7 @@ export function openSession({ handlers, writes, batches, isClosing, log }: Sessi
   batches.add(batch);
   const closed = new AbortController();
 
-  async function receive(method: unknown, params: unknown): Promise<Result<unknown>> {
+  async function receive(method: unknown, params: unknown, lineEnded = closed.signal): Promise<Result<unknown>> {
     if (!isMethod(method))
       return fail('bad-method', `There is no method ${String(method)}.`, 'Update Tickwork, and restart it.');
     if (isClosing()) return fail('closing', 'Tickwork is closing.', 'Try again once it is back.');
@@ -36,7 +36,7 @@ export function openSession({ handlers, writes, batches, isClosing, log }: Sessi
     try {
       // A snapshot includes all that happened before it, and no older push arrives after it.
       writes.flush();
-      const answer = await handle(method, checked.value);
+      const answer = await handle(method, checked.value, lineEnded);
       writes.flush();
       batch.flush();
       return answer;
@@ -45,8 +45,8 @@ export function openSession({ handlers, writes, batches, isClosing, log }: Sessi
     }
   }
 
-  function handle(method: MethodName, params: unknown): ReturnType<AnyHandler> {
-    const withdrawn = isRecord(params) && params.whileConnected === true ? closed.signal : undefined;
+  function handle(method: MethodName, params: unknown, lineEnded: AbortSignal): ReturnType<AnyHandler> {
+    const withdrawn = isRecord(params) && params.whileConnected === true ? lineEnded : undefined;
     if (method !== 'watch') return (handlers[method] as AnyHandler)(params, withdrawn);
     const { timelines, raw } = params as CheckedParams<'watch'>;
     batch.watched = { timelines: new Set(timelines), raw: new Set(raw) };

@@ -23,6 +23,8 @@ export class Visit {
   #sent = 0;
   #lastCallId = 0;
   #socket: Socket | null = null;
+  /** A command that was ended cannot be told from a line that was cut, so both withdraw what waits. */
+  #lineEnded = new AbortController();
   #expiry: NodeJS.Timeout | undefined;
   #isOver = false;
 
@@ -36,11 +38,13 @@ export class Visit {
     // A call that is still on its way over the old line must not arrive after the guest was told that it had not.
     this.#socket?.destroy();
     this.#socket = socket;
+    const lineEnded = (this.#lineEnded = new AbortController());
     clearTimeout(this.#expiry);
     const silence = setTimeout(() => socket.destroy(), SILENCE_MS).unref();
     socket.on('data', () => silence.refresh());
     socket.once('close', () => {
       clearTimeout(silence);
+      lineEnded.abort();
       if (this.#socket === socket) this.#expiry = setTimeout(() => this.end(), KEPT_MS).unref();
     });
     if (isResumed) this.#confirm(received);
@@ -52,7 +56,9 @@ export class Visit {
     if (message.type === 'call') {
       const { id, method, params } = message;
       this.#lastCallId = id;
-      void this.#session.receive(method, params).then((result) => this.#send({ type: 'answer', id, result }));
+      void this.#session
+        .receive(method, params, this.#lineEnded.signal)
+        .then((result) => this.#send({ type: 'answer', id, result }));
     } else if (message.type === 'ping') {
       this.#confirm(message.received);
       this.#socket?.write(toLine({ type: 'pong', sent: this.#sent }));

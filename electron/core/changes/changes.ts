@@ -38,7 +38,11 @@ interface Needs {
 }
 
 const STEP_TIMEOUT_MS = 10 * MINUTE_MS;
-const WITHDRAWN = fail('withdrawn', 'The undo was withdrawn.', 'Ask for it again.');
+const WITHDRAWN = fail(
+  'withdrawn',
+  'The undo was withdrawn when the connection ended, and nothing was changed.',
+  'Ask for it again.',
+);
 
 /** What one agent does to its files. As a stage it takes the snapshots around each turn, and keeps undos between turns. */
 export class Changes implements TickStage {
@@ -207,9 +211,10 @@ export class Changes implements TickStage {
     const turn = this.#turn;
     if (turn === null) return this.#aloneInFolder(work);
     // Started by `ended` itself, so that a tick that is already due cannot slip in first.
-    return new Promise((resolve) =>
-      turn.waiting.push(() => resolve(withdrawn?.aborted ? WITHDRAWN : this.#aloneInFolder(work))),
-    );
+    return new Promise((resolve) => {
+      withdrawn?.addEventListener('abort', () => resolve(WITHDRAWN), { once: true });
+      turn.waiting.push(() => resolve(withdrawn?.aborted ? WITHDRAWN : this.#aloneInFolder(work)));
+    });
   }
 
   #aloneInFolder(work: () => Promise<UndoReport>): Promise<Result<UndoReport>> {

@@ -122,7 +122,8 @@ export class Merger {
       try {
         if (this.#needs.worktree() === null) return this.#noWorktree();
         await Promise.race([this.#needs.untilIdle(), ...(withdrawn ? [aborted(withdrawn, this)] : [])]);
-        if (withdrawn?.aborted) return fail('withdrawn', 'The merge was withdrawn.', 'Ask for it again.');
+        if (withdrawn?.aborted)
+          return fail('withdrawn', 'The merge was withdrawn when the connection ended.', 'Ask for it again.');
         return await this.#needs.unseen(() => this.#withSides(work));
       } finally {
         this.#tasks.shift();
