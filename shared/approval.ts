@@ -47,6 +47,9 @@ export interface Question {
   multiSelect: boolean;
 }
 
+/** A request for a host shows one command, and a yes is not only for that. */
+export const REACH_OF_A_HOST = 'Once allowed, any command can reach that host until the tick ends.';
+
 /** What a headline calls it: `send_dm`, or `Bash (sed, rm)`. */
 export function nameOfRequest({ tool, programs, host }: Approval, name = shortToolName(tool)): string {
   if (host) return `a command that reaches ${revealHidden(host.name)}`;

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type Approval, nameOfRequest, shownInput } from '../../../shared/approval.ts';
+import { type Approval, nameOfRequest, REACH_OF_A_HOST, shownInput } from '../../../shared/approval.ts';
 import { revealHidden } from '../../../shared/timeline/describe-call.ts';
 import { withAgent } from '../connection.ts';
 import { must, wrongUsage } from '../failure.ts';
@@ -74,6 +74,7 @@ function printRequest(approval: Approval): void {
   const { id, why, alwaysRules } = approval;
   print(`Asks to run ${wholeCall(approval)}`);
   print(revealHidden(why));
+  if (approval.host) print(REACH_OF_A_HOST);
   if (alwaysRules.length > 0) print(`With --always it saves ${revealHidden(alwaysRules.join(', '))}`);
   if (approval.host?.preset) print(`With --preset it saves ${approval.host.preset.join(', ')}`);
   print(`To allow this one and no other, add --request ${id}`);

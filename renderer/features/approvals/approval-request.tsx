@@ -1,5 +1,5 @@
 import { Fragment, type ReactElement } from 'react';
-import { type Approval, nameOfRequest, shownInput } from '../../../shared/approval.ts';
+import { type Approval, nameOfRequest, REACH_OF_A_HOST, shownInput } from '../../../shared/approval.ts';
 import { asText, describeCall, revealHidden, withinFolder } from '../../../shared/timeline/describe-call.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
@@ -32,9 +32,9 @@ export function ApprovalRequest({ approval }: { approval: Approval }): ReactElem
             <ApprovalButtons key={approval.id} approval={approval} />
             <Deadline {...approval} />
           </div>
+          {host && <p className="text-sm text-muted">{REACH_OF_A_HOST}</p>}
           {alwaysRules.length > 0 && (
             <p className="text-sm wrap-anywhere text-muted">
-              {host && 'Allow once lasts for this tick. '}
               Always allow saves <code>{revealHidden(alwaysRules.join(', '))}</code>
               {alwaysRules.includes(tool) && ', which covers every call of this tool'}
             </p>

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { linuxTest, localServer } from '../../support/confined.ts';
 import { ASKS, notify, telegram } from '../../support/phone/stand-ins.ts';
 import { BOT_TOKEN, OWNER, STRANGER, tooMany } from '../../support/phone/telegram.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -85,6 +86,17 @@ test('a button answers its own call once, and an answer in the window updates th
   expect(bot.refusals).toEqual([]);
 });
 
+linuxTest('a request for a host says that a yes is for every command of the tick', async () => {
+  const server = await localServer();
+  const { bot, app } = await paired(calling([bash(server.fetch), bash(`${server.fetch}other`)]));
+  const ticking = (await app.start({ sandbox: true })).tick();
+  const card = await bot.shows(/asks to reach a host/);
+  expect(card.text).toContain('any command can reach that host until the tick ends');
+  await bot.press(card, 'Allow once');
+  await ticking;
+  expect(server.requests).toEqual(['/', '/other']);
+});
+
 test('a call too long to show whole can be denied, and not allowed', async () => {
   const { bot, app, ran } = await paired(calling([bash(`touch ran # ${'x'.repeat(4000)}`)]));
   const ticking = (await app.start(ASKS)).tick();
@@ -118,9 +130,9 @@ test('questions are answered one by one: by a button, by several, and in own wor
   const second = await bot.shows(/Question 2 of 3/);
   for (const label of ['Blue', 'Green', 'Red', 'Green']) await bot.press(second, label);
   await bot.press(await until(() => bot.messages.find(({ labels }) => labels.includes('Send these'))), 'Send these');
-  bot.say('They match the logo', { reply_to_message: { message_id: (await bot.shows(/Question 3 of 3/)).id } });
+  bot.say('/srv/logo has them', { reply_to_message: { message_id: (await bot.shows(/Question 3 of 3/)).id } });
   await ticking;
-  expect(heard).toMatch(/Which one\?\W+Green\W.*Which ones\?\W+Red, Blue\W.*Why\?\W+They match the logo/);
+  expect(heard).toMatch(/Which one\?\W+Green\W.*Which ones\?\W+Red, Blue\W.*Why\?\W+srv\/logo has them/);
   expect((await bot.shows(/Answered\./)).labels).toEqual([]);
 });
 
@@ -179,6 +191,7 @@ test('pause and resume work by name and by button, but not late, and start no st
   bot.say('/resume');
   const choice = await bot.shows(/Which one/);
   expect(choice.labels).toEqual(['night']);
+  expect(await bot.press({ ...choice, date: choice.date - 3600 }, 'night')).toMatch(/too old/);
   await bot.press(choice, 'night');
   expect((await night.status()).want).toBe('running');
   await night.act('pause');

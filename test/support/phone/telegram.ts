@@ -5,6 +5,9 @@ export const BOT_TOKEN = '7000000001:AAH9xk2LmQ4vTz8RbW3nYc6PdJ1sFe5UgKo';
 export const OWNER = { id: 4711, is_bot: false, first_name: 'Owner', username: 'owner' };
 export const STRANGER = { id: 666, is_bot: false, first_name: 'Stranger' };
 
+/** Telegram ignores any more. */
+const MAX_ENTITIES = 100;
+
 const refusal = (status: number, description: string, parameters?: object): Answer => ({
   status,
   body: { ok: false, error_code: status, description, parameters },
@@ -33,7 +36,6 @@ export async function telegramStandIn() {
     if (!text?.trim()) return refusal(400, 'Bad Request: message text is empty');
     if (text.length > 4096) return refusal(400, 'Bad Request: message is too long');
     if (!text.isWellFormed()) return refusal(400, 'Bad Request: text must be encoded in UTF-8');
-    if (entities.length > 100) return refusal(400, 'Bad Request: ENTITIES_TOO_LONG');
     if (buttons.some(({ callback_data: data }) => Buffer.byteLength(data) > 64))
       return refusal(400, 'Bad Request: BUTTON_DATA_INVALID');
     if (text === message.text && JSON.stringify(buttons) === JSON.stringify(message.buttons))
@@ -41,7 +43,9 @@ export async function telegramStandIn() {
     if (performance.now() - wroteAt < 950) return tooMany(1);
     wroteAt = performance.now();
     const isCode = (at: number) =>
-      entities.some(({ type, offset, length }) => /pre|code/.test(type) && at >= offset && at < offset + length);
+      entities
+        .slice(0, MAX_ENTITIES)
+        .some(({ type, offset, length }) => /pre|code/.test(type) && at >= offset && at < offset + length);
     // What Telegram would turn into a mention, a link or a command.
     const live = [...text.matchAll(/@\w{3,}|https?:\/\/\S+|(?<!\S)\/\w+/g)].filter(({ index }) => !isCode(index));
     Object.assign(message, { text, buttons, labels: buttons.map((one) => one.text), live: live.map(String) });
@@ -52,7 +56,8 @@ export async function telegramStandIn() {
   const methods = {
     getMe: () => result({ id: 7_000_000_001, is_bot: true, first_name: 'Night', username: 'night_bot' }),
     setMyCommands: () => result(true),
-    sendMessage: (params) => write(params, { id: ++lastId, chatId: params.chat_id }),
+    sendMessage: (params) =>
+      write(params, { id: ++lastId, chatId: params.chat_id, date: Math.floor(Date.now() / 1000) }),
     editMessageText(params) {
       const message = messages.find(({ id }) => id === params.message_id);
       return message ? write(params, message) : refusal(400, 'Bad Request: message to edit not found');
@@ -106,7 +111,14 @@ export async function telegramStandIn() {
     tap(message, label: string, from: object = OWNER) {
       const data = message.buttons.find(({ text }) => text.includes(label))?.callback_data ?? label;
       const id = String(++lastId);
-      push({ callback_query: { id, from, data, message: { message_id: message.id, date: 1, chat: chatOf(OWNER) } } });
+      push({
+        callback_query: {
+          id,
+          from,
+          data,
+          message: { message_id: message.id, date: message.date, chat: chatOf(OWNER) },
+        },
+      });
       return id;
     },
     /** As `tap`, and gives what the bot says against it, or null. */

@@ -1,4 +1,4 @@
-import { type Approval, type Question, shownInput } from '../../../../shared/approval.ts';
+import { type Approval, type Question, REACH_OF_A_HOST, shownInput } from '../../../../shared/approval.ts';
 import { asText, revealHidden } from '../../../../shared/timeline/describe-call.ts';
 import { deadlineOf } from '../wording.ts';
 import { type Button, type Note, type Part, textOf } from './note.ts';
@@ -68,7 +68,7 @@ function toolOf({ tool, questions }: Approval): Part[] {
 function callParts(approval: Approval): Part[] {
   const { tool, host, why } = approval;
   const fields = Object.entries(shownInput(approval)).map(([key, value]) => quote(`${key}: ${asText(value, 1)}`));
-  return [quote(host?.name ?? tool), ...fields, 'Why it asks:', quote(why)];
+  return [quote(host?.name ?? tool), ...fields, 'Why it asks:', quote(why), ...(host ? [REACH_OF_A_HOST] : [])];
 }
 
 function questionParts({ question, options }: Question): Part[] {

@@ -25,8 +25,15 @@ const CAN_BE: Record<Steering, (agent: AgentStatus) => boolean> = {
   resume: ({ state, want }) => !isOff(state) && (want === 'paused' || state === 'held'),
 };
 
+const COMMAND = /^\/(\w+)(?:@\w+)?(?:\s+(.*))?$/s;
+
+/** An answer to a question may begin with a slash too, as a path does. */
+export function isCommand(text: string): boolean {
+  return COMMANDS.some(({ command }) => command === COMMAND.exec(text.trim())?.[1]);
+}
+
 export async function runCommand(text: string, agents: Agents): Promise<Note> {
-  const [, command = '', name = ''] = /^\/(\w+)(?:@\w+)?\s*(.*)$/s.exec(text.trim()) ?? [];
+  const [, command = '', name = ''] = COMMAND.exec(text.trim()) ?? [];
   if (command === 'status') return statusNote(agents.statuses());
   if (command === 'waiting') {
     const approvals = agents.approvals();

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { inspect } from 'node:util';
-import type { CallbackQuery, Message as ChatMessage, Update } from 'grammy/types';
+import type { CallbackQuery, MaybeInaccessibleMessage, Message as ChatMessage, Update } from 'grammy/types';
 import type { Approval } from '../../../../shared/approval.ts';
 import { MINUTE_MS, SECOND_MS } from '../../../../shared/duration.ts';
 import type { Agents } from '../agents.ts';
@@ -9,7 +9,7 @@ import { retryWaitMs } from '../pace.ts';
 import type { Message, Sender, Trouble } from '../sender.ts';
 import { BotClient } from './bot-client.ts';
 import { Cards, NOT_WAITING } from './cards.ts';
-import { COMMANDS, HELP, requestButtons, runCommand, steer } from './commands.ts';
+import { COMMANDS, HELP, isCommand, requestButtons, runCommand, steer } from './commands.ts';
 import type { Note } from './note.ts';
 
 const POLL_SECONDS = 25;
@@ -108,7 +108,7 @@ export class Telegram implements Sender {
     // The id of a private chat is that of its user.
     if (message?.chat.id === chat.id && message.from.id === chat.id) return this.#read(message);
     if (query?.message?.chat.id === chat.id && query.from.id === chat.id)
-      await this.#client.acknowledge(query.id, await this.#press(query.message.message_id, query));
+      await this.#client.acknowledge(query.id, await this.#press(query.message, query));
   }
 
   async #pair({ chat, text = '' }: ChatMessage): Promise<void> {
@@ -123,10 +123,10 @@ export class Telegram implements Sender {
 
   async #read({ text, date, reply_to_message: replied }: ChatMessage): Promise<void> {
     if (text === undefined) return;
-    if (replied && !text.startsWith('/')) {
+    if (replied && !isCommand(text)) {
       const refusal = await this.cards.reply(replied.message_id, text);
       if (refusal !== null) await this.#say({ parts: [{ quoted: refusal }] });
-    } else if (Date.now() - date * SECOND_MS > STALE_MS) {
+    } else if (isStale(date)) {
       await this.#say({ parts: ['That came while Tickwork was away, so nothing was done. Send it again.'] });
     } else {
       await this.#say(await runCommand(text, this.#needs.agents));
@@ -134,7 +134,10 @@ export class Telegram implements Sender {
   }
 
   /** Gives why a button did nothing, or null. */
-  async #press(messageId: number, { data = '' }: CallbackQuery): Promise<string | null> {
+  async #press(
+    { message_id: messageId, date }: MaybeInaccessibleMessage,
+    { data = '' }: CallbackQuery,
+  ): Promise<string | null> {
     const { agents } = this.#needs;
     const words = data.split(' ');
     const [verb, id] = words;
@@ -145,6 +148,8 @@ export class Telegram implements Sender {
     }
     if (verb !== 'pause' && verb !== 'resume') return this.cards.press(messageId, words);
     if (this.#chosen.has(messageId)) return 'That choice has been made.';
+    // A press has no time of its own.
+    if (isStale(date)) return `That list is too old. Send /${verb} again.`;
     this.#chosen.add(messageId);
     const chosen = agents.statuses().filter((agent) => String(agent.id) === id);
     await this.#client.edit(this.#chatId, messageId, await steer(verb, chosen, agents));
@@ -154,4 +159,8 @@ export class Telegram implements Sender {
   async #say(note: Note): Promise<Trouble | null> {
     return (await this.#client.send(this.#chatId, note)).trouble ?? null;
   }
+}
+
+function isStale(dateInSeconds: number): boolean {
+  return Date.now() - dateInSeconds * SECOND_MS > STALE_MS;
 }
