@@ -2,6 +2,7 @@ import type { Address } from './address.ts';
 import { post } from './post.ts';
 import type { Sender } from './sender.ts';
 
+const DISCORD_PATH = /^\/api\/(?:v\d+\/)?(?=webhooks\/\d+\/[\w-]+)/;
 const DISCORD_MAX_LENGTH = 2000;
 const DISCORD_SUPPRESS_EMBEDS = 4;
 
@@ -17,9 +18,25 @@ export function webhookSender(address: Address, closed: AbortSignal): Sender {
         allowed_mentions: { parse: [] },
         flags: DISCORD_SUPPRESS_EMBEDS,
       };
-      return post(address, { type: 'application/json', body: JSON.stringify({ ...forSlack, ...forDiscord }) }, closed);
+      return post(
+        withDiscordOptions(address),
+        { type: 'application/json', body: JSON.stringify({ ...forSlack, ...forDiscord }) },
+        closed,
+      );
     },
   };
+}
+
+/**
+ * The address that Discord hands out has no version, and so may give its waits in milliseconds. Without `wait` it
+ * reports success for a message that it does not save.
+ */
+function withDiscordOptions(address: Address): Address {
+  const url = new URL(address.url);
+  if (!DISCORD_PATH.test(url.pathname)) return address;
+  url.pathname = url.pathname.replace(DISCORD_PATH, '/api/v10/');
+  url.searchParams.set('wait', 'true');
+  return { ...address, url: url.href };
 }
 
 function escapeForSlack(text: string): string {

@@ -87,7 +87,7 @@ test('a channel that hangs, fails and limits delays no tick, shows in doctor, an
   limiting.resolve(hook.limited(2.5));
   const limitedAt = performance.now();
   expect((await message()).text).toBe('agent\nDisk full');
-  expect(hook.attempts.map(({ status }) => status)).toEqual([502, 429, 204]);
+  expect(hook.attempts.map(({ status }) => status)).toEqual([502, 429, 200]);
   expect(hook.attempts[2].at - limitedAt).toBeGreaterThanOrEqual(2500);
   await until(async () => (await app.call('alerts.list', {}))[0].state === 'ready');
 });

@@ -7,6 +7,7 @@ const SERVICES = {
   slack: {
     path: `/services/T0001/B0001/${WEBHOOK_KEY}`,
     gapMs: 1000,
+    route: (url: URL) => url.pathname,
     unknown: { status: 404, body: 'no_service' },
     accepted: { status: 200, body: 'ok' },
     limited: (seconds: number) => ({ status: 429, body: 'rate_limited', headers: { 'retry-after': `${seconds}` } }),
@@ -19,11 +20,17 @@ const SERVICES = {
   discord: {
     path: `/api/webhooks/1234/${WEBHOOK_KEY}`,
     gapMs: 400,
+    route: (url: URL) => url.pathname.replace('/v10/', '/'),
     unknown: { status: 404, body: { message: 'Unknown Webhook', code: 10_015 } },
-    accepted: { status: 204 },
-    limited: (seconds: number) => ({
+    accepted: { status: 200, body: { id: '1' } },
+    /** An address with no version gets an old API, which counts in milliseconds. */
+    limited: (seconds: number, url: URL) => ({
       status: 429,
-      body: { message: 'You are being rate limited.', retry_after: seconds, global: false },
+      body: {
+        message: 'You are being rate limited.',
+        retry_after: url.pathname.includes('/v10/') ? seconds : seconds * 1000,
+        global: false,
+      },
     }),
     refusal: ({ content }) => {
       if (!content) return { status: 400, body: { message: 'Cannot send an empty message', code: 50_006 } };
@@ -43,14 +50,14 @@ const SERVICES = {
 export async function webhookStandIn(name: keyof typeof SERVICES) {
   const service = SERVICES[name];
   const messages: { text: string; live: string[] }[] = [];
-  const attempts: { at: number; status: number }[] = [];
+  const attempts: { at: number; status: number; url: URL }[] = [];
   /** These are given first, one for each request. */
   const faults: (Answer | Promise<Answer>)[] = [];
   let acceptedAt = -Infinity;
 
-  function answer(path: string | undefined, body: string): Answer {
-    if (path !== service.path) return service.unknown;
-    if (performance.now() - acceptedAt < service.gapMs) return service.limited(1);
+  function answer(url: URL, body: string): Answer {
+    if (service.route(url) !== service.path) return service.unknown;
+    if (performance.now() - acceptedAt < service.gapMs) return service.limited(1, url);
     const payload = JSON.parse(body);
     const refusal = service.refusal(payload);
     if (refusal) return refusal;
@@ -61,11 +68,17 @@ export async function webhookStandIn(name: keyof typeof SERVICES) {
   }
 
   const server = await serveLoopback(async (request, body) => {
-    const attempt = { at: performance.now(), status: 0 };
+    const url = new URL(request.url, server.url);
+    const attempt = { at: performance.now(), status: 0, url };
     attempts.push(attempt);
-    const given = await (faults.shift() ?? answer(request.url, body));
-    attempt.status = given.status;
-    return given;
+    const given = await (faults.shift() ?? answer(url, body));
+    // Unless it is asked to wait, Discord answers before it knows whether the message is saved.
+    const isHasty =
+      name === 'discord' && !url.searchParams.has('wait') && (given.status === 200 || given.status >= 500);
+    attempt.status = isHasty ? 204 : given.status;
+    return isHasty ? { status: 204 } : given;
   });
-  return { url: server.url + service.path, close: server.close, messages, attempts, faults, limited: service.limited };
+  /** For the latest request. */
+  const limited = (seconds: number) => service.limited(seconds, attempts.at(-1).url);
+  return { url: server.url + service.path, close: server.close, messages, attempts, faults, limited };
 }
