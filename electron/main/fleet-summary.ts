@@ -11,6 +11,7 @@ export interface FleetSummary {
 /** The fleet in one line, with what matters most first. */
 export function summariseFleet(
   agents: Pick<AgentStatus, 'state' | 'review' | 'unchecked' | 'unanswered' | 'unread'>[],
+  unseenMachines = 0,
 ): FleetSummary {
   const count = (...states: AgentStatus['state'][]): number =>
     agents.filter((agent) => !needsUser(agent) && states.includes(agent.state)).length;
@@ -18,6 +19,7 @@ export function summariseFleet(
   const groups = [
     { look: 'needs-you', size: needingUser, words: needingUser === 1 ? 'needs you' : 'need you' },
     { look: 'off', size: count('unreachable'), words: 'out of reach' },
+    { look: 'off', size: unseenMachines, words: `${unseenMachines === 1 ? 'machine' : 'machines'} out of reach` },
     { look: 'working', size: count('working'), words: 'working' },
     { look: 'waiting', size: count('waiting', 'parked', 'starting'), words: 'waiting' },
     { look: 'off', size: count('taken-over'), words: 'taken over' },

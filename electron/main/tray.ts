@@ -28,7 +28,7 @@ export function showTray(api: ApiClient, fleet: FleetView): void {
 
   function draw(): void {
     timer = null;
-    const summary = summariseFleet(fleet.agents);
+    const summary = summariseFleet(fleet.agents, fleet.unseenMachines);
     const template = menuOf(api, fleet, summary);
     const content = JSON.stringify(template);
     if (content === drawn) return;
