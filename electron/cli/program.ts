@@ -1,7 +1,6 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { nearest } from '../../shared/explain-issues.ts';
-import { describeProblem } from '../../shared/problem.ts';
 import { addActionCommands } from './commands/actions.ts';
 import { addAlertCommands } from './commands/alerts.ts';
 import { addApprovalCommands } from './commands/approvals.ts';
@@ -28,6 +27,7 @@ import { addTryCommand } from './commands/try.ts';
 import { addUndoCommands } from './commands/undo.ts';
 import { addWebhookCommand } from './commands/webhook.ts';
 import { CommandFailure, EXIT, wrongUsage } from './failure.ts';
+import { aimHintsAt, describeWithHints } from './machines/hints.ts';
 import { chooseMachine, RanThere } from './machines/on-machine.ts';
 import { openWindow } from './open-window.ts';
 import { printError } from './terminal.ts';
@@ -81,7 +81,7 @@ export async function runProgram(args: string[]): Promise<number> {
       return EXIT.failed;
     }
     if (!(error instanceof CommandFailure)) throw error;
-    printError(describeProblem(error.problem));
+    printError(describeWithHints(error.problem));
     return error.exitCode;
   }
 }
@@ -91,8 +91,11 @@ function createProgram(): Command {
     .description('Supervises persistent Claude Code agents. With no command, opens the window.')
     .version(manifest.version)
     .option('--on <machine>', 'do it on another machine')
+    // For a command that a guest has started here: what the guest calls this machine.
+    .addOption(new Option('--known-as <machine>').hideHelp())
     .hook('preAction', async (root) => {
-      const { on } = root.opts<{ on?: string }>();
+      const { on, knownAs } = root.opts<{ on?: string; knownAs?: string }>();
+      if (knownAs !== undefined) aimHintsAt(knownAs);
       if (on !== undefined) await chooseMachine(on, root.args);
     })
     .helpCommand(true)

@@ -4,10 +4,10 @@ import type { ApiClient } from '../../../shared/api/contract.ts';
 import { SECOND_MS } from '../../../shared/duration.ts';
 import { formatClock } from '../../../shared/format.ts';
 import { CHANNEL_KINDS, type ChannelKind, type ChannelStatus, type Invitation } from '../../../shared/phone.ts';
-import { describeProblem } from '../../../shared/problem.ts';
 import { askSecret } from '../ask-secret.ts';
 import { withApi } from '../connection.ts';
 import { CommandFailure, must, wrongUsage } from '../failure.ts';
+import { describeWithHints, hint } from '../machines/hints.ts';
 import { isoTime, print, printError, printJson, printTable } from '../terminal.ts';
 
 interface Choices {
@@ -71,7 +71,7 @@ async function add(kind: ChannelKind, given: string | undefined, options: AddOpt
   );
   print(`Added ${added.name}. ${describeChoices(added)}`);
   if (isBot) await pair(added.name);
-  else print(`\`tickwork alerts test ${added.name}\` sends it a message now.`);
+  else print(hint(`\`tickwork alerts test ${added.name}\` sends it a message now.`));
 }
 
 async function pair(name: string): Promise<void> {
@@ -104,7 +104,7 @@ async function list({ json }: { json?: true }): Promise<void> {
   const channels = must(await withApi('read', (api) => api.call('alerts.list', {})));
   const toJson = (channel: ChannelStatus): object => ({ ...channel, lastSentAt: isoTime(channel.lastSentAt) });
   if (json) printJson(channels.map(toJson), 2);
-  else if (channels.length === 0) print(`${NO_CHANNELS} ${ADD_ONE}`);
+  else if (channels.length === 0) print(hint(`${NO_CHANNELS} ${ADD_ONE}`));
   else printTable(['NAME', 'TO', 'DETAILS', 'REPORT', 'STATE'], channels.map(toRow));
 }
 
@@ -114,7 +114,7 @@ function toRow({ name, where, details, report, state, problem }: ChannelStatus):
     where,
     details ? 'yes' : 'no',
     report ?? 'no',
-    problem ? `${state}. ${describeProblem(problem)}` : state,
+    problem ? `${state}. ${describeWithHints(problem)}` : state,
   ];
 }
 
@@ -133,7 +133,7 @@ function test(name?: string): Promise<void> {
     for (const one of names.filter((_, index) => results[index]?.ok)) print(`Sent a test to ${one}.`);
     const problems = results.flatMap((result) => (result.ok ? [] : result.problem));
     const last = problems.pop();
-    for (const problem of problems) printError(describeProblem(problem));
+    for (const problem of problems) printError(describeWithHints(problem));
     if (last) throw new CommandFailure(last);
   });
 }

@@ -7,6 +7,7 @@ import { describeProblem } from '../../../shared/problem.ts';
 import { type SettingKey, settingsSchema } from '../../../shared/settings.ts';
 import { withApi } from '../connection.ts';
 import { must, wrongUsage } from '../failure.ts';
+import { chosenMachine } from '../machines/on-machine.ts';
 import { print, printError, printTable } from '../terminal.ts';
 
 const KEYS = settingsSchema.keyof().options;
@@ -41,7 +42,7 @@ async function changeSetting(key: SettingKey, text: string): Promise<void> {
 
 /** A path that was accepted may still be overridden, or lead to a release that is too old. */
 async function warnOfClaude(api: ApiClient): Promise<void> {
-  if (process.env.TICKWORK_CLAUDE) printError('TICKWORK_CLAUDE is set here, and wins over it.');
+  if (process.env.TICKWORK_CLAUDE && !chosenMachine()) printError('TICKWORK_CLAUDE is set here, and wins over it.');
   const { claude } = must(await api.call('app.doctor', {}));
   if (!claude.ok) printError(describeProblem(claude.problem));
 }
@@ -57,7 +58,7 @@ function knownKey(key: string): SettingKey {
 
 function parseValue(key: SettingKey, text: string): unknown {
   // The supervisor runs in another folder than this command.
-  if (key === 'claudePath' && /^[^~].*[/\\]/.test(text)) return path.resolve(text);
+  if (key === 'claudePath' && !chosenMachine() && /^[^~].*[/\\]/.test(text)) return path.resolve(text);
   const value = parseJson(text);
   if (value === undefined) return text;
   // For a setting that takes text, `123` and `true` are text.

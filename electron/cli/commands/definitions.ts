@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { readAgentFile } from '../../core/app/read-agent-file.ts';
 import { withAgent, withApi } from '../connection.ts';
 import { must, mustAccept } from '../failure.ts';
+import { hint } from '../machines/hints.ts';
 import { chosenMachine } from '../machines/on-machine.ts';
 import { print, printError, printJson, shellWord } from '../terminal.ts';
 
@@ -22,8 +23,8 @@ async function add(file: string): Promise<void> {
     print(`Updated ${name}.`);
     return;
   }
-  const start = machine ? `--on ${machine.name} resume ${shellWord(name)}` : `run ${shellWord(file)}`;
-  print(`Added ${name}, in ${folder}. Start it in the window, or with \`tickwork ${start}\`.`);
+  const start = machine ? `resume ${shellWord(name)}` : `run ${shellWord(file)}`;
+  print(hint(`Added ${name}, in ${folder}. Start it in the window, or with \`tickwork ${start}\`.`));
 }
 
 function exportAgent(name: string): Promise<void> {

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { counted } from '../../../shared/format.ts';
-import { describeProblem } from '../../../shared/problem.ts';
 import { describeOwner } from '../../core/app/ownership.ts';
 import { withApi } from '../connection.ts';
 import { CommandFailure, must } from '../failure.ts';
+import { describeWithHints } from '../machines/hints.ts';
 import { print, printError } from '../terminal.ts';
 
 export function addDoctorCommand(program: Command): void {
@@ -15,7 +15,7 @@ function doctor(): Promise<void> {
     const { claude, payer, dataFolder, noSandbox, problems } = must(await api.call('app.doctor', {}));
     print(`claude       ${claude.ok ? `${claude.value.path} (${claude.value.version})` : 'none that can be used'}`);
     print(`Who pays     ${payer?.label ?? 'unknown'}${payer?.overridesLogin ? ', in place of your login' : ''}`);
-    print(`Sandbox      ${noSandbox ? `none. ${describeProblem(noSandbox)}` : 'works'}`);
+    print(`Sandbox      ${noSandbox ? `none. ${describeWithHints(noSandbox)}` : 'works'}`);
     const channels = await api.call('alerts.list', {});
     const states = channels.ok ? channels.value.map(({ name, state }) => `${name} (${state})`) : [];
     print(`Alerts       ${states.join(', ') || 'no channel'}`);
@@ -26,7 +26,7 @@ function doctor(): Promise<void> {
       return;
     }
 
-    for (const problem of problems) printError(describeProblem(problem));
+    for (const problem of problems) printError(describeWithHints(problem));
     const cause = `Found ${counted(problems.length, 'problem')}.`;
     throw new CommandFailure({ code: 'unwell', cause, remedy: 'Run `tickwork doctor` again to check a fix.' });
   });

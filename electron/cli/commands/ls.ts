@@ -5,6 +5,7 @@ import type { Confinement } from '../../../shared/sandbox/walls.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { withApi } from '../connection.ts';
 import { must } from '../failure.ts';
+import { hint } from '../machines/hints.ts';
 import { isoTime, print, printJson, printTable } from '../terminal.ts';
 
 const CONFINEMENTS: Record<Confinement, string> = {
@@ -22,7 +23,8 @@ export function addLsCommand(program: Command): void {
     .action(async ({ json }: { json?: true }) => {
       const agents = must(await withApi('read', (api) => api.call('agents.list', {})));
       if (json) printJson(agents.map(toJson), 2);
-      else if (agents.length === 0) print('There are no agents yet. Add one with `tickwork add` or `tickwork run`.');
+      else if (agents.length === 0)
+        print(hint('There are no agents yet. Add one with `tickwork add` or `tickwork run`.'));
       else printTable(['NAME', 'STATE', 'NEXT TICK', 'TODAY (EST.)', 'SANDBOX', 'REASON'], agents.map(toRow));
     });
 }

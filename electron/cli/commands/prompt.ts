@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { describeProblem } from '../../../shared/problem.ts';
 import { withAgent } from '../connection.ts';
 import { must } from '../failure.ts';
+import { describeWithHints, hint } from '../machines/hints.ts';
 import { print, printError } from '../terminal.ts';
 
 export function addPromptCommands(program: Command): void {
@@ -16,7 +16,7 @@ function showPrompt(name: string): Promise<void> {
   // An edit, since a prompt file that changed while the agent was stopped becomes a new version.
   return withAgent('edit', name, async (api, { id }) => {
     const problem = must(await api.call('promptFile.check', { agentId: id }));
-    if (problem) printError(describeProblem(problem));
+    if (problem) printError(describeWithHints(problem));
     print(must(await api.call('agents.get', { agentId: id })).definition.prompt);
   });
 }
@@ -31,6 +31,6 @@ function setPrompt(name: string, prompt: string): Promise<void> {
 function say(name: string, text: string): Promise<void> {
   return withAgent('act', name, async (api, agent) => {
     must(await api.call('agents.say', { agentId: agent.id, text }));
-    print(`Sent to ${agent.name}. \`tickwork log\` shows the reply.`);
+    print(hint(`Sent to ${agent.name}. \`tickwork log\` shows the reply.`));
   });
 }

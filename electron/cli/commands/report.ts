@@ -6,12 +6,12 @@ import type { AgentReport, Listed, Mention, Report } from '../../../shared/api/r
 import { describeCheck } from '../../../shared/checks.ts';
 import { counted, formatCount, formatUsd, oneLine } from '../../../shared/format.ts';
 import { NEWS_LABELS } from '../../../shared/news.ts';
-import { describeProblem } from '../../../shared/problem.ts';
 import type { AgentStatus } from '../../../shared/status.ts';
 import { describeChanges, headlineOf, partsOf } from '../../../shared/report-words.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { withApi } from '../connection.ts';
 import { must, parseSince } from '../failure.ts';
+import { describeWithHints, hint } from '../machines/hints.ts';
 import { isoTime, print, printJson, shellWord } from '../terminal.ts';
 
 interface Need {
@@ -71,12 +71,12 @@ async function listNeeds(api: ApiClient, statuses: AgentStatus[]): Promise<Need[
       .filter(({ agentId }) => agentId === id)
       .map((approval) => ({
         name,
-        text: `${describeRequest(approval)} See it with \`tickwork approve ${shellWord(name)} --show\`.`,
+        text: describeRequest(approval) + hint(` See it with \`tickwork approve ${shellWord(name)} --show\`.`),
       })),
-    ...holds.map((hold) => ({ name, text: `Held: ${describeProblem(hold)}` })),
-    ...(unchecked ? [{ name, text: describeProblem(unchecked) }] : []),
+    ...holds.map((hold) => ({ name, text: `Held: ${describeWithHints(hold)}` })),
+    ...(unchecked ? [{ name, text: describeWithHints(unchecked) }] : []),
     ...unread.filter((need) => need.name === name),
-    ...(review ? [{ name, text: describeProblem(review) }] : []),
+    ...(review ? [{ name, text: describeWithHints(review) }] : []),
   ]);
 }
 
@@ -91,7 +91,7 @@ async function listUnread(api: ApiClient, statuses: AgentStatus[]): Promise<Need
     for (const { kind } of unread) {
       const { items, hasMore } = must(await api.call('inbox.list', { agentId, kind }));
       const texts = items.map(({ text, count }) => (count > 1 ? `${text} ×${formatCount(count)}` : text));
-      if (hasMore) texts.push(`… and more, in \`tickwork log ${shellWord(name)}\``);
+      if (hasMore) texts.push(hint(`… and more, in \`tickwork log ${shellWord(name)}\``));
       for (const text of texts) needs.push({ name, text: `${NEWS_LABELS[kind]}: ${text.replaceAll(/\s+/g, ' ')}` });
     }
   }
@@ -116,14 +116,16 @@ function withChanges(api: ApiClient, { since, agents }: Report): Promise<AgentSt
 function printNeeds(needs: Need[], hasUnread: boolean): void {
   if (needs.length > 0) print('Needs you', 'warning');
   for (const { name, text } of needs) print(`  ${name}: ${text}`);
-  if (hasUnread) print('  Mark the news as read with `tickwork report --mark-read`.', 'faint');
+  if (hasUnread) print(hint('  Mark the news as read with `tickwork report --mark-read`.'), 'faint');
   if (needs.length > 0) print('');
 }
 
 function printUnreviewed(unreviewed: { name: string; turns: number }[]): void {
   if (unreviewed.length > 0) print('\nUnreviewed changes', 'strong');
   for (const { name, turns } of unreviewed) {
-    print(`  ${name}: ${counted(turns, 'turn')}. See them with \`tickwork diff ${shellWord(name)} --unreviewed\`.`);
+    print(
+      hint(`  ${name}: ${counted(turns, 'turn')}. See them with \`tickwork diff ${shellWord(name)} --unreviewed\`.`),
+    );
   }
 }
 
@@ -141,7 +143,7 @@ function printReport(since: number, agents: AgentStory[]): void {
         const place = `${number === null ? '' : `tick ${String(number)}, `}${formatMoment(at, now)}`;
         return `${oneLine(text, LINE_LENGTH)}  [${place}]`;
       });
-      if (hasMore) texts.push(`… and more, in \`tickwork log ${shellWord(agent.name)}\``);
+      if (hasMore) texts.push(hint(`… and more, in \`tickwork log ${shellWord(agent.name)}\``));
       for (const [index, text] of texts.entries()) print(`  ${(index === 0 ? label : '').padEnd(LABEL_WIDTH)}${text}`);
     }
   }

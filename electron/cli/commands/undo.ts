@@ -4,6 +4,7 @@ import { describeReach, listedBriefly, namedTurns, whyNotCovered } from '../../.
 import { counted } from '../../../shared/format.ts';
 import { withAgent } from '../connection.ts';
 import { CommandFailure, must, parseCount } from '../failure.ts';
+import { hint } from '../machines/hints.ts';
 import { confirm, print, printError, shellWord } from '../terminal.ts';
 
 interface UndoOptions {
@@ -75,7 +76,7 @@ function undo(
     const shown = entryId ?? preview?.turns[0]?.id;
     const report = withoutConflicts(must(await api.call('changes.undo', { ...request, entryId: shown })));
     if (!isInDoubt) printReport(report);
-    print(`Undid ${namedTurns(report.turns)}. \`tickwork redo ${shellWord(name)}\` brings it back.`);
+    print(hint(`Undid ${namedTurns(report.turns)}. \`tickwork redo ${shellWord(name)}\` brings it back.`));
   });
 }
 

@@ -6,6 +6,7 @@ import { childEnvironment } from '../../core/process/environment.ts';
 import { CommandFailure, must, wrongUsage } from '../failure.ts';
 import { print, printError } from '../terminal.ts';
 import { untilStopped } from '../until-stopped.ts';
+import { aimHintsAt } from './hints.ts';
 
 /** These concern the machine's own files and processes, so the command itself runs there. All others use its API. */
 const RUN_THERE = ['run', 'service'];
@@ -49,7 +50,8 @@ export async function chooseMachine(name: string, args: string[]): Promise<void>
     throw wrongUsage(`${what} takes no --on.`, 'Leave it out.');
   }
   chosen = dialerOf(must(machineList().find(name)), await lineEnvironment());
-  if (RUN_THERE.includes(command)) throw new RanThere(await runThere(chosen, args));
+  aimHintsAt(name);
+  if (RUN_THERE.includes(command)) throw new RanThere(await runThere(chosen, [`--known-as=${name}`, ...args]));
 }
 
 async function runThere(dialer: Dialer, args: string[]): Promise<number> {

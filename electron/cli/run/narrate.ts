@@ -1,7 +1,8 @@
 import type { ApiClient } from '../../../shared/api/contract.ts';
-import { type Approval, nameOfRequest, shownInput } from '../../../shared/approval.ts';
+import { type Approval, nameOfRequest, REACH_OF_A_HOST, shownInput } from '../../../shared/approval.ts';
 import { type AgentStatus, HOLD_ANSWERS, type HoldAnswer } from '../../../shared/status.ts';
 import { must } from '../failure.ts';
+import { hint } from '../machines/hints.ts';
 import { shellWord } from '../terminal.ts';
 import type { Line } from '../timeline/event-lines.ts';
 import { type TextPrinter, textPrinter } from '../timeline/text-printer.ts';
@@ -39,7 +40,10 @@ export async function narrate(api: ApiClient, agents: AgentStatus[], { newcomers
     if (answer !== undefined && answer !== offered.get(id)) {
       narrated
         .get(id)
-        ?.printer.remark({ text: `To go on: \`tickwork resume ${shellWord(name)} --${answer}\``, tone: 'warning' });
+        ?.printer.remark({
+          text: hint(`To go on: \`tickwork resume ${shellWord(name)} --${answer}\``),
+          tone: 'warning',
+        });
     }
     offered.set(id, answer);
   }
@@ -70,18 +74,19 @@ function approvalLine(approval: Approval, name: string): Line {
   const approve = `tickwork approve ${shellWord(name)} --request ${approval.id.slice(0, SHOWN_ID_LENGTH)}`;
   const always = approval.alwaysRules.length > 0 ? ` With --always it saves ${approval.alwaysRules.join(', ')}.` : '';
   const preset = approval.host?.preset ? " With --preset it saves the common package managers' hosts." : '';
-  const answers = `\`${approve}\` or \`tickwork deny ${shellWord(name)}\``;
+  const reach = approval.host ? ` ${REACH_OF_A_HOST}` : '';
+  const answers = hint(`\`${approve}\` or \`tickwork deny ${shellWord(name)}\``);
   const questions = approval.questions?.map(({ question }) => question).join(' ');
   if (questions !== undefined) {
     return {
-      text: `Asks: ${questions}\nAnswer with \`${approve} --answer TEXT\`.`,
+      text: `Asks: ${questions}\n` + hint(`Answer with \`${approve} --answer TEXT\`.`),
       tone: 'warning',
     };
   }
   const asks = approval.expired ? 'Asked earlier, with no answer, to run' : 'Asks to run';
   // All of the input, since all of it would run.
   return {
-    text: `${asks} ${nameOfRequest(approval, approval.tool)} ${JSON.stringify(shownInput(approval))} ${approval.why}\nAnswer with ${answers}.${always}${preset}`,
+    text: `${asks} ${nameOfRequest(approval, approval.tool)} ${JSON.stringify(shownInput(approval))} ${approval.why}${reach}\nAnswer with ${answers}.${always}${preset}`,
     tone: 'warning',
   };
 }

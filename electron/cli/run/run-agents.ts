@@ -9,6 +9,7 @@ import { describeOwner } from '../../core/app/ownership.ts';
 import { type Remote, SUPERVISOR_GONE } from '../../core/app/socket-client.ts';
 import { superviseDataFolder, type Supervisor } from '../../core/app/supervise-data-folder.ts';
 import { CommandFailure, must, mustAccept } from '../failure.ts';
+import { hint } from '../machines/hints.ts';
 import { print, shellWord } from '../terminal.ts';
 import { untilStopped } from '../until-stopped.ts';
 import { narrate } from './narrate.ts';
@@ -88,7 +89,7 @@ async function runAsGuest(remote: Remote, run: Run): Promise<Problem | null> {
   const end = await Promise.race([ended, remote.closed.then(() => SUPERVISOR_GONE.problem)]);
   const unsaved = await actOnAll(remote, own, 'stop');
   if (end === SUPERVISOR_GONE.problem && own.length > 0)
-    print('`tickwork stop` keeps an agent from carrying on at the next launch.');
+    print(hint('`tickwork stop` keeps an agent from carrying on at the next launch.'));
   return end ?? unsaved;
 }
 
@@ -112,7 +113,7 @@ async function begin(
     const { triggers, until } = must(await api.call('agents.get', { agentId: id })).definition;
     // With no agent named and no count, it is a service, which outlasts any goal.
     if (until !== null && (isNamed || ticks !== null)) withGoal.add(id);
-    if (triggers.length === 0) print(`${name} has no trigger. It ticks on \`tickwork wake ${shellWord(name)}\`.`);
+    if (triggers.length === 0) print(hint(`${name} has no trigger. It ticks on \`tickwork wake ${shellWord(name)}\`.`));
   }
   const end = followRun(api, { agents: running, ticks, withGoal });
   const ended = Promise.race([followStorage(api), end.ended, stopped.then(end.shortfall)]);
@@ -140,7 +141,9 @@ async function actOnAll(api: ApiClient, agents: AgentStatus[], action: Action): 
 
 function describeStart(running: AgentStatus[], ticks: number | null): string {
   if (running.length === 0)
-    return 'No agent was left running. Start one with `tickwork run AGENT`, by its name, file or folder. Ctrl-C ends this.';
+    return hint(
+      'No agent was left running. Start one with `tickwork run AGENT`, by its name, file or folder. Ctrl-C ends this.',
+    );
   const names = running.map(({ name }) => name).join(', ');
   return `Running ${names}${ticks === null ? '' : ` for ${counted(ticks, 'tick')}`}. Ctrl-C ends this.`;
 }

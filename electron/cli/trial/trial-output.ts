@@ -5,6 +5,7 @@ import { counted, formatUsd, oneLine } from '../../../shared/format.ts';
 import { describeProblem } from '../../../shared/problem.ts';
 import { shortToolName } from '../../../shared/short-tool-name.ts';
 import { turnName } from '../../../shared/timeline/turn-name.ts';
+import { hint } from '../machines/hints.ts';
 import { print, printTable, shellWord } from '../terminal.ts';
 
 /** The files that each cell changed. */
@@ -48,7 +49,7 @@ export function printTrial({ rows, costUsd, columns }: Trial, paths: ChangedPath
   }
   const advice = columns.includes('current') ? '' : ' --compare also runs the live prompt afresh.';
   print(`\nIt cost an estimated ${formatUsd(costUsd)}. Replies vary, so one run proves little.${advice}`, 'faint');
-  print(`\`tickwork prompt ${shellWord(name)} TEXT\` makes a draft the live prompt.`, 'faint');
+  print(hint(`\`tickwork prompt ${shellWord(name)} TEXT\` makes a draft the live prompt.`), 'faint');
 }
 
 function figuresOf({ outcome, check, costUsd, durationMs, calls, changes }: TrialCell): string[] {
