@@ -2,7 +2,7 @@
 import { CHECKS, runChecks } from './lib/checks.js';
 import { prepare } from './lib/prepare.js';
 import { main, ScriptError } from './lib/run.js';
-import { findSshd, installNtfy, installSandbox } from './lib/system-packages.js';
+import { findNtfy, findSshd, findUnitLinter, installSandbox } from './lib/system-packages.js';
 import { findTestNode } from './lib/test-node.js';
 
 /** The long ones start first, and the short ones fill the time after whichever ends sooner. */
@@ -16,7 +16,10 @@ await main(() => {
   prepare();
   installSandbox();
   findSshd();
-  if (only === undefined || only.startsWith('vitest')) installNtfy();
+  if (only === undefined || only.startsWith('vitest')) {
+    findNtfy();
+    findUnitLinter();
+  }
   if (only === undefined || only === 'vitest') findTestNode();
   return runChecks(only === undefined ? ALL : [only], args);
 });

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { inUserCache } from './paths.js';
 import { announce, runStep, ScriptError } from './run.js';
 
@@ -42,36 +42,37 @@ export function findSshd() {
   return SSHD;
 }
 
+/** The linter of the service's unit. Its package does not make systemd the machine's init. */
+export function findUnitLinter() {
+  if (process.platform === 'linux' && !onPath('systemd-analyze'))
+    install(['systemd'], 'The tests check a unit with systemd-analyze');
+  return 'systemd-analyze';
+}
+
 function writeKeepOff() {
   mkdirSync('/etc/ssh', { recursive: true });
   writeFileSync('/etc/ssh/sshd_not_to_be_run', '');
 }
 
-/** The real ntfy server, which the tests start on loopback. Some builds of that name are only a client. */
+/** The real ntfy server, which the tests start on loopback. Null where it cannot be had. */
 export function findNtfy() {
+  // Some builds of that name are only a client.
   const serves = (program) => /^\s+serve\s/m.test(spawnSync(program, ['--help'], { encoding: 'utf8' }).stdout ?? '');
-  return [`${NTFY_PREFIX}/bin/ntfy`, onPath('ntfy')].find((program) => program && serves(program));
-}
-
-export function installNtfy() {
-  if (findNtfy()) return;
+  const fetched = `${NTFY_PREFIX}/bin/ntfy`;
+  const found = [fetched, onPath('ntfy')].find((program) => program && serves(program));
+  if (found) return found;
   if (process.platform !== 'linux' || process.arch !== 'x64' || !onPath('micromamba')) {
     announce(
-      'The tests of alerts through ntfy are skipped. To run them, put ntfy with its `serve` command on the PATH',
+      'The tests of ntfy are skipped. Put ntfy with its `serve` command on the PATH, or on x64 Linux micromamba',
     );
-    return;
+    return null;
   }
   announce(`The tests send alerts to a real ntfy server; installing it from conda-forge in ${NTFY_PREFIX}`);
-  runStep('micromamba', [
-    'create',
-    '--yes',
-    '--quiet',
-    '--prefix',
-    NTFY_PREFIX,
-    '-c',
-    'conda-forge',
-    `ntfy=${NTFY_VERSION}`,
-  ]);
+  rmSync(NTFY_PREFIX, { recursive: true, force: true });
+  const source = ['--override-channels', '--channel', 'conda-forge', `ntfy=${NTFY_VERSION}`];
+  runStep('micromamba', ['create', '--yes', '--quiet', '--prefix', NTFY_PREFIX, ...source]);
+  if (!serves(fetched)) throw new ScriptError(`${fetched} does not run. Delete ${NTFY_PREFIX}, and try again.`);
+  return fetched;
 }
 
 export function findSevenZip() {

@@ -2,10 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import which from 'which';
 import { managerOf } from '../../../electron/cli/service/managers.ts';
 import { installService, removeService } from '../../../electron/cli/service/service.ts';
 import { readOwnerRecord } from '../../../electron/core/app/owner-record.ts';
+import { findUnitLinter } from '../../../scripts/lib/system-packages.js';
 import { commandLine } from '../../support/command-line.ts';
 import { posixTest } from '../../support/posix-test.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -41,10 +41,8 @@ test.runIf(process.platform === 'linux')('the systemd unit starts a supervisor, 
   const unit = readFileSync(file, 'utf8');
   expect(unit).toMatch(/^Restart=always$[^]*^WantedBy=default.target$/m);
   expect(unit).not.toContain('very-secret');
-  if (which.sync('systemd-analyze', { nothrow: true })) {
-    const verified = await execa('systemd-analyze', ['verify', file], { reject: false });
-    expect(verified).toMatchObject({ exitCode: 0, stderr: expect.not.stringContaining('tickwork.service') });
-  }
+  const verified = await execa(findUnitLinter(), ['verify', file], { reject: false });
+  expect(verified).toMatchObject({ exitCode: 0, stderr: expect.not.stringContaining('tickwork.service') });
   const wordsOf = (key: string) =>
     new RegExp(`^${key}=(.*)$`, 'm')
       .exec(unit)[1]
