@@ -2,7 +2,7 @@ import type { ChangedFile } from './api/changes.ts';
 import type { AgentReport, CountedMention, Gap, Mention } from './api/report.ts';
 import { DOUBT } from './checks.ts';
 import { formatDuration } from './duration.ts';
-import { counted, formatCount } from './format.ts';
+import { counted, formatCount, formatUsd } from './format.ts';
 import { REPORTED_OUTCOMES } from './ledger.ts';
 import { withoutMarks } from './timeline/cut-text.ts';
 
@@ -46,7 +46,7 @@ function doubtsFirst(lines: CountedMention[]): CountedMention[] {
 }
 
 /** `12 worked · 1 failed · held 40 min`. */
-export function headlineOf({ ticks, notifyingTicks, gaps }: AgentReport): string {
+export function headlineOf({ ticks, notifyingTicks, gaps, trialUsd }: AgentReport): string {
   const shown = { ...ticks, idle: ticks.idle - notifyingTicks };
   const counts = REPORTED_OUTCOMES.filter((outcome) => shown[outcome] > 0).map(
     (outcome) => `${formatCount(shown[outcome])} ${outcome}`,
@@ -56,7 +56,7 @@ export function headlineOf({ ticks, notifyingTicks, gaps }: AgentReport): string
     const ms = some.reduce((sum, gap) => sum + gap.ms, 0);
     return `${cause} ${gaps.hasMore ? 'at least ' : ''}${formatDuration(ms)}`;
   });
-  return [...counts, ...waits].join(' · ');
+  return [...counts, ...waits, ...(trialUsd > 0 ? [`${formatUsd(trialUsd)} in trials`] : [])].join(' · ');
 }
 
 /** `3 files +12 −4`, of those that still stand. Null where nothing changed. */

@@ -36,6 +36,8 @@ export interface AgentReport {
   /** Those of the idle ticks that sent a message. */
   notifyingTicks: number;
   costUsd: number;
+  /** The part of `costUsd` that went on trials. */
+  trialUsd: number;
   /** Of the last tick that was checked. */
   lastCheck: TickCheck | null;
   /** From `notify`, read or not. */

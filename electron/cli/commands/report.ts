@@ -157,6 +157,7 @@ function toJson(agent: AgentStory): object {
     name,
     ticks,
     costUsd,
+    trialUsd: agent.trialUsd,
     changes:
       changed?.map(({ path, status, added, removed, isUndone }) => ({
         path,

@@ -50,6 +50,19 @@ export function listTrials(database: Database, agentId: number): TrialSummary[] 
   return database.all<SummaryRow>(`${SELECT_SUMMARY} WHERE agent_id = ? ORDER BY id DESC`, agentId).map(summaryOf);
 }
 
+export function ranTrialBetween(database: Database, agentId: number, from: number, to: number): boolean {
+  const sql = 'SELECT count(*) FROM trials WHERE agent_id = ?1 AND coalesce(ended_at, ?2) >= ?2 AND started_at < ?3';
+  return database.number(sql, agentId, from, to) > 0;
+}
+
+/** For each MCP tool, the conversation in which the agent last called it. The latest first. */
+export function listSessionsWithMcpCalls(database: Database, agentId: number, limit: number): string[] {
+  const sql = `SELECT session_id AS id FROM entries WHERE session_id NOT NULL AND id IN (
+    SELECT max(entry_id) FROM entry_tools WHERE agent_id = ? AND tool GLOB 'mcp__*' GROUP BY tool)
+    GROUP BY session_id ORDER BY max(entries.id) DESC LIMIT ?`;
+  return database.all<{ id: string }>(sql, agentId, limit).map(({ id }) => id);
+}
+
 export function readTrial(database: Database, agentId: number, trialId: number): Trial | null {
   const summary = database.get<SummaryRow>(`${SELECT_SUMMARY} WHERE agent_id = ? AND id = ?`, agentId, trialId);
   if (summary === undefined) return null;

@@ -4,6 +4,7 @@ import { countGatedTicks } from '../../../electron/core/store/gate-savings.ts';
 import { readOverview } from '../../../electron/core/store/overview.ts';
 import { readReport } from '../../../electron/core/store/report/read-report.ts';
 import { readTotals } from '../../../electron/core/store/spending.ts';
+import { addToTrialTotals } from '../../../electron/core/store/totals.ts';
 import { DAY_MS, MINUTE_MS } from '../../../shared/duration.ts';
 import { NO_SPEND } from '../../../shared/ledger.ts';
 import { headlineOf, partsOf } from '../../../shared/report-words.ts';
@@ -23,6 +24,19 @@ function reporting() {
   };
   return { ...past, id, report, at: (count) => past.at(minute(count)) };
 }
+
+test('what trials cost is in the cost and in the headline, unless they ended before the report begins', () => {
+  const { id, tick, at, report, database } = reporting();
+  addToTrialTotals(database, id, 1, minute(2));
+  database.run("INSERT INTO trials VALUES (1, ?, ?, ?, NULL, '{}')", id, minute(1), minute(3));
+  addToTrialTotals(database, id, 2, minute(40));
+  at(41);
+  tick(id, [], { usd: 0.5 });
+
+  expect(report(0)).toMatchObject([{ costUsd: 3.5, trialUsd: 3 }]);
+  expect(report(5)).toMatchObject([{ costUsd: 2.5, trialUsd: 2 }]);
+  expect(headlineOf(report(5)[0])).toBe('1 worked · $2.00 in trials');
+});
 
 test('a report covers exactly what came after its start, even inside a quarter of an hour', () => {
   const { id, tick, at, report } = reporting();

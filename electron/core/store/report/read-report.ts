@@ -5,7 +5,8 @@ import { AFTER_ALL, type Database } from '../database.ts';
 import { selectEntries } from '../entries.ts';
 import { countNotifyingTicks, listMessagesSince } from '../news.ts';
 import { readTotals } from '../spending.ts';
-import { PERIOD_MS, readSpendBetween } from '../totals.ts';
+import { PERIOD_MS } from '../totals.ts';
+import { ranTrialBetween } from '../trials.ts';
 import { listGaps } from './gaps.ts';
 import { listed, type Span } from './span.ts';
 import { listTallies } from './tallies.ts';
@@ -33,17 +34,18 @@ export function readReport(database: Database, agents: ReportedAgent[], query: R
 
 function reportsOf(database: Database, agents: ReportedAgent[], { since, limit, now }: ReportQuery): AgentReport[] {
   const firstPeriod = Math.floor(since / PERIOD_MS) * PERIOD_MS;
-  const firstUsd = readSpendBetween(database, firstPeriod, firstPeriod + PERIOD_MS);
+  const first = readTotals(database, firstPeriod, firstPeriod + PERIOD_MS);
   const later = readTotals(database, firstPeriod + PERIOD_MS, AFTER_ALL);
   return agents
     .map(({ id: agentId, name, isHeld }) => {
       const span = { agentId, since, limit };
       const totals = later.find((each) => each.agentId === agentId);
+      const { costUsd: usd = 0, trialUsd = 0 } = first.find((each) => each.agentId === agentId) ?? {};
       const checks = listTallies(database, span, 'check');
       return {
         agentId,
         name,
-        ...figuresOf(database, span, { start: firstPeriod, usd: firstUsd.get(agentId) ?? 0 }, totals),
+        ...figuresOf(database, span, { start: firstPeriod, usd, trialUsd }, totals),
         notifyingTicks: countNotifyingTicks(database, agentId, since),
         messages: listed(listMessagesSince(database, agentId, since, limit + 1), limit),
         work: listTurns(database, span, 'worked'),
@@ -66,9 +68,9 @@ function reportsOf(database: Database, agents: ReportedAgent[], { since, limit, 
 function figuresOf(
   database: Database,
   { agentId, since }: Span,
-  first: { start: number; usd: number },
+  first: { start: number; usd: number; trialUsd: number },
   later: Totals | undefined,
-): Pick<AgentReport, 'ticks' | 'costUsd'> {
+): Pick<AgentReport, 'ticks' | 'costUsd' | 'trialUsd'> {
   const ended = database.all<
     Pick<Entry, 'kind' | 'outcome' | 'count' | 'costUsd'> & { isInSpan: number; straddlingUsd: number }
   >(
@@ -92,7 +94,10 @@ function figuresOf(
   const ceilingUsd = first.usd + ended.reduce((sum, row) => sum + row.straddlingUsd, 0);
   // One falls short when a turn ran past the period's end, and the other when one began before its start.
   const firstUsd = Math.max(Math.min(usd(1), ceilingUsd), first.usd - usd(0));
-  return { ticks: Object.fromEntries(ticks) as AgentReport['ticks'], costUsd: firstUsd + (later?.costUsd ?? 0) };
+  const hasFirstTrials = first.trialUsd > 0 && ranTrialBetween(database, agentId, since, first.start + PERIOD_MS);
+  const trialUsd = (hasFirstTrials ? first.trialUsd : 0) + (later?.trialUsd ?? 0);
+  const costUsd = firstUsd + (later?.costUsd ?? 0) + trialUsd;
+  return { ticks: Object.fromEntries(ticks) as AgentReport['ticks'], costUsd, trialUsd };
 }
 
 function lastCheckAmong(database: Database, mentions: Mention[]): AgentReport['lastCheck'] {
