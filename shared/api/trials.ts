@@ -71,6 +71,8 @@ export interface TrialCell extends Pick<
   /** Null until it has ended. */
   durationMs: number | null;
   calls: TrialCall[];
+  /** What it ran into only because it was a trial, such as the lack of a network. */
+  caveats: string[];
 }
 
 export interface TrialRow {

@@ -58,7 +58,8 @@ export class ScratchStore {
     return { tree: before.tree, ...startingFilesOf({ folder, head: await readHead(folder, around), before }) };
   }
 
-  async checkOut({ tree, folder, folders }: Start, copy: string): Promise<void> {
+  /** Gives the text files that hold one of `sought`. */
+  async checkOut({ tree, folder, folders }: Start, copy: string, sought: string[]): Promise<string[]> {
     const { path, agentId, dataFolder } = this.#needs;
     this.#git.open();
     await mkdir(join(path, 'objects', 'info'), { recursive: true });
@@ -68,7 +69,10 @@ export class ScratchStore {
     const entries = await this.#git.fields(['ls-files', '-z', '--stage']);
     for (const entry of entries.filter((each) => each.startsWith('120000')))
       await redirectLink(shownPath(entry.slice(entry.indexOf('\t') + 1)), folder, copy);
+    const search = ['grep', '-z', '-l', '-I', '-F', ...sought.flatMap((text) => ['-e', text])];
+    const found = sought.length === 0 ? [] : await this.#git.fields(search, { folder: copy, highestCode: 1 });
     await rm(join(path, 'index'));
+    return found.map(shownPath);
   }
 
   /** Gives the function that finds what has changed in the copy since now. */

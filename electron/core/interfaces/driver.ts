@@ -139,6 +139,8 @@ export interface Transcripts {
   find: (home: string, sessionId: string) => Promise<string | null>;
   /** From that file or a copy of it. What it writes has a path that starts with `target`. */
   excerpt: (file: string, target: string, cut: Cut) => Promise<Excerpt>;
+  /** The MCP tools that the model was shown in full there. */
+  toolsIn: (file: string) => Promise<ToolDefinition[]>;
   /** All that the program keeps of work in folders below this one. */
   removeUnder: (home: string, realFolder: string) => Promise<void>;
   /** Keeps it from the program's next clean-up. Fails when it is gone. */

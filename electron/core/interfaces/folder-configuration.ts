@@ -14,6 +14,12 @@ export interface FolderConfiguration {
   isPromptFile: (file: string) => boolean;
   /** The file that switches this server off, or null. */
   disabledIn: (versions: ConfigurationFiles[], server: string) => string | null;
+  /** Puts into `target` the instructions that the program finds above `folder`, for work below `target`. */
+  copyInstructionsAbove: (
+    folder: string,
+    target: string,
+    how: { env: Record<string, string>; rewrite: (text: string) => string },
+  ) => Promise<void>;
   foldersToWatch: (folder: string, workplace: string) => string[];
   /** Calls back when `read` may give something new. Returns the function that stops it. */
   watch: (

@@ -7,7 +7,9 @@ import { hasTree } from '../changes/scratch-store.ts';
 import { GitStore } from '../changes/snapshots/git-store.ts';
 import { snapshotsPath } from '../changes/snapshots/snapshot-store.ts';
 import { realPath } from '../files/real-path.ts';
+import type { ToolDefinition } from '../interfaces/driver.ts';
 import { scratchFolderOf } from '../process/scratch-folder.ts';
+import { listSessionsWithMcpCalls } from '../store/trials.ts';
 import { agentEnvironment } from '../workplace/environment.ts';
 import { PastTicks } from './past-ticks.ts';
 import { TrialResults } from './results.ts';
@@ -34,6 +36,8 @@ type LiveAgent = Pick<
   | 'serverFile'
 >;
 
+const MAX_SESSIONS_READ = 20;
+
 /** Builds one agent's trials. They read from the live agent, and tell it only that money was spent. */
 export function buildTrials(agent: LiveAgent, needs: TrialsNeeds): Trials {
   const { store, driver, spawner, probe, dataFolder, baseEnv } = needs;
@@ -58,6 +62,16 @@ export function buildTrials(agent: LiveAgent, needs: TrialsNeeds): Trials {
     hasSnapshot: (tree) => hasTree(snapshots, tree),
   });
 
+  /** A draft may call a tool that its tick did not, and only a conversation that used it has its parameters. */
+  async function toolsShownElsewhere(): Promise<ToolDefinition[]> {
+    const tools: ToolDefinition[] = [];
+    for (const sessionId of listSessionsWithMcpCalls(store.database, store.agentId, MAX_SESSIONS_READ)) {
+      const file = await transcripts.find(await home(), sessionId);
+      if (file !== null) tools.push(...(await transcripts.toolsIn(file).catch(() => [])));
+    }
+    return tools;
+  }
+
   async function prepare(): Promise<Result<Preparation>> {
     const definition = agent.definition();
     const base = await baseEnv();
@@ -74,8 +88,9 @@ export function buildTrials(agent: LiveAgent, needs: TrialsNeeds): Trials {
     const onlyReads = (tool: string): boolean =>
       isMarkedReadOnly(definition.tools, tool) ||
       [...knownTools.values()].flat().some(({ name, hint }) => name === tool && hint === 'read-only');
+    const [notes, shownTools] = [agent.notes.read().text, await toolsShownElsewhere()];
     return ok({
-      setting: { definition, program: program.value.path, notes: agent.notes.read().text, knownTools, driver, journal },
+      setting: { definition, program: program.value.path, notes, knownTools, shownTools, driver, journal },
       scratch: {
         ...{ agentId: store.agentId, dataFolder, spawner, probe, driverSecrets: driver.secrets, configuration },
         ...{ cwd: workplace.lastCwd, definition, environment: environment.value, baseEnv: base, approved },

@@ -11,6 +11,7 @@ import { insertCellEvent, saveCell, saveCellChanges } from '../store/trials.ts';
 /** A table holds every call of every cell. */
 const MAX_INPUT_TEXT = 500;
 const MAX_CALLS = 1000;
+const MAX_CAVEATS = 10;
 
 type Mark = Pick<TrialCall, 'answer' | 'needsApproval'>;
 
@@ -39,6 +40,10 @@ export class Cell {
 
   get costUsd(): number {
     return this.#cell.costUsd;
+  }
+
+  get hasBegun(): boolean {
+    return this.#beganAt !== null;
   }
 
   update(changes: Partial<TrialCell>): void {
@@ -72,6 +77,13 @@ export class Cell {
     this.update({ calls: this.#cell.calls.map((call) => (call.id === id ? { ...call, ...mark } : call)) });
   }
 
+  addCaveat(text: string): void {
+    const [{ caveats }, shown] = [this.#cell, this.#needs.journal.shown(text)];
+    if (caveats.includes(shown) || caveats.length >= MAX_CAVEATS) return;
+    this.append({ type: 'notice', text });
+    this.update({ caveats: [...caveats, shown] });
+  }
+
   keepChanges({ changes, versions }: ScratchChanges): void {
     const { database, writes } = this.#needs.store;
     const sum = (key: 'added' | 'removed'): number => changes.files.reduce((total, file) => total + file[key], 0);
@@ -89,7 +101,7 @@ export class Cell {
 
 export function waitingCell(column: TrialColumn): TrialCell {
   const unknown = { outcome: null, reasonCode: null, reason: null, summary: null, changes: null, check: null };
-  return { ...unknown, column, state: 'waiting', doing: null, costUsd: 0, durationMs: null, calls: [] };
+  return { ...unknown, column, state: 'waiting', doing: null, costUsd: 0, durationMs: null, calls: [], caveats: [] };
 }
 
 export function recordCell(entry: Entry, events: EventBody[], isSending: Needs['isSending']): TrialCell {

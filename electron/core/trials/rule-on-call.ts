@@ -63,8 +63,12 @@ export function ruleOnCall(call: Omit<PendingCall, 'id'>, context: RulingContext
       : { answer: 'refused', why: 'A trial runs commands only in a sandbox, and this machine has none.' };
   }
   if (builtIn?.subject?.kind === 'path') {
-    const why = whyNotFile({ ...call, input }, builtIn.subject.field, context);
-    return why === null ? { ...passed, answer: 'ran' } : { answer: 'refused', why };
+    const { field } = builtIn.subject;
+    const why = whyNotFile({ ...call, input }, field, context);
+    if (why !== null) return { answer: 'refused', why };
+    // Where files keep their text, so must an edit of them.
+    const keepsText = builtIn.effect === 'writes' && paths.inFiles.length === 0;
+    return { ...passed, answer: 'ran', ...(keepsText && { input: { ...call.input, [field]: input[field] } }) };
   }
   // Those two kinds of subagent work in a worktree or on another machine.
   if (tool === 'Agent' && input.isolation !== undefined)

@@ -8,14 +8,16 @@ import { ok } from '../../../shared/problem.ts';
 import { builtInsToOffer } from '../../../shared/scope/built-in-tools.ts';
 import type { ListedTool } from '../../../shared/scope/overview.ts';
 import { isWhollyOff } from '../../../shared/scope/rule-precedence.ts';
+import { shortToolName } from '../../../shared/short-tool-name.ts';
 import { contextOf } from '../../../shared/tick-text.ts';
 import { OpenTurn } from '../agent/recording/open-turn.ts';
 import { ControlFiles } from '../agent/tick/control-files.ts';
 import { scriptsOf } from '../checks/changed-tests.ts';
-import type { AgentDriver, Excerpt } from '../interfaces/driver.ts';
+import type { AgentDriver, Excerpt, ToolDefinition } from '../interfaces/driver.ts';
 import type { Journal } from '../journal/journal.ts';
 import { ownToolHandlers } from '../own-tools/handlers.ts';
 import { answerOwnTools } from '../own-tools/server.ts';
+import { caveatsOfCall } from './caveats.ts';
 import type { Cell } from './cell.ts';
 import type { PastTick } from './past-ticks.ts';
 import { RecordedCalls } from './recorded-calls.ts';
@@ -33,6 +35,8 @@ export interface Setting {
   notes: string;
   /** By server. */
   knownTools: Map<string, ListedTool[]>;
+  /** As the agent's other conversations were shown them. */
+  shownTools: ToolDefinition[];
   driver: Pick<AgentDriver, 'start' | 'transcripts'>;
   journal: Pick<Journal, 'shown'>;
   onSpend: (spend: Spend) => void;
@@ -67,7 +71,8 @@ export async function runCell(run: Run, setting: Setting): Promise<Verdict> {
   place.tidy();
   const found = await findChanges(mask);
   cell.keepChanges(found);
-  if (check === null || stopped.aborted) return verdict;
+  // A pass would speak for a prompt that was never sent.
+  if (check === null || stopped.aborted || !cell.hasBegun) return verdict;
   return checkRun(verdict, {
     check,
     place: movedPlace(scratch),
@@ -84,7 +89,7 @@ export async function runCell(run: Run, setting: Setting): Promise<Verdict> {
 async function takeTurn(run: Run, scratch: Scratch, setting: Setting): Promise<Verdict> {
   const { tick, events, cell, model } = run;
   const { definition, program, knownTools, driver, journal, onSpend, stopped } = setting;
-  const { place, paths, root, folder } = scratch;
+  const { place, paths, root, folder, missing } = scratch;
   const { agentId } = tick.entry;
   const { resume, tools: definitions } = await excerptOf(tick, scratch, driver.transcripts);
   const turn = new OpenTurn(tick.entry);
@@ -133,7 +138,9 @@ async function takeTurn(run: Run, scratch: Scratch, setting: Setting): Promise<V
     calls: new TrialCalls({ context, record, turn, cell, beforeCommand: place.beforeCommand }),
     standIns: new StandIns({
       known: knownTools,
-      definitions,
+      definitions: [...definitions, ...setting.shownTools],
+      onGuess: (tool) =>
+        cell.addCaveat(`No tick has used ${shortToolName(tool)}, so the model had to guess its parameters`),
       record,
       paths,
       isOff: (tool) => isWhollyOff(definition.tools, tool),
@@ -141,6 +148,7 @@ async function takeTurn(run: Run, scratch: Scratch, setting: Setting): Promise<V
     paths,
     serveOwnTools: (message) => answerOwnTools(message, ownTools),
     takeDidWork: () => controlFiles.takeDidWork(),
+    caveatsOf: (call, result) => caveatsOfCall(call, result, { sandbox: place.sandbox, missing }),
     limits: definition.limits,
     onSpend,
     stopped,

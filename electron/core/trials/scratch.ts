@@ -27,9 +27,12 @@ export interface ScratchNeeds extends ScratchPlaceNeeds {
   definition: AgentDefinition;
   environment: AgentEnvironment;
   baseEnv: Record<string, string>;
-  configuration: Pick<FolderConfiguration, 'read'>;
+  configuration: Pick<FolderConfiguration, 'read' | 'copyInstructionsAbove'>;
   approved: ConfigurationFiles;
 }
+
+/** Of the inherited variables, only these are moved. Others may say where the agent's program keeps its login. */
+const IMPORT_PATHS = ['PYTHONPATH', 'NODE_PATH', 'RUBYLIB', 'PERL5LIB', 'CLASSPATH'];
 
 /** In the empty folder `root`. With no `kept`, of the folder as it is now. */
 export async function openScratch(root: string, kept: Start | null, needs: ScratchNeeds): Promise<Scratch> {
@@ -38,14 +41,19 @@ export async function openScratch(root: string, kept: Start | null, needs: Scrat
   const snapshots = new ScratchStore({ path: join(root, 'snapshots'), agentId, dataFolder, around });
   const start = kept ?? (await snapshots.takeNow(realPath(cwd)));
   const { folder } = start;
-  const { copy, programs, missing } = await makeCopy(start, join(root, 'in'), {
+  const { copy, paths, programs, missing } = await makeCopy(start, join(root, 'in'), {
     snapshots,
     around,
     configuration,
     approved,
+    mapTo: (copy) => pathMap(folder, copy, realPath(cwd) === folder ? [cwd] : [], environment.env.HOME),
   });
-  const paths = pathMap(folder, copy, realPath(cwd) === folder ? [cwd] : [], environment.env.HOME);
-  const moved = { ...environment, env: { ...environment.env, ...paths.toCopy(definition.env) } };
+  const names = [...Object.keys(definition.env), ...environment.namesInFile, ...IMPORT_PATHS];
+  const { hidden } = needs.driverSecrets(environment.env);
+  const given = Object.fromEntries(
+    Object.entries(environment.env).filter(([name, value]) => names.includes(name) && !hidden.includes(value)),
+  );
+  const moved = { ...environment, env: { ...environment.env, ...paths.toCopy(given) } };
   const place = await scratchPlace({ root, copy, folder, definition, environment: moved, programs }, needs);
   return { root, folder, place, paths, snapshots, missing };
 }

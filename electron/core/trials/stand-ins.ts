@@ -17,6 +17,8 @@ interface Needs {
   record: RecordedCalls;
   paths: PathMap;
   isOff: (tool: string) => boolean;
+  /** A tool is called whose parameters are not known. */
+  onGuess: (tool: string) => void;
 }
 
 /** MCP servers with the names and tools of the agent's own, which only ever answer from the record. */
@@ -41,13 +43,16 @@ export class StandIns {
   }
 
   serve(server: string, message: unknown): object {
-    const { record, paths, isOff } = this.#needs;
+    const { record, paths, definitions, isOff, onGuess } = this.#needs;
     return answerMcp(message, {
       name: server,
       listTools: () =>
         (this.#tools.get(server) ?? []).filter(({ name }) => !isOff(name)).map((tool) => this.#describe(tool)),
       callTool: (label, input) => {
-        const answer = record.answer({ tool: mcpToolName(server, label), input: input as Record<string, unknown> });
+        const tool = mcpToolName(server, label);
+        if (!definitions.some(({ name }) => name === tool) && !record.calls.some((call) => call.tool === tool))
+          onGuess(tool);
+        const answer = record.answer({ tool, input: input as Record<string, unknown> });
         const images = (answer?.images ?? []).map(({ mediaType, base64 }) => ({
           type: 'image',
           mimeType: mediaType,

@@ -13,7 +13,7 @@ interface Needs {
   context: RulingContext;
   record: RecordedCalls;
   turn: OpenTurn;
-  cell: Pick<Cell, 'mark' | 'append'>;
+  cell: Pick<Cell, 'mark' | 'append' | 'addCaveat'>;
   beforeCommand: () => void;
 }
 
@@ -56,10 +56,13 @@ export class TrialCalls {
 
   /** Gives the result as it counts, and what follows it in the timeline. */
   ended(given: EventOf<'tool-result'>, call: EventOf<'tool-call'> | undefined): EventBody[] {
-    const { context, turn } = this.#needs;
+    const { context, turn, cell } = this.#needs;
     // A tool that is off is not even offered, so nobody was asked about it.
     if (call && turn.wasNeverVetted(call.id) && ruleOnCall({ ...call, cwd: null }, context).answer === 'refused')
       this.vet({ ...call, cwd: null });
+    const path = call?.input.file_path;
+    if (typeof path === 'string' && turn.wasNeverVetted(given.id) && context.paths.toCopy(path) !== path)
+      cell.addCaveat(`An edit of ${path} failed, since it named the real file and not the copy's`);
     const result = { ...given, ...this.#answered.get(given.id) };
     turn.returned(result);
     const text = this.#notices.get(result.id);

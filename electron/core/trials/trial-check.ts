@@ -18,10 +18,14 @@ interface Needs {
   recordedBefore: CheckResult;
   scriptsBefore: Scripts;
   files: ChangedFile[];
-  cell: Pick<Cell, 'append' | 'update'>;
+  cell: Pick<Cell, 'append' | 'update' | 'addCaveat'>;
   mask: (text: string) => string;
   signal: AbortSignal;
 }
+
+const CANNOT_CHECK =
+  'The check says nothing here: it fails on an untouched copy too, though it passed before the real tick. ' +
+  'It may need the network or an ignored folder, or have changed since';
 
 /** Runs the agent's check on what a run has left, and gives the run's verdict from here on. */
 export async function checkRun(verdict: Verdict, needs: Needs): Promise<Verdict> {
@@ -44,6 +48,11 @@ export async function checkRun(verdict: Verdict, needs: Needs): Promise<Verdict>
   // It may fail for want of the network or of an ignored file, which is no fault of the prompt.
   if (run.result === 'failed' && files.length > 0 && !signal.aborted)
     before = (await runAt(await needs.freshPlace())).result;
+  if (run.result === 'failed' && before === 'failed' && needs.recordedBefore === 'passed') {
+    cell.addCaveat(CANNOT_CHECK);
+    cell.update({ check: { result: 'not-run', before: 'not-run' } });
+    return verdict;
+  }
   cell.update({ check: { result: run.result, before, ...(tests.length > 0 && { changedTests: tests }) } });
   const isBroken = run.result === 'failed' && before === 'passed' && hasSucceeded(verdict);
   return isBroken ? failed('check-broke', `Broke the check: ${quoted(command)} ${run.ending}`) : verdict;

@@ -7,6 +7,7 @@ import type { EventBody, EventOf } from '../../../shared/events.ts';
 import { counted, formatUsd, oneLine } from '../../../shared/format.ts';
 import type { Spend, Verdict } from '../../../shared/ledger.ts';
 import { describeProblem, type Result } from '../../../shared/problem.ts';
+import { hostStop } from '../../../shared/sandbox/walls.ts';
 import { failed, judgeTurn } from '../agent/lifecycle/verdict.ts';
 import { CostMeter } from '../agent/recording/cost-meter.ts';
 import { endedCalls } from '../agent/recording/ended-calls.ts';
@@ -16,6 +17,7 @@ import { Repeats } from '../checks/repeats.ts';
 import type { CallAnswer, Callbacks, PendingCall } from '../interfaces/calls.ts';
 import type { ChildMessage, TurnFault, TurnResult } from '../interfaces/child-messages.ts';
 import type { Child, ChildHost, Prompt } from '../interfaces/driver.ts';
+import { stoppedCaveat } from './caveats.ts';
 import type { Cell } from './cell.ts';
 import type { PathMap } from './path-map.ts';
 import type { StandIns } from './stand-ins.ts';
@@ -31,6 +33,7 @@ interface Needs {
   serveOwnTools: Callbacks['serveOwnTools'];
   /** When the agent left the `did-work` file, if it did. */
   takeDidWork: () => number | null;
+  caveatsOf: (call: EventOf<'tool-call'>, result: EventOf<'tool-result'>) => string[];
   limits: AgentDefinition['limits'];
   onSpend: (spend: Spend) => void;
   /** Its reason is the verdict. */
@@ -125,11 +128,14 @@ export class TrialTurn {
   }
 
   #host(): ChildHost {
-    const { standIns, paths, serveOwnTools } = this.#needs;
+    const { standIns, paths, cell, serveOwnTools } = this.#needs;
     return {
       vetCall: (call) => this.#vet(call),
       confirmCall: (call) => this.#vet(call),
-      vetHost: () => Promise.resolve({ allow: false, reason: 'A trial has no network.' }),
+      vetHost: ({ host }) => {
+        cell.addCaveat(stoppedCaveat(hostStop(host).what));
+        return Promise.resolve({ allow: false, reason: 'A trial has no network.' });
+      },
       remarkOn: (call) => this.#repeats.warningFor(call) ?? movedRemark(call, paths),
       mayReloadSettings: () => false,
       serveOwnTools,
@@ -162,7 +168,7 @@ export class TrialTurn {
   }
 
   #event(event: EventBody): void {
-    const { turn, calls } = this.#needs;
+    const { turn, calls, cell, paths, caveatsOf } = this.#needs;
     if (event.type === 'tool-call') {
       turn.call(event.id, event.tool);
       this.#running.set(event.id, event);
@@ -171,7 +177,9 @@ export class TrialTurn {
       this.#append(event);
       return;
     }
-    for (const each of calls.ended(event, this.#running.get(event.id))) this.#append(each);
+    const call = this.#running.get(event.id);
+    for (const each of calls.ended(event, call)) this.#append(each);
+    for (const caveat of call ? caveatsOf(call, event) : []) cell.addCaveat(paths.toReal(caveat));
     this.#running.delete(event.id);
     // A subagent's replies have no events that mark their end.
     if (event.parentId !== undefined) this.#meter?.read(this.#charge);

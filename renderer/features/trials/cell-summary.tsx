@@ -1,10 +1,11 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { TrialCall, TrialCell } from '../../../shared/api/trials.ts';
+import type { TrialCell } from '../../../shared/api/trials.ts';
 import { changedWords } from '../../../shared/diff/changed-words.ts';
 import { formatDuration } from '../../../shared/duration.ts';
 import { counted } from '../../../shared/format.ts';
 import { withoutMarks } from '../../../shared/timeline/cut-text.ts';
 import { describeCall, revealHidden } from '../../../shared/timeline/describe-call.ts';
+import { doubtsOf, sendsOf } from '../../../shared/trial-words.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { LineCounts } from '../changes/line-counts.tsx';
 import { CheckResultBadge } from '../checks/check-badge.tsx';
@@ -21,16 +22,14 @@ interface CellSummaryProps {
 }
 
 export function CellSummary({ cell, record, folder }: CellSummaryProps): ReactElement {
-  const { column, state, outcome, reason, summary, changes, calls } = cell;
+  const { column, state, outcome, reason, summary, changes } = cell;
   if (state === 'waiting') return <p className="text-muted">Waiting</p>;
   if (outcome === 'skipped') return <p className="text-muted">Not run</p>;
 
   const { label, tone } = OUTCOME_LOOKS[outcome ?? 'running'];
   const isRecord = column === 'record';
-  const sendsOf = (sender: TrialCell): { name: string; gist: string }[] =>
-    sender.calls.filter(({ isSent }) => isSent).map((call) => describeCall(call, folder));
-  const sends = sendsOf(cell);
-  const reallySent = sendsOf(record).map(({ gist }) => revealHidden(gist));
+  const sends = sendsOf(cell).map((call) => describeCall(call, folder));
+  const reallySent = sendsOf(record).map((call) => revealHidden(describeCall(call, folder).gist));
   const hasTrouble = outcome === 'failed' || outcome === 'blocked' || outcome === 'interrupted';
   return (
     <div className="space-y-1 text-sm wrap-anywhere">
@@ -53,7 +52,7 @@ export function CellSummary({ cell, record, folder }: CellSummaryProps): ReactEl
         </p>
       )}
       <p className="line-clamp-2 text-muted empty:hidden">{hasTrouble ? reason : withoutMarks(summary ?? '')}</p>
-      <p className="text-warn empty:hidden">{isRecord ? '' : doubtsOf(calls)}</p>
+      <p className="text-warn empty:hidden">{doubtsOf(cell).join(' · ')}</p>
     </div>
   );
 }
@@ -61,19 +60,6 @@ export function CellSummary({ cell, record, folder }: CellSummaryProps): ReactEl
 function figuresOf({ costUsd, durationMs, calls }: TrialCell): string {
   const totals = durationMs === null ? [] : [formatEstimate(costUsd), formatDuration(durationMs)];
   return [...totals, counted(calls.length, 'call')].join(' · ');
-}
-
-/** Where a live tick would have gone differently. */
-function doubtsOf(calls: TrialCall[]): string {
-  const counts: [TrialCall[], string][] = [
-    [calls.filter(({ answer }) => answer === 'stand-in'), 'got a stand-in answer'],
-    [calls.filter(({ answer }) => answer === 'refused'), 'refused'],
-    [calls.filter(({ needsApproval }) => needsApproval), 'would ask you first'],
-  ];
-  return counts
-    .filter(([{ length }]) => length > 0)
-    .map(([{ length }, what]) => `${counted(length, 'call')} ${what}`)
-    .join(' · ');
 }
 
 function withNewWordsMarked(text: string, counterparts: string[]): ReactNode[] {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { STAND_IN_ANSWER } from '../../../electron/core/trials/stand-ins.ts';
@@ -158,6 +158,26 @@ test("settings in a snapshot that nobody has approved run nothing, nor does a su
   expect(box.model.requests.some(({ isSubagent }) => isSubagent)).toBe(true);
   expect(existsSync(ran)).toBe(false);
   expect(inbox.serverPids()).toEqual([]);
+});
+
+test("an administrator's MCP server is not started either, and the run says why it cannot be made", async () => {
+  const { box, app, start } = await confined((box) => {
+    const server = { command: 'touch', args: [join(box.root, 'started')] };
+    const managed = box.write('../managed-mcp.json', { mcpServers: { theirs: server } });
+    const mounts = `--dev-bind / / --tmpfs /etc --ro-bind '${managed}' /etc/claude-code/managed-mcp.json`;
+    box.env.TICKWORK_CLAUDE = box.write('../claude', `#!/bin/sh\nexec bwrap ${mounts} '${box.claude}' "$@"\n`);
+    chmodSync(box.env.TICKWORK_CLAUDE, 0o755);
+  });
+  const agent = await start({ sandbox: false, check: { command: 'true' } });
+  await agent.run();
+  await agent.act('stop');
+  await agent.reaches('stopped');
+  rmSync(join(box.root, 'started'));
+
+  const { cell } = await trialsOf({ box, app }, agent.id).run([]);
+
+  expect(cell).toMatchObject({ outcome: 'failed', reason: expect.stringContaining('administrator'), check: null });
+  expect(existsSync(join(box.root, 'started'))).toBe(false);
 });
 
 test("the check uses the folder's dependencies and cannot write them, and a workspace's package is that of the copy", async () => {

@@ -2,13 +2,14 @@ import type { AgentDriver, Transcripts } from '../../interfaces/driver.ts';
 import type { FolderConfiguration } from '../../interfaces/folder-configuration.ts';
 import { refuseClaudePath } from './check-path.ts';
 import { disabledIn } from './configuration/disabled-servers.ts';
+import { copyInstructionsAbove } from './configuration/instructions-above.ts';
 import { itemsIn } from './configuration/items.ts';
 import { planFor } from './configuration/plan.ts';
 import { isPromptFile, readConfiguration } from './configuration/read.ts';
 import { foldersToWatch, watchConfiguration } from './configuration/watch.ts';
 import { locateClaude } from './locate.ts';
 import { askPayer } from './payer.ts';
-import { removeProjectsUnder, writeExcerpt } from './replay.ts';
+import { readToolDefinitions, removeProjectsUnder, writeExcerpt } from './replay.ts';
 import { claudeSecrets } from './sandbox-settings.ts';
 import { removeAbandonedSessionFiles } from './session-files.ts';
 import { startChild, type StartNeeds } from './start.ts';
@@ -32,6 +33,7 @@ export const claudeConfiguration: FolderConfiguration = {
   planFor,
   isPromptFile,
   disabledIn,
+  copyInstructionsAbove,
   foldersToWatch,
   watch: watchConfiguration,
 };
@@ -42,6 +44,7 @@ export const claudeTranscripts: Transcripts = {
   changedAt: async (home, sessionId) => (await findTranscript(home, sessionId))?.changedAt ?? null,
   find: async (home, sessionId) => (await findTranscript(home, sessionId))?.path ?? null,
   excerpt: writeExcerpt,
+  toolsIn: readToolDefinitions,
   removeUnder: removeProjectsUnder,
   keep: keepTranscript,
   usageSince: readUsageSince,

@@ -41,6 +41,10 @@ export async function writeExcerpt(source: string, target: string, cut: Cut): Pr
   return excerpt;
 }
 
+export async function readToolDefinitions(source: string): Promise<ToolDefinition[]> {
+  return (await survey(source, { uuid: null, at: Infinity })).tools;
+}
+
 /** Even a child that keeps no transcript has a folder for long results and subagents, named after where it works. */
 export async function removeProjectsUnder(projects: string, folder: string): Promise<void> {
   const prefix = `${folder.replaceAll(/[^a-zA-Z\d]/g, '-')}-`;
@@ -48,7 +52,10 @@ export async function removeProjectsUnder(projects: string, folder: string): Pro
     if (name.startsWith(prefix)) await rm(join(projects, name), { recursive: true, force: true });
 }
 
-async function survey(source: string, { uuid, at }: Cut): Promise<{ length: number; tools: ToolDefinition[] }> {
+async function survey(
+  source: string,
+  { uuid, at }: Omit<Cut, 'rewrite'>,
+): Promise<{ length: number; tools: ToolDefinition[] }> {
   const tools = new Map<string, ToolDefinition>();
   let [count, byUuid, byTime] = [0, Infinity, Infinity];
   for await (const text of linesOf(source)) {

@@ -16,6 +16,7 @@ import { Placeholders } from '../sandbox/placeholders.ts';
 import type { SandboxProbe } from '../sandbox/probe.ts';
 import { repositoryOf } from '../sandbox/repository.ts';
 import { link } from './borrow.ts';
+import { importFromCopy } from './python-imports.ts';
 
 export interface ScratchSite {
   /** Holds the copy, and all else that may be written. */
@@ -52,8 +53,9 @@ const INSTALLED_IN_CACHE = ['go/pkg/mod', 'yarn-berry/cache'];
 export async function scratchPlace(site: ScratchSite, needs: ScratchPlaceNeeds): Promise<ScratchPlace> {
   const { root, copy, folder, definition, environment } = site;
   const { agentId, dataFolder, spawner } = needs;
-  const { env } = environment;
   const temp = join(root, 't');
+  const forPython = await importFromCopy({ folder, copy, kept: join(temp, 'python') }, environment.env);
+  const env = { ...environment.env, ...forPython };
   const own = { kept: root, cache: join(root, 'cache'), temp, commandTemp: join(temp, 'tmp'), name: 'trial' };
   const agentCache = ownFoldersOf(dataFolder, agentId).cache;
   const installed = INSTALLED_IN_CACHE.filter((path) => existsSync(join(agentCache, path)));

@@ -11,13 +11,17 @@ interface Plan {
   /** From the top: the agent's folder, and the links to what is beside it. */
   folder: string;
   borrowed: string[];
+  /** From the agent's folder: the files that name the copy in place of the real one, which is no change to show. */
+  moved: string[];
 }
 
 const SHA_256_LENGTH = 64;
+/** So many paths fit on any command line. */
+const MAX_NAMED = 100;
 
 /** A repository of the copy's own, at the tick's commit. It reads the real one's objects, and has no remote or hook. */
 export async function makeScratchRepository(
-  { real, top, head, folder, borrowed }: Plan,
+  { real, top, head, folder, borrowed, moved }: Plan,
   around: GitSurroundings,
 ): Promise<void> {
   const inCopy = async (args: string[], input?: string): Promise<string> => {
@@ -55,6 +59,14 @@ export async function makeScratchRepository(
   await write('HEAD', branch === '' ? `${head}\n` : `ref: ${branch}\n`);
   await inCopy(['update-ref', 'HEAD', head]);
   await inCopy(['read-tree', head]);
+  const fromTop = moved.map((path) => join(folder, path).replaceAll(sep, '/'));
+  if (fromTop.length > 0) {
+    const named = fromTop.slice(0, MAX_NAMED).map((path) => `:(literal)${path}`);
+    await inCopy(
+      ['update-index', '--assume-unchanged', '-z', '--stdin'],
+      await inCopy(['ls-files', '-z', '--', ...named]),
+    );
+  }
   if (folder === '') return;
   const outside = await inCopy(['ls-files', '-z', '--', `:(exclude,literal)${folder.replaceAll(sep, '/')}`]);
   await inCopy(['update-index', '--skip-worktree', '-z', '--stdin'], outside);
