@@ -1,6 +1,8 @@
 import type { TrialCall, TrialCell } from './api/trials.ts';
 import { counted } from './format.ts';
 
+export const COLD_COST = 'A run finds its conversation uncached, so it may cost more than a live tick would.';
+
 /** What left the machine, or would have. */
 export function sendsOf({ calls }: TrialCell): TrialCall[] {
   return calls.filter(({ isSent, answer }) => isSent && answer !== 'refused');

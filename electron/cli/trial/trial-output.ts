@@ -5,7 +5,7 @@ import { counted, formatUsd, oneLine } from '../../../shared/format.ts';
 import { describeProblem } from '../../../shared/problem.ts';
 import { shortToolName } from '../../../shared/short-tool-name.ts';
 import { turnName } from '../../../shared/timeline/turn-name.ts';
-import { doubtsOf, sendsOf } from '../../../shared/trial-words.ts';
+import { COLD_COST, doubtsOf, sendsOf } from '../../../shared/trial-words.ts';
 import { hint } from '../machines/hints.ts';
 import { print, printTable, shellWord } from '../terminal.ts';
 
@@ -52,6 +52,7 @@ export function printTrial({ rows, costUsd, columns, draft, current }: Trial, pa
   const advice = columns.includes('current') ? '' : ' --compare also runs the live prompt afresh.';
   print(`\nIt cost an estimated ${formatUsd(costUsd)}. Replies vary, so one run proves little.${advice}`, 'faint');
   print(hint(`\`tickwork prompt ${shellWord(name)} TEXT\` makes a draft the live prompt.`), 'faint');
+  print(COLD_COST, 'faint');
   if (draft.model !== current.model)
     print(`That leaves the agent's model as it is, and not ${draft.model ?? 'the default'}.`, 'faint');
 }

@@ -1,8 +1,8 @@
 import type { EventOf } from '../../../shared/events.ts';
-import type { PlaceSandbox } from '../interfaces/workplace.ts';
+import type { Enclosure } from '../workplace/sandbox/enclosure.ts';
 
 interface Needs {
-  sandbox: Pick<PlaceSandbox, 'stopsIn'> | null;
+  sandbox: Pick<Enclosure, 'stopsIn'> | null;
   /** The ignored folders that the copy lacks. */
   missing: string[];
 }

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import type { Agent } from '../../../shared/agent/definition.ts';
 import type { Trial, TrialSummary } from '../../../shared/api/trials.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
+import { COLD_COST } from '../../../shared/trial-words.ts';
 import { attempt } from '../../state/api.ts';
 import { useToday } from '../../state/clock.ts';
 import { setPrompt, updateAgent } from '../../state/definitions.ts';
@@ -69,7 +70,7 @@ export function TrialResult({ agent, trialId, trials, onChoose }: TrialResultPro
       <TrialTable trial={trial} folder={agent.definition.folder} />
       <p className="text-sm text-muted">
         Replies vary, so one run shows what can happen, and not which prompt is better.
-        {!columns.includes('current') && ' A fresh run of the prompt in use shows how much is chance.'}
+        {!columns.includes('current') && ' A fresh run of the prompt in use shows how much is chance.'} {COLD_COST}
       </p>
       <h3 className="font-semibold">The draft that was tried, against v{current.version}</h3>
       <WordDiff older={current.prompt} newer={draft.prompt} />

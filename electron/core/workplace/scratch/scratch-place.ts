@@ -39,6 +39,7 @@ export interface ScratchPlaceNeeds {
 }
 
 export interface ScratchPlace extends Place {
+  sandbox: Enclosure | null;
   /** They hold for the file tools also where there is no sandbox. */
   walls: Walls;
   beforeCommand: () => void;
@@ -86,7 +87,7 @@ export async function scratchPlace(site: ScratchSite, needs: ScratchPlaceNeeds):
   const found = await needs.probe.look();
   const placeholders = new Placeholders(walls, driver, own.name);
   const tending = { walls, beforeCommand: () => placeholders.hide(), tidy: () => placeholders.clearAll() };
-  if (!found.ok) return { ...open, ...tending, runCommand: () => refusedCommand(found.problem.cause) };
+  if (!found.ok) return { ...open, ...tending, sandbox: null, runCommand: () => refusedCommand(found.problem.cause) };
   const enclosure = new Enclosure({ walls, env, programs: found.value, own, spawner });
   const runCommand: Place['runCommand'] = (line, options) => {
     placeholders.hide();
