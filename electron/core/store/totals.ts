@@ -59,9 +59,16 @@ export function addToPromptCost(database: Database, { agentId, promptVersion }: 
   database.run(sql, usd, agentId, promptVersion);
 }
 
-export function addToTrialTotals(database: Database, agentId: number, usd: number, at: number): void {
-  const sql = 'UPDATE totals SET trial_usd = trial_usd + ? WHERE period_start = ? AND agent_id = ?';
-  database.run(sql, usd, openPeriod(database, agentId, at), agentId);
+/** Its dollars are kept apart from those of ticks. Its tokens are not. */
+export function addToTrialTotals(database: Database, agentId: number, spend: Spend, at: number): void {
+  const sql = `UPDATE totals SET ${ADD_SPEND}, trial_usd = trial_usd + ? WHERE period_start = ? AND agent_id = ?`;
+  database.run(
+    sql,
+    ...spendValues({ ...spend, costUsd: 0 }),
+    spend.costUsd,
+    openPeriod(database, agentId, at),
+    agentId,
+  );
 }
 
 /** Dollars by agent, deleted agents and trials included. */

@@ -191,11 +191,11 @@ export class Trials {
     return listEventsAfter(this.#needs.store.database, query);
   }
 
-  #spend({ costUsd }: Spend): void {
+  #spend(spend: Spend): void {
     const { store, money } = this.#needs;
     const at = Date.now();
-    money.spend(costUsd, at);
-    store.writes.add(() => addToTrialTotals(store.database, store.agentId, costUsd, at));
+    money.spend(spend.costUsd, at);
+    store.writes.add(() => addToTrialTotals(store.database, store.agentId, spend, at));
     this.heedLimits();
   }
 

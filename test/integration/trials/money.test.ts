@@ -35,7 +35,7 @@ test('a trial costs what was estimated, and counts toward the day under its own 
   expect(spentTodayUsd).toBeCloseTo(4 * tickUsd);
   expect((await again.agent(agent.id).status()).spentTodayUsd).toBeCloseTo(4 * tickUsd);
   expect(await again.call('spending.totals', { edges: [0, Date.now() + 3_600_000] })).toMatchObject([
-    [{ costUsd: twice, trialUsd: twice, idle: 2 }],
+    [{ costUsd: twice, trialUsd: twice, tokens: { input: 4 * USAGE.inputTokens }, idle: 2 }],
   ]);
 });
 

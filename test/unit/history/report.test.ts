@@ -27,9 +27,9 @@ function reporting() {
 
 test('what trials cost is in the cost and in the headline, unless they ended before the report begins', () => {
   const { id, tick, at, report, database } = reporting();
-  addToTrialTotals(database, id, 1, minute(2));
+  addToTrialTotals(database, id, { ...NO_SPEND, costUsd: 1 }, minute(2));
   database.run("INSERT INTO trials VALUES (1, ?, ?, ?, NULL, '{}')", id, minute(1), minute(3));
-  addToTrialTotals(database, id, 2, minute(40));
+  addToTrialTotals(database, id, { ...NO_SPEND, costUsd: 2 }, minute(40));
   at(41);
   tick(id, [], { usd: 0.5 });
 
