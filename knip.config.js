@@ -21,7 +21,7 @@ export default {
   // Likewise started by their path.
   ignoreDependencies: ['@anthropic-ai/claude-code', /^@modelcontextprotocol\/server-/, 'electron-builder'],
   // The system's own, not a package's.
-  ignoreBinaries: ['apt-cache', 'ldd', 'micromamba', 'systemd-analyze', 'unshare'],
+  ignoreBinaries: ['apt-cache', 'ldd', 'micromamba', 'unshare'],
   // A type that is part of an exported one may keep its name.
   ignoreExportsUsedInFile: { interface: true, type: true },
 };
