@@ -26,9 +26,9 @@ export function inventHistory(database: Database, eventCount: number) {
   withoutJournal(database, () => writeHistory(database, eventCount));
 }
 
-/** A file that was left unfinished is thrown away. */
+/** The log would have all of it written twice. A file that was left unfinished is thrown away. */
 export function withoutJournal(database: Database, write: () => void) {
-  database.exec('PRAGMA main.journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536');
+  database.exec('PRAGMA main.journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536');
   write();
   database.exec('PRAGMA main.journal_mode = WAL');
 }
