@@ -62,7 +62,7 @@ export function bareClaude(box: Sandbox) {
         onLine = (text) => {
           lines.push(text);
           const line = JSON.parse(text);
-          if (line.type === type) resolve(lines);
+          if (line.type === type) resolve([...lines]);
           if (line.request?.subtype === 'hook_callback') write(allowing(line.request_id));
         };
         write(message);

@@ -12,7 +12,7 @@ export const toolCalls: Row = ({ quick }) =>
   withRig(async ({ box, bare, startResumed, tickEnded }) => {
     const agent = await startResumed({ tools: { default: 'ask', allow: [ECHO] } });
     await using model = await startModelApart(box, CALLS);
-    const [pipe, asking] = [await bare.warm(), await bare.warm({ asks: true })];
+    const [pipe, asking] = [await bare.warm(), await bare.warm({ asks: true, confined: true })];
     const { ofAgent, ofPipe } = pacedCalls({ model, tickEnded }, (result) => result.includes('Echo: hello'));
     const samples = await interleave(
       { tickwork: ofAgent(agent), pipe: ofPipe(pipe), asking: ofPipe(asking) },
@@ -27,7 +27,7 @@ export const toolCalls: Row = ({ quick }) =>
         samples: samples.tickwork,
         baseline: { name: 'Bare pipe, permissions skipped', samples: samples.pipe },
         target: ratioAtMost(1.12),
-        note: `a bare pipe that asks before each call, and is allowed at once, takes ${floor.toFixed(2)}× the baseline.`,
+        note: `a bare pipe with Claude Code's own sandbox, that asks before each call and is allowed at once, takes ${floor.toFixed(2)}× the baseline.`,
       },
     ];
   });
