@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { isRecord } from '../../../shared/mcp/json-tree.ts';
+import { startOf } from '../process/proc-folder.ts';
 import type { ProcessEntry } from '../process/process-entry.ts';
 import { readProcessTable } from '../process/process-table.ts';
 
@@ -58,7 +59,7 @@ export class ServerProcesses {
     for (const [name, found] of this.#found)
       if (typeof found === 'number' && !isAlive(found)) this.#found.set(name, 'dead');
     const sought = connected.filter((name) => this.#marks.has(name) && (this.#found.get(name) ?? 'dead') === 'dead');
-    const table = sought.length > 0 ? await readProcessTable() : [];
+    const table = sought.length > 0 ? await readProcessTable(startOf(this.#childPid ?? 0)) : [];
     for (const name of sought) {
       const mark = `${VARIABLE}=${this.#marks.get(name) ?? ''}`;
       const pid = this.#rootOf(mark, table);

@@ -5,6 +5,8 @@ import { identity, type Family } from './family.ts';
 const SWEEP_GRACE_MS = 1500;
 /** What outlives SIGKILL this long is stuck in the kernel or runs as another user, and waiting will not help. */
 const CONFIRM_MS = 5000;
+/** Most end at once, and a restart waits for them. */
+const FIRST_POLL_MS = 5;
 const POLL_MS = 40;
 
 /** Asks, waits, kills and confirms, looking afresh each time for what was forked meanwhile. Returns the survivors. */
@@ -20,7 +22,7 @@ export async function sweep(family: Family): Promise<number[]> {
       else if (!asked.has(identity(member))) sendSignal(member.pid, 'SIGTERM');
       asked.add(identity(member));
     }
-    await delay(POLL_MS);
+    await delay(Math.min(FIRST_POLL_MS + elapsedMs, POLL_MS));
     members = await family.members();
     if (elapsedMs >= SWEEP_GRACE_MS + CONFIRM_MS) break;
   }
