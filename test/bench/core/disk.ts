@@ -6,17 +6,18 @@ import { until } from '../../support/until.ts';
 import { medianAtMost, type Row } from '../finding.ts';
 import { AS_USED, withRig } from './rig.ts';
 
-const GATED_AGENTS = 8;
+const GATED_AGENTS = 4;
 
 export const disk: Row = ({ quick }) =>
-  withRig(async ({ box, app, bare, tickEnded }) => {
+  withRig(async ({ box, app, bare, startResumed, tickEnded }) => {
     const reader = new DatabaseSync(join(box.dataFolder, DATABASE_FILE), { readOnly: true });
     const pages = reader.prepare("SELECT sum(pgsize) AS bytes FROM dbstat WHERE name NOT LIKE '%search%'");
     const count = reader.prepare('SELECT count(*) AS ticks FROM entries WHERE outcome = ?');
     const bytesPerTick = async (outcome, work) => {
-      const before = pages.get().bytes;
-      await work(() => count.get(outcome).ticks);
-      return (pages.get().bytes - before) / count.get(outcome).ticks;
+      const before = { ...pages.get(), ...count.get(outcome) };
+      const ticks = () => count.get(outcome).ticks - before.ticks;
+      await work(ticks);
+      return (pages.get().bytes - before.bytes) / ticks();
     };
 
     const look = { name: 'mcp__files__list_allowed_directories' };
@@ -25,15 +26,14 @@ export const disk: Row = ({ quick }) =>
     const rawBytes = Buffer.byteLength((await pipe.turn('Tick.')).join('\n'));
     await pipe.end();
 
-    const agent = await app.start({ ...AS_USED, clearAtTokens: 10_000 });
+    const agent = await startResumed({ clearAtTokens: 10_000 });
     const idle = await bytesPerTick('idle', async (ticks) => {
       while (ticks() < (quick ? 100 : 400)) await Promise.all([tickEnded(), agent.act('wake')]);
     });
-    const gated = { sandbox: true, triggers: [{ every: '100ms' }], gate: { command: 'exit 1' }, keepWarm: 0 };
+    const gated = { ...AS_USED, triggers: [{ every: '100ms' }], gate: { tool: look.name, pattern: 'news' } };
     const skipped = await bytesPerTick('skipped', async (ticks) => {
-      for (let index = 0; index < GATED_AGENTS; index++)
-        await app.start({ name: String(index), folder: box.home, ...gated });
-      await until(() => ticks() >= (quick ? 400 : 1440), { timeoutMs: 180_000 });
+      for (let index = 0; index < GATED_AGENTS; index++) await app.start({ name: String(index), ...gated });
+      await until(() => ticks() >= (quick ? 400 : 1000), { timeoutMs: 180_000 });
     });
     reader.close();
 
