@@ -51,8 +51,8 @@ export function printTrial({ rows, costUsd, columns, draft, current }: Trial, pa
   }
   const advice = columns.includes('current') ? '' : ' --compare also runs the live prompt afresh.';
   print(`\nIt cost an estimated ${formatUsd(costUsd)}. Replies vary, so one run proves little.${advice}`, 'faint');
-  print(hint(`\`tickwork prompt ${shellWord(name)} TEXT\` makes a draft the live prompt.`), 'faint');
   print(COLD_COST, 'faint');
+  print(hint(`\`tickwork prompt ${shellWord(name)} TEXT\` makes a draft the live prompt.`), 'faint');
   if (draft.model !== current.model)
     print(`That leaves the agent's model as it is, and not ${draft.model ?? 'the default'}.`, 'faint');
 }

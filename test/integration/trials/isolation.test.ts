@@ -1,5 +1,5 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { STAND_IN_ANSWER } from '../../../electron/core/trials/stand-ins.ts';
 import { breakBubblewrap } from '../../support/break-bubblewrap.ts';
@@ -73,7 +73,8 @@ test("nothing that the agent's own sandbox or rules open is open in a trial", as
   const server = await localServer();
   const outside = join(box.write('../outside/old.txt', 'old'), '..');
   symlinkSync(outside, join(box.folder, 'link'));
-  box.write('script.sh', `echo changed > ${box.folder}/by-script`);
+  // In two parts, so that the path is not moved into the copy.
+  box.write('script.sh', `cd ${dirname(box.folder)}; echo changed > ${basename(box.folder)}/by-script`);
   box.write('private/key', 'hidden');
   const agent = await start({
     sandbox: { hosts: [server.address], write: [outside, box.folder], outside: ['touch *'] },
