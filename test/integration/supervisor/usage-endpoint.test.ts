@@ -40,7 +40,7 @@ test("with a login, a limit acts in mid-tick without a call to the plan's usage 
     HTTP_PROXY: proxy.url,
     NO_PROXY: '127.0.0.1',
   });
-  const agent = await (await supervisor(box)).start({ limits: { usdPerTick: 0.98 } });
+  const agent = await (await supervisor(box)).start({ limits: { repeats: null, usdPerTick: 0.98 } });
   const tick = await agent.tick();
 
   expect(tick).toMatchObject({ outcome: 'failed', reasonCode: 'usd-per-tick' });
