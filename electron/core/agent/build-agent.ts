@@ -164,7 +164,6 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
     childPhase: () => runner.state.child.phase,
     isStopping: () => isStopping(runner.state),
     whyOff,
-    onReply: () => servers.modelReplies(),
     onTurnEnd: (fault) => sender.ended(fault),
     onUsage: (report) => account.reportUsage(report),
   });
@@ -326,6 +325,7 @@ export function buildAgent(stored: Agent, needs: AgentNeeds): RunningAgent {
         journal,
         recorder: withStopNotices(recorder, turns, sandbox),
         isRawWatched: needs.isRawWatched,
+        onReply: () => servers.modelReplies(),
         onChange,
       }),
     definition,

@@ -11,6 +11,8 @@ export interface ChildOutputNeeds {
   recorder: Pick<Recorder, 'receive' | 'stderr'>;
   /** Whether any client is being sent this agent's raw output. */
   isRawWatched: () => boolean;
+  /** The model has begun a reply. */
+  onReply: () => void;
   /** `runningHook` has changed. */
   onChange: () => void;
 }
@@ -55,6 +57,7 @@ export class ChildOutput {
     if (message.type === 'init') this.model = message.event.model;
     if (this.isReady || (message.type === 'event' && message.event.type === 'task')) recorder.receive(message);
     else if (message.type === 'result' && message.fault) this.startupFault = message.fault.message;
+    if (message.type === 'reply-started') this.#needs.onReply();
     if (message.type !== 'hook') return;
     // After the recorder has heard of it, or the hook's whole time would count as silence.
     if (message.isRunning) this.#runningHooks.set(message.id, message.name);

@@ -25,7 +25,6 @@ export interface RecorderNeeds {
   isStopping: () => boolean;
   /** Why scope has switched this call's tool off, if it has. */
   whyOff: (call: EventOf<'tool-call'>) => string | null;
-  onReply: () => void;
   onTurnEnd: (fault: TurnFault | null) => void;
   onUsage: (report: UsageReport) => void;
 }
@@ -107,7 +106,6 @@ export class Recorder {
         turns.allowances.mainThreadReplied(turns.current());
         turns.countReply(turns.current());
         turns.current().contextTokens = message.contextTokens;
-        this.#needs.onReply();
         break;
       case 'subagent-replied':
         turns.countReply(turns.of(message.parentId));
