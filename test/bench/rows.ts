@@ -7,6 +7,7 @@ import { toolCalls } from './core/tool-calls.ts';
 import { wakeLatency } from './core/wake-latency.ts';
 import type { Row } from './finding.ts';
 import { cpu } from './window/cpu.ts';
+import { heaps } from './window/heaps.ts';
 import { launch } from './window/launch.ts';
 import { machines } from './window/machines.ts';
 import { memory } from './window/memory.ts';
@@ -27,5 +28,6 @@ export const ROWS: Record<string, Row> = {
   streaming,
   machines,
   memory,
+  heaps,
   cpu,
 };

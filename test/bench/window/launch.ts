@@ -28,7 +28,7 @@ export const launch: Row = async ({ quick }) => {
       unit: 'ms',
       samples: tickwork,
       baseline: { name: 'Blank window', samples: blank },
-      target: ratioAtMost(1.75),
+      target: ratioAtMost(1.5),
     },
   ];
 };

@@ -31,17 +31,32 @@ export async function startFleet(box, prompt: string) {
     return entry;
   }
 
+  /** This many ticks in all, shared among the agents, each of which goes as fast as it can. */
+  async function tickAlike(agents, count: number) {
+    const inTurn = async ({ id }) => {
+      for (let done = 0; done < count / agents.length; done++) await tick(id);
+    };
+    await Promise.all(agents.map(inTurn));
+  }
+
   const isStarted = ({ id }) => box.agents.some((agent) => agent.id === id);
   const areAllWaiting = async () =>
     (await call('agents.list')).filter(isStarted).every(({ state, pid }) => state === 'waiting' && pid);
 
   await call('settings.set', { changes: { maxWorking: null } });
-  for (const { id: agentId } of box.agents) {
+  for (const [index, { id: agentId }] of box.agents.entries()) {
+    await call('agents.update', { agentId, changes: { triggers: armedTriggers(index) } });
     await call('prompt.set', { agentId, prompt });
     const review = await call('trust.review', { agentId });
     if (review) await call('trust.accept', { agentId, token: review.token });
     await call('agents.act', { agentId, action: 'resume' });
   }
   await until(areAllWaiting, { timeoutMs: START_TIMEOUT_MS });
-  return { call, tick, areAllWaiting };
+  return { call, tick, tickAlike, areAllWaiting };
+}
+
+/** A schedule each, and a watched folder or a webhook. None comes due, so that every tick is one that a row asked for. */
+function armedTriggers(index: number) {
+  const farMonth = ((new Date().getMonth() + 6) % 12) + 1;
+  return [{ cron: `0 9 1 ${farMonth} *` }, index % 2 === 0 ? { watch: ['queue/**'] } : { webhook: true }];
 }

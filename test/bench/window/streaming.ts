@@ -76,7 +76,7 @@ export async function measureStreaming(app, agents, { quick, subject, lineMs }):
       work: `${subject}: line on stdout to painted`,
       unit: 'ms',
       samples: latencies,
-      target: percentileUnder(95, 100 + lineMs, 'ms'),
+      target: percentileUnder(95, 80 + lineMs, 'ms'),
     },
     {
       work: `${subject}: renderer tasks`,
