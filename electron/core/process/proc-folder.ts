@@ -1,10 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
+import { StringDecoder } from 'node:string_decoder';
 import type { ProcessEntry } from './process-entry.ts';
 
 type Stat = Pick<ProcessEntry, 'pid' | 'parentPid' | 'groupId' | 'startedAt'> & { isDead: boolean };
 
 const KIB = 1024;
+/** Most environments fit. `readFile` takes 64 KiB for a file of unknown size, and hundreds are read at once. */
+const CHUNK_BYTES = 8 * KIB;
 
 /** Linux's process table. Nearly all of its cost is in the environments, which `startedSince` spares. */
 export async function readProcFolder(startedSince: number): Promise<ProcessEntry[]> {
@@ -46,5 +49,20 @@ async function readEntry({ pid, parentPid, groupId, startedAt }: Stat): Promise<
 
 /** Empty for a process that has just ended or belongs to another user. A stuck one blocks the read, so it is not sync. */
 function readProcFile(pid: number, name: string): Promise<string> {
-  return readFile(`/proc/${String(pid)}/${name}`, 'utf8').catch(() => '');
+  return readInChunks(`/proc/${String(pid)}/${name}`).catch(() => '');
+}
+
+async function readInChunks(path: string): Promise<string> {
+  const file = await open(path);
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  const decoder = new StringDecoder();
+  try {
+    for (let text = ''; ;) {
+      const { bytesRead } = await file.read({ buffer });
+      if (bytesRead === 0) return text + decoder.end();
+      text += decoder.write(buffer.subarray(0, bytesRead));
+    }
+  } finally {
+    await file.close();
+  }
 }

@@ -16,11 +16,14 @@ export interface TrustedResult extends Exit {
 /** No spawn has it, so no other's end takes this one for its own. */
 const SERIAL = '0';
 
+let freeTurn: Promise<void> = Promise.resolve();
+
 /**
  * For a program that runs nothing of an agent's and leaves nothing behind. That spares the searches of the process
  * table, which take longer than a quick program does. It is marked, so it is ended with a supervisor that dies.
  */
-export function runTrusted(command: TrustedCommand, spawnerId: string): Promise<TrustedResult> {
+export async function runTrusted(command: TrustedCommand, spawnerId: string): Promise<TrustedResult> {
+  await turnToStart();
   const { file, args, cwd, env, input, timeoutMs } = command;
   const child = spawn(file, args, {
     cwd,
@@ -42,4 +45,14 @@ export function runTrusted(command: TrustedCommand, spawnerId: string): Promise<
     child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
     child.stdin.on('error', () => undefined).end(input);
   });
+}
+
+/**
+ * One start for each turn of the event loop. A start blocks this process for milliseconds, so those of twenty agents'
+ * snapshots in a row would hold up every agent's output.
+ */
+function turnToStart(): Promise<void> {
+  const turn = freeTurn;
+  freeTurn = turn.then(() => new Promise((resolve) => setImmediate(resolve)));
+  return turn;
 }

@@ -1,5 +1,6 @@
 import { ok } from '../../../../shared/problem.ts';
 import type { Fleet } from '../../fleet/fleet.ts';
+import { startOf } from '../../process/proc-folder.ts';
 import { readProcessTable } from '../../process/process-table.ts';
 import type { Handlers } from './handler.ts';
 
@@ -11,7 +12,8 @@ export function memoryHandlers(fleet: Pick<Fleet, 'agents'>): Handlers<'fleet.me
         return root ? [{ agentId, root }] : [];
       });
       if (running.length === 0) return ok([]);
-      const reading = readProcessTable();
+      // No agent's process is older than its supervisor, and most of a desktop's are.
+      const reading = readProcessTable(startOf(process.pid));
       const uses = running.map(async ({ agentId, root }) => {
         const processes = await root.processes(reading);
         const bytes = processes.reduce((sum, { memoryBytes }) => sum + memoryBytes, 0);
