@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import type { Agent } from './agent/definition.ts';
 import { exportSchema } from './api/browse.ts';
-import type { ApiClient } from './api/contract.ts';
+import type { MethodName } from './api/contract.ts';
 import { agentParams, answering, noParams } from './api/method.ts';
-import type { Push } from './api/push.ts';
 import type { MachineStatus } from './machines.ts';
-import type { Problem, Result } from './problem.ts';
+import type { Problem } from './problem.ts';
 
 export interface Launch {
   /** Why the core is not open, or null. */
@@ -73,14 +72,15 @@ export type DesktopMethod = keyof DesktopContract;
 export type DesktopParams<Name extends DesktopMethod> = z.output<DesktopContract[Name]['params']>;
 export type DesktopAnswer<Name extends DesktopMethod> = Exclude<DesktopContract[Name]['answer'], undefined>;
 
-/** All that the page can reach, as `window.tickwork`. */
-export interface Bridge extends Pick<ApiClient, 'call'> {
+/**
+ * All that the page can reach, as `window.tickwork`. Answers and pushes come as JSON: Electron copies an object into the
+ * page one property at a time, which takes many times as long as parsing it.
+ */
+export interface Bridge {
+  call: (method: MethodName, params: unknown) => Promise<string>;
   /** Pushes come in batches, for as long as the page lives. */
-  onPushes: (listener: (pushes: Push[]) => void) => void;
-  desktop: <Name extends DesktopMethod>(
-    method: Name,
-    params: DesktopParams<Name>,
-  ) => Promise<Result<DesktopAnswer<Name>>>;
+  onPushes: (listener: (json: string) => void) => void;
+  desktop: (method: DesktopMethod, params: unknown) => Promise<string>;
   /** Calls the listener when `command.take` has something new. */
   onCommandWaiting: (listener: () => void) => void;
 }

@@ -1,16 +1,22 @@
 export const MEGABYTE = 1024 * 1024;
 
-const wholeNumber = new Intl.NumberFormat('en');
-const usd = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
-const smallUsd = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumFractionDigits: 4 });
+const USD = { style: 'currency', currency: 'USD' } as const;
+
+// Made on first use. A process's first formatter loads the locale's data, which takes longer than any module at launch.
+let wholeNumber: Intl.NumberFormat | undefined;
+let usd: Intl.NumberFormat | undefined;
+let smallUsd: Intl.NumberFormat | undefined;
 
 /** Small amounts keep enough digits not to read as nothing. */
 export function formatUsd(amount: number): string {
-  return (amount < 0.1 ? smallUsd : usd).format(amount);
+  if (amount < 0.1)
+    return (smallUsd ??= new Intl.NumberFormat('en', { ...USD, maximumFractionDigits: 4 })).format(amount);
+  return (usd ??= new Intl.NumberFormat('en', USD)).format(amount);
 }
 
 export function formatCount(count: number): string {
-  return wholeNumber.format(count);
+  if (Number.isInteger(count) && Math.abs(count) < 1000) return String(count);
+  return (wholeNumber ??= new Intl.NumberFormat('en')).format(count);
 }
 
 /** `1 tick`, `1,440 ticks`. */

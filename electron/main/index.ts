@@ -21,6 +21,8 @@ import { showTray } from './tray.ts';
 import { showWindow } from './window.ts';
 
 keepHeapsLean();
+// The page loads nothing from a network, so a process for that would only cost its start and its memory.
+app.commandLine.appendSwitch('enable-features', 'NetworkServiceInProcess2');
 if (lacksGpu(process)) app.disableHardwareAcceleration();
 const dataFolder = dataFolderPath(process.env);
 // Chromium's files go with the rest, so that a second data folder, such as the demo's, shares nothing with the first.
@@ -56,8 +58,6 @@ void app.whenReady().then(async () => {
   routeIpc(host, desktopHandlers(host, dataFolder));
   if (isLikelySecondWindow && (await host.launched()).problem?.code === 'owned-by-window') return;
   if (!wasStartedAtLogin() || (await host.launched()).problem !== null) showWindow();
-  // Loads the classes that the page is served with while its process starts, and not at its first request.
-  new Response();
   app.on('activate', showWindow);
   powerMonitor.on('resume', () => host.router()?.retryNow());
 });

@@ -34,10 +34,10 @@ function handle(
   channel: string,
   answer: (page: WebContents, method: unknown, params: unknown) => Promise<Result<unknown>>,
 ): void {
-  ipcMain.handle(channel, ({ sender, senderFrame }, method, params) => {
+  ipcMain.handle(channel, async ({ sender, senderFrame }, method, params) => {
     const isOurs =
       sender === currentWindow()?.webContents && senderFrame?.parent === null && isOwnPage(senderFrame.url);
-    return isOurs ? answer(sender, method, params) : STRANGER;
+    return JSON.stringify(isOurs ? await answer(sender, method, params) : STRANGER);
   });
 }
 
@@ -48,7 +48,7 @@ function sessionOf(page: WebContents, router: Router): Session {
   const session = router.connect();
   session.onPushes((pushes) => {
     // A page is destroyed before it says so, and closing the session delivers a last batch.
-    if (!page.isDestroyed()) page.send(CHANNELS.pushes, pushes);
+    if (!page.isDestroyed()) page.send(CHANNELS.pushes, JSON.stringify(pushes));
   });
   const end = (): void => {
     page.off('did-navigate', end).off('render-process-gone', end).off('destroyed', end);

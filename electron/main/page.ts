@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { app, protocol } from 'electron';
+import { app, protocol, type ProtocolResponse } from 'electron';
 
 const SCHEME = 'tickwork';
 const PAGE_FOLDER = path.join(import.meta.dirname, '..', 'renderer');
@@ -35,17 +35,18 @@ export function registerPageScheme(): void {
 }
 
 export function servePage(): void {
-  protocol.handle(SCHEME, async ({ url }) => {
-    // The URL parser has resolved every `..`, and nothing is decoded after it, so the path stays inside the folder.
-    const { pathname } = new URL(url);
-    const file = path.join(PAGE_FOLDER, pathname === '/' ? 'index.html' : pathname);
-    const mediaType = MEDIA_TYPES[path.extname(file)];
-    const body = mediaType && (await readFile(file).catch(() => null));
-    if (!body) return new Response(null, { status: 404 });
-    return new Response(body, {
-      headers: { 'Content-Type': mediaType, 'Content-Security-Policy': CONTENT_SECURITY_POLICY },
-    });
-  });
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- `handle` loads Node's whole fetch client at each launch
+  protocol.registerBufferProtocol(SCHEME, ({ url }, respond) => void readPageFile(url).then(respond));
+}
+
+async function readPageFile(url: string): Promise<ProtocolResponse> {
+  // The URL parser has resolved every `..`, and nothing is decoded after it, so the path stays inside the folder.
+  const { pathname } = new URL(url);
+  const file = path.join(PAGE_FOLDER, pathname === '/' ? 'index.html' : pathname);
+  const mimeType = MEDIA_TYPES[path.extname(file)];
+  const data = mimeType && (await readFile(file).catch(() => null));
+  if (!data) return { statusCode: 404, data: Buffer.alloc(0) };
+  return { data, mimeType, charset: 'utf-8', headers: { 'Content-Security-Policy': CONTENT_SECURITY_POLICY } };
 }
 
 export function isOwnPage(url: string): boolean {

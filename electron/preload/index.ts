@@ -1,5 +1,4 @@
 import { contextBridge, ipcRenderer } from 'electron';
-import type { Push } from '../../shared/api/push.ts';
 import type { Bridge } from '../../shared/bridge.ts';
 import { CHANNELS } from '../../shared/channels.ts';
 
@@ -11,7 +10,7 @@ const bridge: Bridge = {
   },
   onPushes(listener) {
     // The event carries Electron objects, which must not reach the page.
-    ipcRenderer.on(CHANNELS.pushes, (_event, pushes: Push[]) => listener(pushes));
+    ipcRenderer.on(CHANNELS.pushes, (_event, json: string) => listener(json));
   },
 };
 

@@ -1,5 +1,5 @@
 import type { Answer, MethodName, Params } from '../../shared/api/contract.ts';
-import type { Bridge } from '../../shared/bridge.ts';
+import type { Bridge, DesktopAnswer, DesktopMethod, DesktopParams } from '../../shared/bridge.ts';
 import type { Result } from '../../shared/problem.ts';
 import { machineInView } from './machine-in-view.ts';
 import { toast, toastProblem } from './toasts.ts';
@@ -10,13 +10,18 @@ declare global {
   }
 }
 
-export const { desktop } = window.tickwork;
+export function desktop<Name extends DesktopMethod>(
+  method: Name,
+  params: DesktopParams<Name>,
+): Promise<Result<DesktopAnswer<Name>>> {
+  return parsed(window.tickwork.desktop(method, params));
+}
 
 /** A call goes to the machine of the ids in it. One that has only a folder goes to the machine in view. */
 export function call<Name extends MethodName>(method: Name, params: Params<Name>): Promise<Result<Answer<Name>>> {
   const values: unknown[] = [params, ...Object.values<unknown>(params)];
   const namesFolder = values.some((value) => value instanceof Object && 'folder' in value);
-  return namesFolder ? callOn(machineInView(), method, params) : window.tickwork.call(method, params);
+  return namesFolder ? callOn(machineInView(), method, params) : parsed(window.tickwork.call(method, params));
 }
 
 export function callOn<Name extends MethodName>(
@@ -24,7 +29,7 @@ export function callOn<Name extends MethodName>(
   method: Name,
   params: Params<Name>,
 ): Promise<Result<Answer<Name>>> {
-  return window.tickwork.call(method, { ...params, machine });
+  return parsed(window.tickwork.call(method, { ...params, machine }));
 }
 
 /** `call`, for a click: a failure is shown as a toast, and so is `done` after a success. */
@@ -37,4 +42,8 @@ export async function attempt<Name extends MethodName>(
   if (!result.ok) toastProblem(result.problem);
   else if (done !== undefined) toast(done);
   return result;
+}
+
+async function parsed<Value>(json: Promise<string>): Promise<Result<Value>> {
+  return JSON.parse(await json) as Result<Value>;
 }

@@ -79,5 +79,8 @@ function subjectOf(push: Push): string | null {
 }
 
 // Each listener on the bridge gets a copy of its own of every batch, so the page has just one.
-window.tickwork.onPushes((pushes) => deliver(document.hidden ? pushes.filter((push) => !putsOff(push)) : pushes));
+window.tickwork.onPushes((json) => {
+  const pushes = JSON.parse(json) as Push[];
+  deliver(document.hidden ? pushes.filter((push) => !putsOff(push)) : pushes);
+});
 onVisibility(catchUp);

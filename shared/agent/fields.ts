@@ -34,7 +34,7 @@ export const nameSchema = z
 
 export const promptSchema = z
   .string({ error: (issue) => (issue.input === undefined ? 'missing; say what the agent should do' : undefined) })
-  .max(MAX_PROMPT_LENGTH, `too long; use at most ${MAX_PROMPT_LENGTH.toLocaleString('en')} characters`)
+  .max(MAX_PROMPT_LENGTH, { error: () => `too long; use at most ${MAX_PROMPT_LENGTH.toLocaleString('en')} characters` })
   .refine((text) => text.trim() !== '', 'empty; say what the agent should do')
   .meta({ minLength: 1 });
 

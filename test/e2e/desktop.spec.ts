@@ -86,7 +86,9 @@ test('agents run on behind a closed window, and the tray and notifications lead 
 
   await test.step('Quit warns of running ticks, and ends them only on a yes', async () => {
     const listed = await app.windows()[0].evaluate(() => window.tickwork.call('agents.list', {}));
-    const pids = listed.value.map(({ pid }) => pid).filter(Boolean);
+    const pids = JSON.parse(listed)
+      .value.map(({ pid }) => pid)
+      .filter(Boolean);
     await desktop.clickInMenu('Quit Tickwork');
     await expect.poll(desktop.questions).toEqual(['teller and quiet are in the middle of work.']);
     expect(await alive(pids)).toHaveLength(2);

@@ -38,7 +38,7 @@ test('the page is shut in, comes back whole after a crash, and SIGTERM leaves no
         'ran' in window,
         fetched,
         window.open(url),
-        ...answers.map(({ ok }) => ok),
+        ...answers.map((json) => JSON.parse(json).ok),
       ];
     }, box.model.url);
     expect(reach).toEqual(['undefined', 'undefined', false, false, null, false, false]);
@@ -56,7 +56,7 @@ test('the page is shut in, comes back whole after a crash, and SIGTERM leaves no
       },
       [inRoot('dist/electron/preload.cjs'), page.url()],
     );
-    expect(answers.map(({ problem }) => problem?.code)).toEqual(['bad-sender', 'bad-sender']);
+    expect(answers.map((json) => JSON.parse(json).problem?.code)).toEqual(['bad-sender', 'bad-sender']);
   });
 
   await test.step('a fault in the main process is logged, and stops nothing', async () => {
@@ -96,7 +96,9 @@ test('the page is shut in, comes back whole after a crash, and SIGTERM leaves no
   finishReply();
   await expect.poll(() => inPage('document.body.innerText')).toMatch(/Idle.*Halfway and onward\./s);
   await expect.poll(isKeptAwake).toBe(false);
-  expect(await inPage(`tickwork.call('agents.find', { name: 'steady' })`)).toMatchObject({ value: { pid } });
+  expect(await inPage(`tickwork.call('agents.find', { name: 'steady' }).then(JSON.parse)`)).toMatchObject({
+    value: { pid },
+  });
 
   const wasStopped = await app.evaluate(({ BrowserWindow }, url) => {
     const { webContents } = BrowserWindow.getAllWindows()[0];

@@ -79,7 +79,7 @@ test('a tick shows its steps richly, what the agent prints stays text, and a per
     });
     await timeline.getByRole('link', { name: 'docs' }).click();
     const refused = await page.evaluate(() => window.tickwork.desktop('link.open', { url: 'file:///faq.md' }));
-    expect(refused.problem.cause).toContain('only http and https');
+    expect(JSON.parse(refused).problem.cause).toContain('only http and https');
     expect(await app.evaluate(() => globalThis.opened)).toEqual([`${box.model.url}/docs`]);
   });
 

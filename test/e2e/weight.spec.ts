@@ -24,6 +24,19 @@ test('with twenty agents and a long history, the page stays small and lands wher
     await expect(page.getByRole('toolbar').last().getByRole('button')).toHaveCount(60);
   });
 
+  await test.step('the launch has started no process for the network, and has not loaded Node’s fetch', async () => {
+    const { types, modules } = await app.evaluate((electron) => ({
+      types: electron.app.getAppMetrics().map(({ type }) => type),
+      modules: process.moduleLoadList,
+    }));
+    expect(types).toContain('Tab');
+    expect(types).not.toContain('Utility');
+    expect(modules.filter((name) => /sqlite$|undici/.test(name))).toEqual([
+      'Internal Binding sqlite',
+      'NativeModule sqlite',
+    ]);
+  });
+
   /** What the next list that is mounted shows in its first frame. */
   async function firstFrameAfter(act) {
     const watch = await page.evaluateHandle(() => {

@@ -54,7 +54,8 @@ export async function launchWindow(box: Pick<Sandbox, 'env' | 'folder'>) {
 
   /** Calls the API through the window's own bridge, to arrange what a test is not about. */
   async function call(method: string, params = {}) {
-    const result = await page.evaluate(([name, given]) => window.tickwork.call(name, given), [method, params]);
+    const json = await page.evaluate(([name, given]) => window.tickwork.call(name, given), [method, params]);
+    const result = JSON.parse(json);
     if (!result.ok) throw new Error(`${method}: ${result.problem.cause}`);
     return result.value;
   }

@@ -8,7 +8,6 @@ import type { Assessment } from './assess.ts';
 
 const NAMED_IN_SUMMARY = 3;
 const NAMED_VALUE = /(?<![\w-])([\w-]+)(?:=|: +)["']?(?:Bearer |Basic )?([\w.+/=-]+)/g;
-const list = new Intl.ListFormat('en-GB');
 
 /** `hide` knows the agent's secrets by their values. */
 export function reviewOf(
@@ -64,5 +63,7 @@ function filesOf(items: Item[]): string[] {
 function shorten(phrases: string[]): string {
   const unique = [...new Set(phrases)];
   const more = unique.length - NAMED_IN_SUMMARY;
-  return list.format(more > 0 ? [...unique.slice(0, NAMED_IN_SUMMARY), `${more} more`] : unique);
+  return new Intl.ListFormat('en-GB').format(
+    more > 0 ? [...unique.slice(0, NAMED_IN_SUMMARY), `${more} more`] : unique,
+  );
 }

@@ -39,7 +39,7 @@ export const machines: Row = async ({ quick }) => {
   // As many rows as the local measure waits for. Those far below the screen come with the scroll.
   const firstRows = { name: 'All agents', agents: laptop.agents.length };
   const countAgents = () =>
-    app.page.evaluate("window.tickwork.call('agents.list', {}).then((list) => list.value?.length)");
+    app.page.evaluate("window.tickwork.call('agents.list', {}).then((json) => JSON.parse(json).value?.length)");
   await until(async () => (await countAgents()) === (MACHINES + 1) * laptop.agents.length, { timeoutMs: CONNECT_MS });
   await step(nothing, showsAllAgents, firstRows);
 
