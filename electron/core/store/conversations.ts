@@ -52,7 +52,13 @@ export function listConversations(
 /** `condition` is SQL of ours. */
 function firstSummary(condition: string): string {
   return `(SELECT summary FROM entries INDEXED BY entries_by_conversation
-    WHERE entries.session_id = conversations.session_id AND summary IS NOT NULL AND ${condition} ORDER BY id LIMIT 1)`;
+    WHERE ${isSummaryIn('conversations.session_id')} AND ${condition} ORDER BY id LIMIT 1)`;
+}
+
+/** In the words of the index, or it is not used. `sessionId` is SQL of ours. */
+function isSummaryIn(sessionId: string): string {
+  return `substr(entries.session_id, 1, 4) = substr(${sessionId}, 1, 4) AND entries.session_id = ${sessionId}
+    AND summary IS NOT NULL`;
 }
 
 export function listConversationTurns(
@@ -61,8 +67,7 @@ export function listConversationTurns(
 ): Entry[] {
   return selectEntries(
     database,
-    `INDEXED BY entries_by_conversation WHERE session_id = ? AND summary IS NOT NULL AND agent_id = ?
-     ORDER BY id DESC LIMIT ?`,
+    `INDEXED BY entries_by_conversation WHERE ${isSummaryIn('?1')} AND agent_id = ?2 ORDER BY id DESC LIMIT ?3`,
     query.sessionId,
     query.agentId,
     query.limit,

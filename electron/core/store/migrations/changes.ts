@@ -123,7 +123,8 @@ CREATE TABLE own_writes (
 CREATE INDEX own_writes_by_path ON own_writes (path, agent_id);
 CREATE INDEX own_writes_by_agent ON own_writes (agent_id, to_at);
 
-CREATE INDEX entries_by_conversation ON entries (session_id) WHERE summary IS NOT NULL;
+-- The start of a random id nearly tells it apart, in a quarter of the room.
+CREATE INDEX entries_by_conversation ON entries (substr(session_id, 1, 4)) WHERE summary IS NOT NULL;
 
 -- What an agent has left for the user to read.
 CREATE TABLE news (
