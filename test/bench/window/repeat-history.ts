@@ -1,8 +1,9 @@
 import type { Database } from '../../../electron/core/store/database.ts';
 import { writeDocument } from '../../../electron/core/store/documents.ts';
-import { BUCKETS, KEYS_PER_GROUP } from '../../../electron/core/store/search/grams.ts';
+import { BUCKETS, bucketsSought, KEYS_PER_GROUP } from '../../../electron/core/store/search/grams.ts';
 import { beginMerge, mergeStep } from '../../../electron/core/store/search/merge-step.ts';
-import { SELECT_SEGMENTS } from '../../../electron/core/store/search/segments.ts';
+import { Postings } from '../../../electron/core/store/search/postings.ts';
+import { eachPosting, SELECT_SEGMENTS, writePostings } from '../../../electron/core/store/search/segments.ts';
 import { PERIOD_MS } from '../../../electron/core/store/totals.ts';
 import { RARE, withoutJournal } from './invent-history.ts';
 
@@ -32,12 +33,10 @@ export function repeatHistory(database: Database, file: string, times: number) {
     copy('events', { seq, entry_id: id, at });
     copy('entry_tools', { entry_id: id });
     copy('totals', { period_start: at });
-    for (const row of rare.filter((_, index) => index % times !== time))
-      database.run("UPDATE main.events SET body = replace(body, ?, 'gap') WHERE seq = ?", RARE.text, row.seq + seq);
-
     const segment = database.number('SELECT max(id) FROM main.search_segments');
     copy('search_segments', { id: segment, base_key: seq, first_key: seq, last_key: seq, first_at: at });
     copy('search_parts', { id: segment * BUCKETS });
+    for (const row of rare.filter((_, index) => index % times !== time)) dropPhrase(database, row.seq + seq);
     // Only the newest segments of a history are small.
     if (time === times - 1) return;
     beginMerge(database, database.all(`${SELECT_SEGMENTS} WHERE NOT is_merged ORDER BY last_key`));
@@ -55,4 +54,22 @@ export function repeatHistory(database: Database, file: string, times: number) {
     // It is longer and larger than the app keeps by default.
     writeDocument(database, 'settings', { keepDays: null, keepMb: null });
   });
+}
+
+/** From the row, and from the list of the phrase's first letters, so that a search for it does not stop there. */
+function dropPhrase(database: Database, seq: number) {
+  database.run("UPDATE main.events SET body = replace(body, ?, 'gap') WHERE seq = ?", RARE.text, seq);
+  const [dropped] = bucketsSought([RARE.text], undefined);
+  const segment = database.get(`${SELECT_SEGMENTS} WHERE ? BETWEEN first_key AND last_key`, seq);
+  const part = database.get(
+    'SELECT id, first_bucket AS first FROM main.search_parts WHERE id >= ? ORDER BY id LIMIT 1',
+    segment.id * BUCKETS + dropped,
+  );
+  const range = [part.first, part.id % BUCKETS] as const;
+  const postings = new Postings();
+  eachPosting(database, segment, range, (bucket, row) => {
+    if (bucket !== dropped || segment.baseKey + row !== seq) postings.add(bucket, row);
+  });
+  database.run('DELETE FROM main.search_parts WHERE id = ?', part.id);
+  writePostings(database, segment.id, range, postings);
 }
