@@ -14,6 +14,10 @@ export interface AgentEnvironment {
 
 /** An inherited environment is full of harmless values, so there only the name marks a secret. */
 const INHERITED_SECRET = /(TOKEN|SECRET|PASSWORD|_KEY)$/i;
+/** As in `DATABASE_URL`. */
+const URL_WITH_PASSWORD = /^[\w+:]+:\/\/[^/@:]*:[^/@]+@/;
+/** The sandbox gives its commands its own values for these. */
+const PROXY = /_PROXY$/i;
 
 /** `env` wins over the env file, and that over what Tickwork inherited. */
 export function agentEnvironment(
@@ -33,9 +37,10 @@ export function agentEnvironment(
     env[nameIn(env, name)] = value;
   return ok({
     env,
-    inheritedSecrets: Object.keys(base).filter(
-      (name) => INHERITED_SECRET.test(name) && !(name in fromFile.value) && !(name in agent.env),
-    ),
+    inheritedSecrets: Object.entries(base)
+      .filter(([name, value]) => INHERITED_SECRET.test(name) || (URL_WITH_PASSWORD.test(value) && !PROXY.test(name)))
+      .map(([name]) => name)
+      .filter((name) => !(name in fromFile.value) && !(name in agent.env)),
     namesInFile: Object.keys(fromFile.value),
     secrets: [...new Set(named.flatMap(([name, value]) => secretsIn(name, value)))],
   });

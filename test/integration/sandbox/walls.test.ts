@@ -36,7 +36,13 @@ test('commands write to the folder, a temporary folder and a cache, and nowhere 
 });
 
 test('commands read no credentials, conversations, data or keys, and reach no socket or port of this machine', async () => {
-  const { box, start } = await confined(({ env }) => Object.assign(env, { GH_TOKEN: 'dummy-inherited' }));
+  const { box, start } = await confined(({ env }) =>
+    Object.assign(env, {
+      GH_TOKEN: 'dummy-inherited',
+      DB_URL: 'postgres://me:dummy@db/shop',
+      SITE_URL: 'http://db:80/a@b',
+    }),
+  );
   const files = [...addDummies(box), box.write(join(box.dataFolder, 'kept'), 'DUMMY-CONTENT')];
   const socket = join(box.root, 'own.sock');
   const servers = [await localServer(), await localServer(undefined, socket)];
@@ -44,13 +50,13 @@ test('commands read no credentials, conversations, data or keys, and reach no so
 
   const { texts } = await agent.run(
     `cat ${files.join(' ')} ${box.write(join(box.home, 'notes'), 'ORDINARY')}`,
-    'echo "key=${#ANTHROPIC_API_KEY} inherited=${#GH_TOKEN} given=${#GIVEN_TOKEN}"',
+    'echo "key=${#ANTHROPIC_API_KEY} inherited=${#GH_TOKEN},${#DB_URL} given=${#GIVEN_TOKEN} $SITE_URL"',
     `curl -sS ${servers[0].url}; curl -sS --unix-socket ${socket} http://localhost/`,
   );
 
   expect(texts[0]).toContain('ORDINARY');
   expect(texts[0]).not.toContain('DUMMY-CONTENT');
-  expect(texts[1]).toBe('key=0 inherited=0 given=11');
+  expect(texts[1]).toBe('key=0 inherited=0,0 given=11 http://db:80/a@b');
   expect(texts[2].match(/curl: \(7\)/g)).toHaveLength(2);
   expect(servers.flatMap(({ requests }) => requests)).toEqual([]);
 });
