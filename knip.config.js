@@ -11,7 +11,7 @@ export default {
     'renderer/main.tsx',
     'shared/api/sent.ts',
     'test/bench/bench.ts',
-    'test/bench/window/{blank/main.js,replay/child.js,write-history.ts}',
+    'test/bench/window/{blank/main.js,replay/child.js,write-history.ts,write-huge-history.ts}',
     'test/fixtures/**/*.{js,mjs,ts}',
     'test/install/{*.spec,playwright.config}.ts',
     'test/screenshots/*.ts',
