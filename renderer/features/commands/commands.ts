@@ -80,8 +80,8 @@ function timelineCommands({ id }: AgentStatus): Command[] {
   return [
     { label: 'Write a message', keys: 'L', run: ask('write-message') },
     { label: 'Edit the tick prompt', keys: 'E', run: ask('edit-prompt') },
-    { label: 'Preview the next tick', run: () => openWorkbench(id, 'preview') },
-    { label: 'Try the draft on past ticks', run: () => openWorkbench(id, 'trials') },
+    { label: 'Preview the next tick', keys: 'P', run: () => openWorkbench(id, 'preview') },
+    { label: 'Try the draft on past ticks', keys: 'T', run: () => openWorkbench(id, 'trials') },
     { label: 'Filter by outcome or tool', keys: 'Shift+F', run: ask('filter') },
     { label: 'Jump to a date…', keys: 'G', run: ask('jump-to-date') },
     { label: 'Jump to latest', keys: 'Shift+G', isDisabled, run: showLatest },
