@@ -74,7 +74,8 @@ async function killSupervisor({ box, start, run }: User) {
     text: 'Waiting',
     stall: true,
   });
-  const supervisor = start('tickwork', RUN);
+  // Inside a sandbox, processes have numbers of their own.
+  const supervisor = start('tickwork', [...RUN, '--no-sandbox']);
   const file = path.join(box.folder, 'sleeper');
   const pid = await until(() => existsSync(file) && Number(readFileSync(file, 'utf8')));
   expect(await alive([pid])).toEqual([pid]);

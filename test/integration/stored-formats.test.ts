@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { gunzipSync } from 'node:zlib';
+import { execa } from 'execa';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openDatabase } from '../../electron/core/store/database.ts';
 import { MIGRATIONS } from '../../electron/core/store/migrations.ts';
@@ -18,6 +19,8 @@ async function unpack(format) {
   const file = join(box.dataFolder, 'tickwork.db');
   mkdirSync(box.dataFolder);
   writeFileSync(file, gunzipSync(readFileSync(join(RELEASES, format, 'tickwork.db.gz'))));
+  const snapshots = join(RELEASES, format, 'snapshots.tar.gz');
+  if (existsSync(snapshots)) await execa('tar', ['-xzf', snapshots], { cwd: box.dataFolder });
   return { box, file };
 }
 
@@ -85,8 +88,9 @@ describe.each(readdirSync(RELEASES))('a data folder in %s', (format) => {
       expect(JSON.stringify(box.model.requests.at(-1))).toContain(words);
     expect(await app.call('webhook.get', { agentId: 1 })).toMatchObject({ token: JSON.parse(token) });
     await app.core.close();
-    // Any other file would be state that the fixtures do not hold.
-    expect(readdirSync(box.dataFolder).filter((name) => name !== 'tickwork.log')).toEqual(['snapshots', 'tickwork.db']);
+    // Any other file would be state that the fixtures do not hold. The sandboxes' folders hold only caches.
+    const kept = readdirSync(box.dataFolder).filter((name) => !['tickwork.log', 'sandboxes'].includes(name));
+    expect(kept).toEqual(['snapshots', 'tickwork.db']);
   });
 });
 

@@ -1,9 +1,10 @@
-// `node scripts/node.js test/support/write-data-folder.ts` stores a database in the current format among the
-// fixtures, with what the API says of it. Run it once for each released format, and never replace an earlier one.
+// `node scripts/node.js test/support/write-data-folder.ts` stores a database and its snapshots among the fixtures,
+// with what the API says of them. Run it once for each released format, and never replace an earlier one.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
+import { execa } from 'execa';
 import { createCore, DATABASE_FILE } from '../../electron/core/app/create-core.ts';
 import { REAPER_SCRIPT } from '../../electron/core/app/supervise-data-folder.ts';
 import { openDatabase } from '../../electron/core/store/database.ts';
@@ -32,6 +33,12 @@ const stored = openDatabase(join(box.dataFolder, DATABASE_FILE)).value;
 while (indexStep(stored));
 stored.close();
 const database = readFileSync(join(box.dataFolder, DATABASE_FILE));
+const tar = ['-czf', '-', '--owner=0', '--group=0', '--numeric-owner', 'snapshots'];
+const { stdout: snapshots } = await execa('tar', tar, {
+  cwd: box.dataFolder,
+  encoding: 'buffer',
+  stripFinalNewline: false,
+});
 
 const reader = (await createCore({ ...options, supervise: false })).value;
 const answers = await ask(testClient(reader.connect(), box));
@@ -41,6 +48,7 @@ await box.dispose();
 const folder = join(import.meta.dirname, '../fixtures/data-folders', `format-${MIGRATIONS.length}`);
 mkdirSync(folder, { recursive: true });
 writeFileSync(join(folder, `${DATABASE_FILE}.gz`), gzipSync(database), { flag: 'wx' });
+writeFileSync(join(folder, 'snapshots.tar.gz'), snapshots, { flag: 'wx' });
 writeFileSync(join(folder, 'answers.json'), `${JSON.stringify(answers, null, 1)}\n`, { flag: 'wx' });
 
 async function makeHistory(app) {
@@ -49,8 +57,9 @@ async function makeHistory(app) {
   const triggers = [{ webhook: true }, { watch: ['queue/**'] }];
   const agent = await app.add({ name: 'café', tools, limits: { approvalWait: 0 }, triggers });
   const script = join(import.meta.dirname, '../../node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
-  const text = JSON.stringify({ mcpServers: { files: { command: 'node', args: ['files.js', '.'] } } });
-  writeFileSync(join(box.folder, 'files.js'), `import(${JSON.stringify(pathToFileURL(script))});`);
+  const text = JSON.stringify({ mcpServers: { files: { command: 'node', args: ['../files.js', '.'] } } });
+  // Outside the folder, so that no snapshot holds this checkout's path.
+  writeFileSync(join(box.root, 'files.js'), `import(${JSON.stringify(pathToFileURL(script))});`);
   await app.call('mcp.save', { agentId: agent.id, text, base: null });
   await agent.act('resume');
   const write = { name: 'Write', input: { file_path: join(box.folder, 'faq.md'), content: 'Exports are kept.\n' } };
@@ -58,6 +67,8 @@ async function makeHistory(app) {
   const notify = { name: 'mcp__tickwork__notify', input: { message: 'Ticket 7 needs a refund.' } };
   box.model.script = calling([write, notes, notify], { thinking: 'All there.', text: 'Wrote the FAQ. 完成' });
   await agent.tick();
+  await app.call('changes.undo', { agentId: agent.id });
+  await app.call('changes.redo', { agentId: agent.id });
   await agent.act('clear');
   await agent.update({ prompt: 'Tidy up.' });
   box.model.script = calling([bash('rm faq.md')]);
@@ -100,6 +111,8 @@ async function ask(app) {
     ['search.page', { text: 'wrote the faq. 完成', agentId: 1 }],
     ['search.page', { text: 'cleared' }],
     ['trials.get', { agentId: 1, trialId: 1 }],
+    ['changes.list', { agentId: 1, scope: { kind: 'turn' } }],
+    ['changes.patch', { agentId: 1, scope: { kind: 'turn' } }],
     ['report.read', { since: 0 }],
     ['spending.totals', { edges: [0, Date.now()] }],
     ...[1, 2].flatMap((agentId) => ofAgent.map((method) => [method, { agentId }])),

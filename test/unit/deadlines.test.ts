@@ -30,7 +30,7 @@ function resumed(fields = {}) {
         background: [],
       },
       waitingEvent: null,
-      stages: { haveWorkBefore: () => false, haveWorkAfter: () => false, needChild: false, doing: null },
+      stages: { haveWorkBefore: () => false, haveWorkAfter: () => false, needChild: false, doing: null, probeAt: null },
       needsChild: false,
       waitsFor: null,
       ...changes,

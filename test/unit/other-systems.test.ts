@@ -72,6 +72,6 @@ test("the terminal's hooks need no Git Bash on Windows, and their lines are read
 });
 
 test('Windows is offered no template whose gate is written for sh', () => {
-  expect(templateIds({ isWindows: true })).toEqual(['inbox', 'pull-requests', 'blank']);
+  expect(templateIds({ isWindows: true })).toEqual(['inbox', 'failing-tests', 'pull-requests', 'blank']);
   expect(templateIds({ isWindows: false })).toHaveLength(5);
 });

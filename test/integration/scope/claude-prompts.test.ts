@@ -35,7 +35,7 @@ posixTest("Claude Code's own prompts wait for a person with their reason, whatev
 
   const removal = await agent.request();
   expect(removal).toMatchObject({ input: { command: wipe }, alwaysRules: [] });
-  expect(removal.why).toMatch(/^Claude Code warns: Dangerous rm/);
+  expect(removal.why).toMatch(/^This command is unconfined\. Claude Code warns: Dangerous rm/);
   await agent.update({ tools: { default: 'allow', allow: [`Bash(${wipe})`] } });
   expect((await answer(removal, { always: true })).problem.code).toBe('bad-answer');
   expect((await answer(removal, { allow: false })).ok).toBe(true);

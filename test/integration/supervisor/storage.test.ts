@@ -17,7 +17,8 @@ test('after a SIGKILL of the app in mid-tick nothing is left, the cut tick reads
   const box = await sandbox(calling([{ name: 'mcp__inbox__list_dms' }, bash(strays)]));
   const inbox = box.addInbox();
   const tickwork = commandLine(box);
-  tickwork.start('run', '.', '--prompt', 'Work.', '--every', '1h', '--allow-all');
+  // Inside a sandbox, processes have numbers of their own.
+  tickwork.start('run', '.', '--prompt', 'Work.', '--every', '1h', '--allow-all', '--no-sandbox');
   await until(() => existsSync(`${box.folder}/pids`));
   const [{ pid, sessionId }] = await tickwork.ls();
   const pids = [pid, ...inbox.serverPids(), ...readFileSync(`${box.folder}/pids`, 'utf8').split(' ').map(Number)];
