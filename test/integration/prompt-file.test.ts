@@ -10,7 +10,8 @@ test('the very next tick uses the saved file, a bad file keeps the last prompt, 
   const file = box.write('TICK.md', '\uFEFFFirst\r\nprompt\r\n');
   const app = await supervisor(box);
   const agent = await app.start(readAgentFile(box.write('agent.json', { promptFile: 'TICK.md', triggers: [] })).value);
-  await agent.update({ tools: { default: 'allow' } });
+  // Only outside a sandbox can an agent write its own prompt.
+  await agent.update({ tools: { default: 'allow' }, sandbox: false });
   const tick = async () => [(await agent.tick()).promptVersion, box.model.requests.at(-1).prompt];
   expect(await tick()).toEqual([1, 'First\nprompt']);
 
