@@ -13,14 +13,14 @@ import { supervisor } from '../support/supervisor.ts';
 import { until } from '../support/until.ts';
 
 const RELEASES = join(import.meta.dirname, '../fixtures/data-folders');
+const SNAPSHOTS = 'snapshots.tar.gz';
+const hasSnapshots = (format) => existsSync(join(RELEASES, format, SNAPSHOTS));
 
 async function unpack(format) {
   const box = await sandbox();
   const file = join(box.dataFolder, 'tickwork.db');
   mkdirSync(box.dataFolder);
   writeFileSync(file, gunzipSync(readFileSync(join(RELEASES, format, 'tickwork.db.gz'))));
-  const snapshots = join(RELEASES, format, 'snapshots.tar.gz');
-  if (existsSync(snapshots)) await execa('tar', ['-xzf', snapshots], { cwd: box.dataFolder });
   return { box, file };
 }
 
@@ -70,6 +70,14 @@ describe.each(readdirSync(RELEASES))('a data folder in %s', (format) => {
     expect(database.all('PRAGMA foreign_key_check')).toEqual([]);
     database.close();
     await expectAnswers(box, format);
+  });
+
+  test.runIf(hasSnapshots(format))('still has the diff of its ticks', async () => {
+    const { box } = await unpack(format);
+    await execa('tar', ['-xzf', join(RELEASES, format, SNAPSHOTS)], { cwd: box.dataFolder });
+    const app = await supervisor(box, { supervise: false });
+    const { base64 } = await app.call('changes.patch', { agentId: 1, scope: { kind: 'turn' } });
+    expect(atob(base64)).toContain('+++ b/faq.md\n@@ -0,0 +1 @@\n+Exports are kept.\n');
   });
 
   test('carries on where it stopped: its queue, notes, token and tick numbers', async () => {

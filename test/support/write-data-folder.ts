@@ -111,8 +111,6 @@ async function ask(app) {
     ['search.page', { text: 'wrote the faq. 完成', agentId: 1 }],
     ['search.page', { text: 'cleared' }],
     ['trials.get', { agentId: 1, trialId: 1 }],
-    ['changes.list', { agentId: 1, scope: { kind: 'turn' } }],
-    ['changes.patch', { agentId: 1, scope: { kind: 'turn' } }],
     ['report.read', { since: 0 }],
     ['spending.totals', { edges: [0, Date.now()] }],
     ...[1, 2].flatMap((agentId) => ofAgent.map((method) => [method, { agentId }])),
