@@ -4,11 +4,14 @@ import { useFleet } from '../../state/fleet.ts';
 import { useMachines } from '../../state/machines.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
+import { lazily } from '../../ui/lazily.tsx';
 import { TONE_TEXT } from '../../ui/tone.ts';
 import { useSingleKeys } from '../diff/use-single-keys.ts';
-import { ItemDetail } from './item-detail.tsx';
 import { type Item, KINDS, listItems } from './items.ts';
 import { useChoice } from './use-choice.ts';
+
+// Details bring zod and a reader of terminal colours, which the window's first paint need not wait for.
+const ItemDetail = lazily(async () => (await import('./item-detail.tsx')).ItemDetail);
 
 /** Each presses the button of the detail that has it as its `data-key`, and shows it. */
 const ANSWER_KEYS = ['a', 'd', 'e', 'm', 'r', 'u', '1', '2', '3', '4'];
