@@ -38,12 +38,10 @@ export async function narrate(api: ApiClient, agents: AgentStatus[], { newcomers
   function tellAnswer({ id, name, holds }: AgentStatus): void {
     const answer = HOLD_ANSWERS.find((each) => holds.some(({ offer }) => offer === each));
     if (answer !== undefined && answer !== offered.get(id)) {
-      narrated
-        .get(id)
-        ?.printer.remark({
-          text: hint(`To go on: \`tickwork resume ${shellWord(name)} --${answer}\``),
-          tone: 'warning',
-        });
+      narrated.get(id)?.printer.remark({
+        text: hint(`To go on: \`tickwork resume ${shellWord(name)} --${answer}\``),
+        tone: 'warning',
+      });
     }
     offered.set(id, answer);
   }

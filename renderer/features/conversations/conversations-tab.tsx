@@ -30,8 +30,7 @@ export function ConversationsTab({ status, agent }: TabProps): ReactElement {
         {problem && <ProblemNotice problem={problem} />}
         {value?.length === 0 && pageStarts.length === 0 && (
           <EmptyState icon={MessagesSquare} title="No conversation yet">
-            The first tick that reaches the model starts one. Press {isOff(status.state) ? 'Start' : 'Wake'} to
-            begin.
+            The first tick that reaches the model starts one. Press {isOff(status.state) ? 'Start' : 'Wake'} to begin.
           </EmptyState>
         )}
         {rows.length > 0 && (
