@@ -112,7 +112,12 @@ test('the keyboard reaches every action, panels keep their size, and fifty long 
     ]) {
       await page.setViewportSize({ width, height });
       await press('Shift+A');
-      await expect(page.getByRole('main').getByRole('listitem')).toHaveCount(50);
+      const rows = page.getByRole('main').getByRole('listitem');
+      // The list grows as it is scrolled.
+      await expect(async () => {
+        await rows.last().scrollIntoViewIfNeeded();
+        expect(await rows.count()).toBe(50);
+      }).toPass();
       await expect(button('Pause all')).toBeInViewport({ ratio: 1 });
       expect(await scrollsSideways()).toEqual([]);
       await sidebar.getByRole('button', { name: longName(49) }).click();

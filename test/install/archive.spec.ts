@@ -37,6 +37,7 @@ async function checkContents(user: User, folder: string) {
   const script = 'console.log(JSON.stringify(fs.readdirSync(`${process.argv[1]}/app.asar/node_modules`)))';
   const env = { ELECTRON_RUN_AS_NODE: '1' };
   expect(JSON.parse(await user.run(`${folder}/tickwork-app`, ['-e', script, resources], { env }))).toEqual([
+    '@anthropic-ai',
     'node-pty',
   ]);
   expect(readdirSync(folder, { recursive: true }).filter((name) => /claude|pgadmin|default_app/i.test(name))).toEqual(

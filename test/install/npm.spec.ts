@@ -33,8 +33,9 @@ async function installGlobally(user: User, source: string, flags: string[] = [])
   const prefix = path.dirname(user.bin);
   await user.install('npm', ['install', '--global', '--allow-scripts=node-pty', ...flags, '--prefix', prefix, source]);
   await user.install('node', [path.join(prefix, 'lib/node_modules/tickwork/scripts/find-electron.js')]);
-  const libraries = readdirSync(path.join(prefix, 'lib/node_modules/tickwork/node_modules'));
-  expect(libraries.filter((name) => /^(@anthropic-ai|vite|react|zod)$/.test(name))).toEqual([]);
+  const libraries = path.join(prefix, 'lib/node_modules/tickwork/node_modules');
+  expect(readdirSync(libraries).filter((name) => /^(vite|react)$/.test(name))).toEqual([]);
+  expect(readdirSync(path.join(libraries, '@anthropic-ai'))).toEqual(['sandbox-runtime']);
 }
 
 /** A repository of the user's with the checkout's files as they are now, committed or not. */
