@@ -1,4 +1,5 @@
-import { lstatSync, type Stats } from 'node:fs';
+import { lstatSync } from 'node:fs';
+import { looksLikePlaceholder } from '../../../shared/sandbox/placeholder.ts';
 
 /**
  * On Linux a sandbox can only forbid the making of a file by putting something in its place. So while a command runs,
@@ -13,9 +14,4 @@ export function isPlaceholder(path: string): boolean {
   } catch {
     return false;
   }
-}
-
-/** Bubblewrap makes them read-only, which tells them from an empty file of the user's. */
-export function looksLikePlaceholder(stats: Stats): boolean {
-  return stats.isFile() && stats.size === 0 && (stats.mode & 0o222) === 0;
 }

@@ -48,7 +48,7 @@ export interface CallVetterNeeds {
   journal: Pick<Journal, 'shown'>;
   workplace: Pick<Workplace, 'cwd'>;
   /** `walls` hold for the file tools, and `childWalls` for the running child's commands. */
-  sandbox: { walls: Walls | null; childWalls: Walls | null; beforeCommand: () => void };
+  sandbox: { walls: Walls | null; childWalls: Walls | null; beforeCommand: (callId: string) => void };
   definition: () => Pick<AgentDefinition, 'tools' | 'envFile' | 'promptFile' | 'sandbox'>;
   readOnlyMcpTools: () => ReadonlySet<string>;
   mayLoadPromptFiles: () => boolean;
@@ -132,7 +132,9 @@ export class CallVetter {
       );
     }
     const { updatedInput, seenWhy } = outcome;
-    if (isCommand(tool)) this.#needs.sandbox.beforeCommand();
+    const { sandbox } = this.#needs;
+    const isOutside = runsOutside(textField(updatedInput ?? call.input, 'command'), sandbox.childWalls?.outside ?? []);
+    if (isCommand(tool) && !isOutside) sandbox.beforeCommand(call.id);
     const record = this.#recordOf(call);
     record.readOnly = decision.readOnly;
     if (!this.#passes.has(record)) this.#needs.onAllowed(tool);

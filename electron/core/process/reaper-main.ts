@@ -3,6 +3,7 @@
 // After an upgrade, an earlier release's shell starts this file, so neither the argument nor the lines may change.
 import { createInterface } from 'node:readline';
 import { createFamily, type Root } from './family.ts';
+import { removeNotedPlaceholders } from './left-placeholders.ts';
 import { removeScratchFolder } from './scratch-folder.ts';
 import { sweep } from './sweep.ts';
 
@@ -21,5 +22,7 @@ createInterface({ input: process.stdin })
   })
   .on('close', () => {
     for (const root of JSON.parse(lastCompleteLine) as Root[]) family.roots.add(root);
-    void sweep(family).then(() => removeScratchFolder(spawnerId));
+    void sweep(family)
+      .then(() => removeNotedPlaceholders(spawnerId))
+      .finally(() => removeScratchFolder(spawnerId));
   });

@@ -5,20 +5,26 @@ import type { AgentSandbox } from '../../workplace/sandbox/agent-sandbox.ts';
 import type { Recorder } from './recorder.ts';
 import type { Turns } from './turns.ts';
 
-type Sandbox = Pick<AgentSandbox, 'childWalls' | 'stopsIn'>;
+type Sandbox = Pick<AgentSandbox, 'childWalls' | 'stopsIn' | 'afterCommand'>;
 
-/** Records a child's messages, and after a command's result what the sandbox kept it from doing. */
+/** Records a child's messages. After a command it tells the sandbox, and records what that kept it from doing. */
 export function withStopNotices(
   recorder: Recorder,
   turns: Pick<Turns, 'ofCall'>,
   sandbox: Sandbox,
 ): Pick<Recorder, 'receive' | 'stderr'> {
+  /** Calls whose command outlasts their result. */
+  const inBackground: string[] = [];
   return {
     stderr: (text) => recorder.stderr(text),
     receive: (message) => {
       const result = message.type === 'event' && message.event.type === 'tool-result' ? message.event : null;
       const call = result && recorder.activity.find(result.id);
       recorder.receive(message);
+      if (message.type === 'background-tasks' && message.count === 0)
+        for (const id of inBackground.splice(0)) sandbox.afterCommand(id);
+      if (call && (call.tool === 'Monitor' || call.input.run_in_background === true)) inBackground.push(call.id);
+      else if (result) sandbox.afterCommand(result.id);
       if (!call || !turns.ofCall(call.id).wasLetRun(call.id)) return;
       for (const event of noticesOn(call, result, sandbox)) recorder.receive({ type: 'event', event });
     },

@@ -1,7 +1,8 @@
 import { accessSync, constants, readdirSync, type Stats } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CONTROL_FILES, CONTROL_FOLDER } from '../../../../shared/control-files.ts';
-import { looksLikePlaceholder, PLACEHOLDER_NAMES } from '../../files/placeholder.ts';
+import { looksLikePlaceholder } from '../../../../shared/sandbox/placeholder.ts';
+import { PLACEHOLDER_NAMES } from '../../files/placeholder.ts';
 import { isEnvFile } from '../../files/private-file.ts';
 import { childOf, nameOf, onDisk, parentOf, type Path } from '../paths.ts';
 import { Trouble } from '../trouble.ts';

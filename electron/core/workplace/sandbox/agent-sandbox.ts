@@ -13,7 +13,7 @@ import type { AgentFile } from './agent-file.ts';
 import { buildWalls } from './build-walls.ts';
 import { Enclosure, makeWritable } from './enclosure.ts';
 import { type OwnFolders, ownFoldersOf } from './own-folders.ts';
-import { Placeholders } from './placeholders.ts';
+import { Placeholders, type Site } from './placeholders.ts';
 import type { SandboxProbe } from './probe.ts';
 import { linkRefusal, withoutSandbox } from './refusals.ts';
 import { runsUnasked } from './runs-unasked.ts';
@@ -41,10 +41,8 @@ export class AgentSandbox {
   #walls: { of: AgentDefinition; walls: Walls | null } | null = null;
   /** The running child's. It has none where it was started unconfined. */
   #child: { enclosure: Enclosure | null; files: string; allowedOnce?: string } | null = null;
-  /** While the child's commands may have put them up. */
+  /** While the child's commands may need them. */
   #placeholders: Placeholders | null = null;
-  /** Tickwork's own, which may overlap. */
-  #runningCommands = 0;
   #lastStops: SandboxStop[] = [];
 
   constructor(needs: AgentSandboxNeeds) {
@@ -143,12 +141,15 @@ export class AgentSandbox {
     if (this.#child) this.#child.allowedOnce = host;
   }
 
-  /** The child is about to run a command. */
-  beforeCommand(): void {
+  /** The child is about to run a confined command. */
+  beforeCommand(callId: string): void {
     const walls = this.childWalls;
-    if (walls === null) return;
-    this.#placeholders ??= this.#placeholdersAt(walls, 'child');
-    this.#attempt(() => this.#placeholders?.hide());
+    if (walls) this.#placeholders ??= this.#placeholdersAt(walls, 'child');
+    this.#attempt(() => this.#placeholders?.hold(this.#needs.spawner.id, callId));
+  }
+
+  afterCommand(callId: string): void {
+    this.#attempt(() => this.#placeholders?.endCall(callId));
   }
 
   /** None of the child's commands is running. */
@@ -166,7 +167,7 @@ export class AgentSandbox {
   recover(cwd: string): void {
     if (!existsSync(this.#own.temp) && !existsSync(this.#own.cache)) return;
     for (const owner of ['child', 'commands'] as const)
-      this.#attempt(() => this.#placeholdersAt({ folder: realPath(cwd), locked: [] }, owner).clear());
+      this.#attempt(() => this.#placeholdersAt({ folder: realPath(cwd), locked: [], writable: [] }, owner).clear());
   }
 
   close(): void {
@@ -208,29 +209,28 @@ export class AgentSandbox {
 
   async #runInside(enclosure: Enclosure, line: string, options: CommandOptions): Promise<CommandResult> {
     const placeholders = this.#placeholdersAt(enclosure.walls, 'commands');
-    this.#attempt(() => placeholders.hide());
-    this.#runningCommands += 1;
+    this.#attempt(() => placeholders.hold(this.#needs.spawner.id));
     try {
       return await enclosure.run(line, options);
     } finally {
-      if (--this.#runningCommands === 0)
-        this.#attempt(() => (this.#child ? placeholders.clear() : placeholders.clearAll()));
+      this.#attempt(() => (this.#child ? placeholders.clear() : placeholders.clearAll()));
     }
   }
 
-  #placeholdersAt(site: Pick<Walls, 'folder' | 'locked'>, owner: 'child' | 'commands'): Placeholders {
+  #placeholdersAt(site: Site, owner: 'child' | 'commands'): Placeholders {
     return new Placeholders(site, this.#needs.driverSecrets({}), `${this.#own.name}/${owner}`);
   }
 
   #withChild(place: Place, enclosure: Enclosure | null): Place {
     const spawn: Place['spawn'] = (program): Spawned => {
+      this.commandsEnded();
       const child = (this.#child = { enclosure, files: this.#namedFiles });
       const spawned = place.spawn(program);
       const end = async (): Promise<void> => {
         await spawned.end();
         if (this.#child !== child) return;
         this.#child = null;
-        this.#placeholders = null;
+        this.commandsEnded();
         if (enclosure) this.#attempt(() => this.#placeholdersAt(enclosure.walls, 'child').clearAll());
       };
       return { ...spawned, end };
