@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
@@ -13,17 +13,14 @@ import { sandbox } from '../support/sandbox.ts';
 import { bash, calling } from '../support/scripts.ts';
 import { until } from '../support/until.ts';
 
-const SANDBOX_RUNTIME = 'node_modules/@anthropic-ai/sandbox-runtime';
 const RUN = ['run', '.', '--name', 'scout', '--prompt', 'Look.', '--allow-all'];
 
-/** The files of the npm package and the one dependency that it needs, so that there is no Electron to be found. */
+/** The files of the npm package and nothing that npm would fetch for it, so that there is no Electron to be found. */
 async function installOnServer(box: Sandbox) {
   if (!isBuilt('electron')) throw new Error('This runs the bundle, which is out of date. Run `npm run build`.');
   const folder = path.join(box.root, 'package');
   const { stdout } = await execa('npm', ['pack', '--dry-run', '--ignore-scripts', '--json'], { cwd: ROOT });
   for (const file of JSON.parse(stdout)[0].files) cpSync(inRoot(file.path), path.join(folder, file.path));
-  mkdirSync(path.dirname(path.join(folder, SANDBOX_RUNTIME)), { recursive: true });
-  symlinkSync(inRoot(SANDBOX_RUNTIME), path.join(folder, SANDBOX_RUNTIME));
   const node = findTestNode();
   function tickwork(args: string[], env = {}) {
     const options = { cwd: box.folder, env: { ...box.env, ...env }, extendEnv: false, reject: false };
