@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { commandLine } from '../../support/command-line.ts';
 import { telegram, webhook } from '../../support/phone/stand-ins.ts';
-import { BOT_TOKEN } from '../../support/phone/telegram.ts';
+import { BOT_TOKEN, tooMany } from '../../support/phone/telegram.ts';
 import { WEBHOOK_KEY } from '../../support/phone/webhooks.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { bash, calling } from '../../support/scripts.ts';
@@ -44,6 +44,7 @@ test('a bot’s token is read from stdin and checked, and the command waits for 
   const [, code] = await until(() => /t\.me\/night_bot\?start=(\w+)/.exec(printed));
   bot.say(`/start ${code}`);
   expect(await adding).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('Paired: @night_bot to @owner') });
+  bot.faults.sendMessage.push(tooMany(1));
   await commandLine(box).ok('alerts', 'test');
   expect(bot.messages.map(({ text }) => text.split('\n')[0])).toEqual(['Paired with Tickwork', 'Tickwork']);
 });

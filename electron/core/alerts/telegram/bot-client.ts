@@ -63,7 +63,12 @@ export class BotClient {
       const waitMs = this.#nextAt - performance.now();
       if (waitMs > CHAT_GAP_MS) return { trouble: { kind: 'busy', detail: '429 Too Many Requests', waitMs } };
       if (waitMs > 0) await delay(waitMs);
-      const answer = await this.#attempt(call);
+      let answer = await this.#attempt(call);
+      // A command that ran just before this one may have had this second's message.
+      if ((answer.trouble?.waitMs ?? Infinity) <= CHAT_GAP_MS) {
+        await delay(CHAT_GAP_MS);
+        answer = await this.#attempt(call);
+      }
       this.#nextAt = performance.now() + (answer.trouble?.waitMs ?? CHAT_GAP_MS);
       return answer;
     });
