@@ -2,8 +2,13 @@ import { expect, test } from 'vitest';
 import { auditAgent } from '../soak/audit.ts';
 
 const tick = (number, startedAt, changes = {}) => ({
-  ...{ number, outcome: 'worked', reasonCode: 'tool', count: 1 },
-  ...{ dueAt: startedAt, startedAt, endedAt: startedAt + 1000 },
+  number,
+  outcome: 'worked',
+  reasonCode: 'tool',
+  count: 1,
+  dueAt: startedAt,
+  startedAt,
+  endedAt: startedAt + 1000,
   tokens: { input: 100, output: 0, cacheRead: 0, cacheWrite: 0 },
   ...changes,
 });

@@ -54,8 +54,21 @@ export class TrialResults {
     const startedAt = events[0]?.at ?? trial.startedAt;
     const { outcome, reasonCode, reason, summary, costUsd, changes, check } = cell;
     const entry: Entry = {
-      ...{ ...NO_SPEND, ...row.tick, outcome, reasonCode, reason, summary, costUsd, changes, check },
-      ...{ id: entryIdOf(id), agentId, kind: 'tick', count: 1, sessionId: null, promptVersion: null },
+      ...NO_SPEND,
+      ...row.tick,
+      outcome,
+      reasonCode,
+      reason,
+      summary,
+      costUsd,
+      changes,
+      check,
+      id: entryIdOf(id),
+      agentId,
+      kind: 'tick',
+      count: 1,
+      sessionId: null,
+      promptVersion: null,
       dueAt: startedAt,
       startedAt,
       endedAt: cell.state === 'ended' ? startedAt + (cell.durationMs ?? 0) : null,

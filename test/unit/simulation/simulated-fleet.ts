@@ -73,10 +73,13 @@ export class SimulatedFleet {
     const isAhead = ({ state, rank }) =>
       isAtModel(state) || (state.slotWantedAt !== null && (state.slotWantedAt - queuedAt || rank - agent.rank) < 0);
     return admit({
-      ...{ now: this.now, dayEndsAt: (Math.floor(this.now / DAY_MS) + 1) * DAY_MS, rank: agent.rank },
+      now: this.now,
+      dayEndsAt: (Math.floor(this.now / DAY_MS) + 1) * DAY_MS,
+      rank: agent.rank,
       budget: { spentUsd: agent.spentUsd, limitUsd: agent.definition.limits.usdPerDay },
       fleetBudget: { spentUsd: 0, limitUsd: null },
-      ...{ ticksPerHour: agent.definition.limits.ticksPerHour, tickStarts: agent.tickStarts },
+      ticksPerHour: agent.definition.limits.ticksPerHour,
+      tickStarts: agent.tickStarts,
       ...{
         account: this.#account,
         usagePercent: 80,
@@ -97,7 +100,9 @@ export class SimulatedFleet {
 
   #definition(rank) {
     return definitionSchema.parse({
-      ...{ name: String(rank), folder: '/', prompt: 'Tick.' },
+      name: String(rank),
+      folder: '/',
+      prompt: 'Tick.',
       triggers: [rank % 5 === 4 ? { cron: '0 * * * *' } : { every: this.pick(['10m', '20m', '45m']) }],
       gate: this.pick([null, null, { command: 'true' }, { tool: 'mcp__inbox__list_dms' }]),
       check: rank % 3 === 0 ? { command: 'true', onBreak: ON_BREAK[(rank / 3) % 3] } : null,
