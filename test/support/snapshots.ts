@@ -8,11 +8,15 @@ import { GitStore } from '../../electron/core/changes/snapshots/git-store.ts';
 import { applyPlan } from '../../electron/core/changes/undo/apply.ts';
 import { propose } from '../../electron/core/changes/undo/plan.ts';
 import { newSpawnerId } from '../../electron/core/process/marker.ts';
+import { Standby } from '../../electron/core/process/standby.ts';
 import { GIT_ENV } from './git.ts';
+
+/** Its shells end with the process of the tests. */
+export const standby = new Standby(newSpawnerId());
 
 /** Real snapshots of a folder, with no supervisor around them. The store lies in `root`. */
 export function snapshotsOf({ root, folder }, { caps = {}, env = { PATH: GIT_ENV.PATH } } = {}) {
-  const store = new GitStore({ path: join(root, 'store'), spawnerId: newSpawnerId(), environment: async () => env });
+  const store = new GitStore({ path: join(root, 'store'), standby, environment: async () => env });
   const camera = new Camera({ store, folder, dataPath: null, caps: { ...CAPS, ...caps } });
 
   async function turn(work) {

@@ -22,7 +22,7 @@ export interface ChangesNeeds {
   store: AgentStore;
   journal: Pick<Journal, 'append' | 'note' | 'log' | 'shown' | 'announce'>;
   dataFolder: string;
-  spawner: Pick<Spawner, 'id' | 'run'>;
+  spawner: Pick<Spawner, 'id' | 'run' | 'standby'>;
   baseEnv: () => Promise<Record<string, string>>;
   workplace: { cwd: string; worktree: { path: string; branch: string } | null };
   takesSnapshots: () => boolean;
@@ -42,7 +42,7 @@ export function buildChanges(needs: ChangesNeeds): Changes {
   const { database, agentId } = store;
   const cwd = (): string => workplace.cwd;
   const gitSurroundings = async (): Promise<GitSurroundings> => ({ spawner, env: await baseEnv() });
-  const snapshots = new SnapshotStore({ agentId, dataFolder, spawnerId: spawner.id, baseEnv });
+  const snapshots = new SnapshotStore({ agentId, dataFolder, standby: spawner.standby, baseEnv });
   const masker = async (): Promise<(text: string) => string> => {
     await needs.readSecrets();
     return (text) => journal.shown(text);

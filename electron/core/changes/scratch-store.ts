@@ -4,6 +4,7 @@ import type { ChangeSet, FileContent, FileVersions } from '../../../shared/api/c
 import { MEGABYTE } from '../../../shared/format.ts';
 import { isInside } from '../files/real-path.ts';
 import type { GitSurroundings } from '../git/git.ts';
+import type { Spawner } from '../process/spawner.ts';
 import { listNewCommits, readHead } from './commits.ts';
 import { readFileVersions } from './diff/contents.ts';
 import { shownFile } from './diff/diffs.ts';
@@ -31,6 +32,7 @@ interface Needs {
   agentId: number;
   dataFolder: string;
   around: GitSurroundings;
+  standby: Spawner['standby'];
 }
 
 /** They are stored in the database. */
@@ -44,15 +46,15 @@ export class ScratchStore {
 
   constructor(needs: Needs) {
     this.#needs = needs;
-    const { path, around } = needs;
-    this.#git = new GitStore({ path, spawnerId: around.spawner.id, environment: () => Promise.resolve(around.env) });
+    const { path, around, standby } = needs;
+    this.#git = new GitStore({ path, standby, environment: () => Promise.resolve(around.env) });
   }
 
   /** For a tick that has no snapshot. */
   async takeNow(folder: string): Promise<Start> {
-    const { path, agentId, dataFolder, around } = this.#needs;
+    const { path, agentId, dataFolder, around, standby } = this.#needs;
     const baseEnv = (): Promise<Record<string, string>> => Promise.resolve(around.env);
-    const store = new SnapshotStore({ agentId, dataFolder, path, spawnerId: around.spawner.id, baseEnv });
+    const store = new SnapshotStore({ agentId, dataFolder, path, standby, baseEnv });
     const before = await (await store.cameraFor(folder)).takeOpening();
     await rm(join(path, 'index'), { force: true });
     return { tree: before.tree, ...startingFilesOf({ folder, head: await readHead(folder, around), before }) };

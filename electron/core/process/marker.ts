@@ -10,6 +10,9 @@ export interface Marker {
   serial: number | null;
 }
 
+/** Of a trusted program. No spawn has it, so no other's end takes this one for its own. */
+export const TRUSTED_SERIAL = '0';
+
 export function markerVariable(spawnerId: string): string {
   return `TICKWORK_SPAWN_${spawnerId}`;
 }

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { markerVariable } from './marker.ts';
+import { markerVariable, TRUSTED_SERIAL } from './marker.ts';
 import type { Command } from './spawned.ts';
 import type { Exit } from './track.ts';
 
@@ -13,9 +13,6 @@ export interface TrustedResult extends Exit {
   stderr: string;
 }
 
-/** No spawn has it, so no other's end takes this one for its own. */
-const SERIAL = '0';
-
 let freeTurn: Promise<void> = Promise.resolve();
 
 /**
@@ -27,7 +24,7 @@ export async function runTrusted(command: TrustedCommand, spawnerId: string): Pr
   const { file, args, cwd, env, input, timeoutMs } = command;
   const child = spawn(file, args, {
     cwd,
-    env: { ...env, [markerVariable(spawnerId)]: SERIAL },
+    env: { ...env, [markerVariable(spawnerId)]: TRUSTED_SERIAL },
     timeout: timeoutMs,
     // A group of its own keeps a terminal's Ctrl-C from it. On Windows this would open a console instead.
     detached: process.platform !== 'win32',

@@ -6,6 +6,7 @@ import { createReaper } from './reaper.ts';
 import { type RunCommand, type RunResult, runToEnd } from './run.ts';
 import { removeScratchFolder } from './scratch-folder.ts';
 import { type Command, neverStarted, type Spawned, spawnMarked } from './spawned.ts';
+import { Standby } from './standby.ts';
 import { sweep } from './sweep.ts';
 import type { SpawnContext, Tracked } from './track.ts';
 
@@ -20,6 +21,8 @@ export interface Spawner {
   spawnOnPty(command: PtyCommand): Promise<Result<Pty>>;
   /** Runs a command to its end, and leaves nothing of it behind. Never rejects. */
   run(command: RunCommand): Promise<RunResult>;
+  /** For the snapshots' runs of git, which are many and short. */
+  standby: Pick<Standby, 'run'>;
   /** Ends all that a dead supervisor's spawner started, and resolves when it is gone. */
   sweepAbandoned(spawnerId: string): Promise<void>;
   /** Ends everything, the reaper too. Later spawns fail. */
@@ -38,6 +41,7 @@ const SHUTTING_DOWN = 'Tickwork is shutting down.';
 export function createSpawner({ reaperScript, warn = () => undefined }: SpawnerOptions): Spawner {
   const id = newSpawnerId();
   const reaper = createReaper({ script: reaperScript, spawnerId: id, warn });
+  const standby = new Standby(id);
   const unended = new Set<Tracked>();
   const roots = new Map<number, Root>();
   let lastSerial = 0;
@@ -87,7 +91,7 @@ export function createSpawner({ reaperScript, warn = () => undefined }: SpawnerO
   async function close(): Promise<void> {
     closed = true;
     await Promise.all([...unended].map((spawned) => spawned.end()));
-    await removeScratch(id);
+    await Promise.all([standby.close(), removeScratch(id)]);
     await reaper.dismiss();
   }
 
@@ -102,6 +106,7 @@ export function createSpawner({ reaperScript, warn = () => undefined }: SpawnerO
     spawn,
     spawnOnPty: spawnTerminal,
     run: (command) => runToEnd(spawn(command), command),
+    standby,
     sweepAbandoned,
     close,
   };

@@ -53,7 +53,7 @@ export function buildTrials(agent: LiveAgent, needs: TrialsNeeds): Trials {
     return transcripts.homeOf(env.ok ? env.value : await baseEnv());
   };
   const path = snapshotsPath(dataFolder, store.agentId);
-  const snapshots = new GitStore({ path, spawnerId: spawner.id, environment: baseEnv });
+  const snapshots = new GitStore({ path, standby: spawner.standby, environment: baseEnv });
   const ticks = new PastTicks({
     store,
     journal,
@@ -92,8 +92,17 @@ export function buildTrials(agent: LiveAgent, needs: TrialsNeeds): Trials {
     return ok({
       setting: { definition, program: program.value.path, notes, knownTools, shownTools, driver, journal },
       scratch: {
-        ...{ agentId: store.agentId, dataFolder, spawner, probe, driverSecrets: driver.secrets, configuration },
-        ...{ cwd: workplace.lastCwd, definition, environment: environment.value, baseEnv: base, approved },
+        agentId: store.agentId,
+        dataFolder,
+        spawner,
+        probe,
+        driverSecrets: driver.secrets,
+        configuration,
+        cwd: workplace.lastCwd,
+        definition,
+        environment: environment.value,
+        baseEnv: base,
+        approved,
       },
       isSending: (tool) =>
         tool.startsWith(mcpToolPrefix(OWN_SERVER))

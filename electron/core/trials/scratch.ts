@@ -38,7 +38,13 @@ const IMPORT_PATHS = ['PYTHONPATH', 'NODE_PATH', 'RUBYLIB', 'PERL5LIB', 'CLASSPA
 export async function openScratch(root: string, kept: Start | null, needs: ScratchNeeds): Promise<Scratch> {
   const { agentId, dataFolder, spawner, cwd, definition, environment, configuration, approved } = needs;
   const around = { spawner, env: needs.baseEnv };
-  const snapshots = new ScratchStore({ path: join(root, 'snapshots'), agentId, dataFolder, around });
+  const snapshots = new ScratchStore({
+    path: join(root, 'snapshots'),
+    agentId,
+    dataFolder,
+    around,
+    standby: spawner.standby,
+  });
   const start = kept ?? (await snapshots.takeNow(realPath(cwd)));
   const { folder } = start;
   const { copy, paths, programs, missing } = await makeCopy(start, join(root, 'in'), {

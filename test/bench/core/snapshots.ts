@@ -1,17 +1,16 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { RECORDS_PER_TIDY } from '../../../electron/core/changes/build-changes.ts';
 import { Camera } from '../../../electron/core/changes/snapshots/camera.ts';
 import { CAPS } from '../../../electron/core/changes/snapshots/caps.ts';
 import { GitStore } from '../../../electron/core/changes/snapshots/git-store.ts';
 import { measure, needsPacking, pack } from '../../../electron/core/changes/snapshots/upkeep.ts';
-import { newSpawnerId } from '../../../electron/core/process/marker.ts';
 import { MEGABYTE } from '../../../shared/format.ts';
 import { git, GIT_ENV } from '../../support/git.ts';
+import { standby } from '../../support/snapshots.ts';
 import { type Finding, medianAtMost, ratioAtMost, type Row } from '../finding.ts';
 import { elapsedMs, interleave } from '../interleave.ts';
 
@@ -43,7 +42,7 @@ async function measureAt(files: number, { root, quick }): Promise<Finding[]> {
   for (const args of ['init', 'add --all', '-c gc.auto=0 commit -qm Start']) git(folder, ...args.split(' '));
   const store = new GitStore({
     path: join(root, 'store'),
-    spawnerId: newSpawnerId(),
+    standby,
     environment: async () => GIT_ENV,
   });
   const camera = new Camera({ store, folder, dataPath: null, caps: CAPS });
@@ -56,9 +55,15 @@ async function measureAt(files: number, { root, quick }): Promise<Finding[]> {
     if (tree === trees.at(-1)) throw new Error('The snapshot missed an edit.');
     trees.push(tree);
   };
+  // Started as the snapshot's own runs of git are, so that neither side pays more for a start.
+  const readStatus = async () => {
+    const command = { file: 'git', args: ['status', '--short'], cwd: folder, env: GIT_ENV, timeoutMs: 60_000 };
+    const { code, stderr } = await standby.run(command);
+    if (code !== 0) throw new Error(stderr);
+  };
   const { status, unchanged, edited } = await interleave(
     {
-      status: () => elapsedMs(() => promisify(execFile)('git', ['status', '--short'], { cwd: folder, env: GIT_ENV })),
+      status: () => elapsedMs(readStatus),
       unchanged: () => elapsedMs(() => camera.takeOpening()),
       edited: () => elapsedMs(editOneLine),
     },

@@ -71,9 +71,12 @@ test('a tick that a kill cut off still has its diff, and an undo that a kill cut
   for (let index = 0; index < 100; index++) box.write(`f${index}`, String(index));
   const start = contentsOf(box.folder);
   // This git kills the undo that runs it, once the first batch of files has been written.
-  const kill = `case "$*" in *"cat-file --batch") [ -e ${box.root}/armed -a -e ${box.folder}/f0 ] && kill -9 $PPID;; esac`;
+  const pastStandby = 'pid=$PPID; grep -qs tickwork-standby /proc/$pid/cmdline && read _ _ _ pid _ < /proc/$pid/stat';
+  const kill = `case "$*" in *"cat-file --batch") [ -e ${box.root}/armed -a -e ${box.folder}/f0 ] && kill -9 $pid;; esac`;
   mkdirSync(join(box.root, 'bin'));
-  writeFileSync(join(box.root, 'bin/git'), `#!/bin/sh\n${kill}\nexec ${which.sync('git')} "$@"`, { mode: 0o755 });
+  writeFileSync(join(box.root, 'bin/git'), `#!/bin/sh\n${pastStandby}\n${kill}\nexec ${which.sync('git')} "$@"`, {
+    mode: 0o755,
+  });
   box.env.PATH = `${box.root}/bin:${box.env.PATH}`;
   const tickwork = commandLine(box);
   const pidOfSupervisor = async () => JSON.parse(textOf(box.dataFolder, 'owner.json')).pid;

@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { measure, pack } from '../../../electron/core/changes/snapshots/upkeep.ts';
@@ -135,8 +135,16 @@ test('a folder past its cap is refused with a remedy, and is covered again once 
 test('a damaged index, a stale lock or a deleted store costs no later snapshot', async () => {
   const { store, run } = setUp({ a: '1' });
   await run('true');
+  const bases = () => {
+    const names = readdirSync(store.path).filter((name) => name.startsWith('sharedindex.'));
+    expect(names).not.toEqual([]);
+    return names.map((name) => join(store.path, name));
+  };
   const faults = [
     () => writeFileSync(join(store.path, 'index'), 'rubbish'),
+    () => bases().forEach((path) => writeFileSync(path, '')),
+    () => bases().forEach((path) => writeFileSync(path, Buffer.alloc(200))),
+    () => bases().forEach((path) => rmSync(path)),
     () => writeFileSync(join(store.path, 'index.lock'), ''),
     () => rmSync(store.path, { recursive: true }),
   ];

@@ -73,7 +73,7 @@ function setUp(files) {
   }
   const list = ({ id }) => changes.diffs.list({ kind: 'turn', entryId: id });
   const pathsOf = async (turn) => (await list(turn)).value.files.map(({ path }) => path);
-  const git = new GitStore({ path: join(dataFolder, 'snapshots/1'), spawnerId: spawner.id, environment: baseEnv });
+  const git = new GitStore({ path: join(dataFolder, 'snapshots/1'), standby: spawner.standby, environment: baseEnv });
   return { folder, store, journal, changes, git, sh, call, tick, list, pathsOf };
 }
 

@@ -2,6 +2,7 @@ import { ChildProcess } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ClaudeChild } from '../../../electron/core/drivers/claude/claude-child.ts';
+import { StandbyShell } from '../../../electron/core/process/standby-shell.ts';
 import { Database } from '../../../electron/core/store/database.ts';
 import { commitAll, git } from '../../support/git.ts';
 import { posixTest } from '../../support/posix-test.ts';
@@ -40,6 +41,7 @@ async function stepsOfWake(box, mcpServers, duringRest = () => undefined) {
   note(ClaudeChild.prototype, 'readServers', () => 'server check');
   note(Database.prototype, 'transaction', () => 'commit');
   note(ChildProcess.prototype, 'spawn', () => 'process');
+  note(StandbyShell.prototype, 'run', () => 'process');
   await deliver(webhook, '{}');
   expect((await agent.tickNumber(2)).outcome).toBe('idle');
   return { agent, steps, beforePrompt: steps.slice(0, steps.indexOf('prompt')) };

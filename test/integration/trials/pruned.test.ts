@@ -8,6 +8,7 @@ import { openDatabase } from '../../../electron/core/store/database.ts';
 import { pruneStep } from '../../../electron/core/store/retention.ts';
 import { WriteQueue } from '../../../electron/core/store/write-queue.ts';
 import { confined, linuxTest as test } from '../../support/confined.ts';
+import { standby } from '../../support/snapshots.ts';
 import { supervisor } from '../../support/supervisor.ts';
 import { DRAFT, trialsOf, write } from '../../support/trials.ts';
 import { until } from '../../support/until.ts';
@@ -46,7 +47,7 @@ test('a pinned tick outlives the pruning of history, snapshots and transcripts, 
   const database = openDatabase(join(box.dataFolder, DATABASE_FILE)).value;
   const store = { database, agentId, writes: new WriteQueue(database, expect.unreachable, expect.unreachable) };
   const path = join(box.dataFolder, 'snapshots', String(agentId));
-  const git = new GitStore({ path, spawnerId: 'TEST', environment: async () => box.env });
+  const git = new GitStore({ path, standby, environment: async () => box.env });
   await tidy({ git, store, inUse: [], maxBytes: 0 });
   while (pruneStep(database, { oldestAt: Date.now(), maxBytes: 0 }));
   database.close();

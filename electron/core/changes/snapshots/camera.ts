@@ -27,6 +27,8 @@ interface Look {
   doubted?: Set<Path>;
 }
 
+const DAMAGED_INDEX = /index file|broken index/;
+
 /** Takes the snapshots of one folder, one at a time. Git finds what may have changed, and only that is looked at. */
 export class Camera {
   readonly folder: string;
@@ -82,7 +84,7 @@ export class Camera {
     } catch (error) {
       this.#forget();
       if (error instanceof Trouble && error.problem.code !== 'snapshot') throw error;
-      if (error instanceof Trouble && error.message.includes('index file')) this.#remove('index');
+      if (error instanceof Trouble && DAMAGED_INDEX.test(error.message)) this.#remove('index');
       this.#remove('index.lock');
       return this.#look(look).catch((again: unknown) => {
         this.#forget();

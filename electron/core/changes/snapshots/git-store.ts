@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { MINUTE_MS } from '../../../../shared/duration.ts';
 import { oneLine } from '../../../../shared/format.ts';
-import { runTrusted } from '../../process/run-trusted.ts';
+import type { Spawner } from '../../process/spawner.ts';
 import { describeExit } from '../../process/track.ts';
 import { Trouble } from '../trouble.ts';
 
@@ -17,7 +17,7 @@ export interface GitOptions {
 
 interface Needs {
   path: string;
-  spawnerId: string;
+  standby: Spawner['standby'];
   /** Only the way to git is taken from it. */
   environment: () => Promise<Record<string, string>>;
 }
@@ -37,13 +37,17 @@ protectNTFS = ${String(IS_WINDOWS)}
 ignorecase = ${String(IS_WINDOWS || process.platform === 'darwin')}
 [index]
 version = 4
-skipHash = true
+[splitIndex]
+sharedIndexExpire = 1.minute.ago
 [pack]
 threads = 1
 windowMemory = 64m
 [repack]
 writeBitmaps = false
 `;
+
+/** A snapshot then rewrites only the entries that changed. A second split index would delete the first one's base. */
+const SPLIT_INDEX = ['-c', 'core.splitIndex=true'];
 
 /** It outranks the folder's `.gitattributes`, which would rewrite line ends and hide diffs. */
 const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding !eol !diff !merge\n';
@@ -78,7 +82,11 @@ export class GitStore {
   async run(args: string[], { input, folder, indexFile, highestCode = 0 }: GitOptions = {}): Promise<GitOutput> {
     const command = {
       file: 'git',
-      args: folder === undefined ? ['--bare', ...args] : ['-C', folder, '--work-tree=.', ...args],
+      args: [
+        ...(indexFile === undefined ? SPLIT_INDEX : []),
+        ...(folder === undefined ? ['--bare'] : ['-C', folder, '--work-tree=.']),
+        ...args,
+      ],
       cwd: this.path,
       env: {
         ...wayToGit(await this.#needs.environment()),
@@ -91,7 +99,7 @@ export class GitStore {
       input,
       timeoutMs: TIMEOUT_MS,
     };
-    const { stdout: output, stderr: complaint, ...exit } = await runTrusted(command, this.#needs.spawnerId);
+    const { stdout: output, stderr: complaint, ...exit } = await this.#needs.standby.run(command);
     if (exit.code !== null && exit.code <= highestCode) return { output, code: exit.code };
     // macOS has a stand-in for git until its developer tools are installed.
     if (exit.error?.includes('ENOENT') || complaint.includes('xcode-select')) {

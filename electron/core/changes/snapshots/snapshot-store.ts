@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { isInside, realPath } from '../../files/real-path.ts';
+import type { Spawner } from '../../process/spawner.ts';
 import { pathOf } from '../paths.ts';
 import { Trouble } from '../trouble.ts';
 import { Camera } from './camera.ts';
@@ -12,7 +13,7 @@ interface Needs {
   dataFolder: string;
   /** For a store other than the agent's own. */
   path?: string;
-  spawnerId: string;
+  standby: Spawner['standby'];
   baseEnv: () => Promise<Record<string, string>>;
 }
 
@@ -30,7 +31,7 @@ export class SnapshotStore {
   constructor(needs: Needs) {
     const path = needs.path ?? snapshotsPath(needs.dataFolder, needs.agentId);
     this.#needs = needs;
-    this.git = new GitStore({ path, spawnerId: needs.spawnerId, environment: needs.baseEnv });
+    this.git = new GitStore({ path, standby: needs.standby, environment: needs.baseEnv });
   }
 
   inLine<Value>(work: () => Promise<Value>): Promise<Value> {

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Place, PlaceSandbox } from '../../interfaces/workplace.ts';
+import { quote } from '../../process/quote.ts';
 import { layOver } from './configuration/plan.ts';
 import { sandboxSettings } from './sandbox-settings.ts';
 import { linkUserFiles, tightened, tightenedUserSettings, yieldingTo } from './user-settings.ts';
@@ -66,7 +67,7 @@ function confining(
 ): Settings {
   const { walls, preamble } = sandbox;
   const env = sandboxVariables(sandbox);
-  const sourced = usersOwn ? `. '${usersOwn.replaceAll("'", String.raw`'\''`)}'\n` : '';
+  const sourced = usersOwn ? `. ${quote(usersOwn)}\n` : '';
   writeFileSync(env.CLAUDE_ENV_FILE ?? '', `${sourced}${preamble.replace(/;$/, '')}\n`);
   // An added folder would be writable.
   return { env, sandbox: sandboxSettings({ ...walls, locked: [...walls.locked, standIn] }) };

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { isThisMachine } from '../../../../shared/sandbox/hosts.ts';
 import type { Walls } from '../../../../shared/sandbox/walls.ts';
 import { PLACEHOLDER_NAMES } from '../../files/placeholder.ts';
+import { quote } from '../../process/quote.ts';
 import type { OwnFolders } from './own-folders.ts';
 import { repositoryOf } from './repository.ts';
 
@@ -43,8 +44,4 @@ export function preparePreamble({ folder, hosts }: Walls, own: OwnFolders): stri
     );
   }
   return `export ${exports.join(' ')};`;
-}
-
-function quote(text: string): string {
-  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
