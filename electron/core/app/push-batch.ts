@@ -5,12 +5,13 @@ const BATCH_MS = 16;
 
 export type Watched = Record<'timelines' | 'raw', Set<number>>;
 
-/** Gathers one client's pushes. */
+/** Gathers one client's pushes. The first after a quiet spell does not wait. */
 export class PushBatch {
   watched: Watched = { timelines: new Set(), raw: new Set() };
   readonly #deliver: (pushes: Push[]) => void;
   #pushes: Push[] = [];
   #timer: NodeJS.Timeout | null = null;
+  #deliveredAt = -Infinity;
 
   constructor(deliver: (pushes: Push[]) => void) {
     this.#deliver = deliver;
@@ -21,9 +22,7 @@ export class PushBatch {
     const joined = joinLive(this.#pushes.at(-1), push);
     if (joined) this.#pushes.pop();
     this.#pushes.push(joined ?? push);
-    this.#timer ??= setTimeout(() => {
-      this.flush();
-    }, BATCH_MS);
+    this.#timer ??= setTimeout(() => this.flush(), Math.max(this.#deliveredAt + BATCH_MS - performance.now(), 0));
   }
 
   flush(): void {
@@ -31,7 +30,9 @@ export class PushBatch {
     this.#timer = null;
     const pushes = this.#pushes;
     this.#pushes = [];
-    if (pushes.length > 0) this.#deliver(pushes);
+    if (pushes.length === 0) return;
+    this.#deliveredAt = performance.now();
+    this.#deliver(pushes);
   }
 }
 
