@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import { useMinute } from '../../state/clock.ts';
 import { useFleet } from '../../state/fleet.ts';
+import { useLastAnswer } from '../../state/last-answers.ts';
 import { useQuery } from '../../state/query.ts';
 import { Page, Section } from '../../ui/layout.tsx';
 import { lazily } from '../../ui/lazily.tsx';
@@ -24,7 +25,9 @@ export function FleetScreen(): ReactElement {
   const { agents, ledgerChanges } = useFleet();
   const [range, setRange] = useState<RangeName>('today');
   const edges = RANGES[range].edges(useMinute());
-  const { value: overview, problem } = useQuery('fleet.overview', { edges }, [...ledgerChanges.values()].join());
+  const { value, problem } = useQuery('fleet.overview', { edges }, [...ledgerChanges.values()].join());
+  const known = useLastAnswer('overview', edges.join(), value);
+  const overview = problem ? undefined : known;
   const ordered = groupAgents(agents).flatMap(({ members }) => members);
 
   if (ordered.length === 0) return <Welcome />;

@@ -6,6 +6,7 @@ import { NOTIFIED } from '../../../shared/news.ts';
 import { formatMoment } from '../../../shared/timeline/times.ts';
 import { useToday } from '../../state/clock.ts';
 import { useLedgerChanges } from '../../state/fleet.ts';
+import { useLastAnswer } from '../../state/last-answers.ts';
 import { openEntry } from '../../state/navigation.ts';
 import { useQuery } from '../../state/query.ts';
 import { lookOf } from './outcome-looks.ts';
@@ -29,7 +30,8 @@ interface TickStripProps {
 
 /** One bar for each recent tick. A click, or the arrow keys and Enter, go to that tick. */
 export const TickStrip = memo(function TickStrip({ agentId, length, isAsking, isOneOfMany = false }: TickStripProps) {
-  const bars = useQuery('timeline.strip', { agentId, limit: length }, useLedgerChanges(agentId)).value ?? [];
+  const { value } = useQuery('timeline.strip', { agentId, limit: length }, useLedgerChanges(agentId));
+  const bars = useLastAnswer(isOneOfMany ? `strip ${agentId}` : 'strip', `${agentId} ${length}`, value) ?? [];
   const today = useToday();
   const [hasAllButtons, setHasAllButtons] = useState(!isOneOfMany);
   const newestFirst = bars.toReversed();

@@ -1,6 +1,6 @@
 // These functions run in the page, so each can use only its arguments.
 
-/** Called in an animation frame, it gives the wall-clock time at which that frame reached the screen. */
+/** The wall-clock time at which the page as it is now reached the screen. */
 export function framePresented(): Promise<number> {
   const mark = document.createElement('span');
   mark.setAttribute('elementtiming', 'frame');

@@ -93,15 +93,16 @@ export async function measureStreaming(app, agents, { quick, subject, lineMs }):
 function watchWords(presented) {
   const paintedAtMs = {};
   const seen = new Set();
-  let frame = requestAnimationFrame(function look() {
+  // A look in an animation frame could come just before the page's own drawing, and so name the frame after the right one.
+  const observer = new MutationObserver(() => {
     const text = [...document.querySelectorAll('#timeline-list .markdown')].at(-1)?.textContent ?? '';
     const fresh = [...text.matchAll(/w(\d+)/g)].map(([, number]) => number).filter((number) => !seen.has(number));
     for (const number of fresh) seen.add(number);
     if (fresh.length > 0) void presented().then((atMs) => fresh.forEach((number) => (paintedAtMs[number] = atMs)));
-    frame = requestAnimationFrame(look);
   });
+  observer.observe(document.querySelector('#timeline-list'), { subtree: true, childList: true, characterData: true });
   window.stopWatchingWords = () => {
-    cancelAnimationFrame(frame);
+    observer.disconnect();
     return paintedAtMs;
   };
 }
