@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import type { Socket } from 'node:net';
+import { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import { markerVariable, TRUSTED_SERIAL } from './marker.ts';
 import { quote } from './quote.ts';
@@ -33,7 +33,8 @@ export class StandbyShell {
     // One that could not be started may have no pipes.
     if (child.pid === undefined) return;
     child.stdin.on('error', () => undefined);
-    for (const handle of [child, child.stdout as Socket, child.stderr as Socket]) handle.unref();
+    child.unref();
+    for (const pipe of [child.stdout, child.stderr]) if (pipe instanceof Socket) pipe.unref();
   }
 
   async run(command: TrustedCommand): Promise<TrustedResult> {
