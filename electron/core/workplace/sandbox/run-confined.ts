@@ -40,8 +40,10 @@ export async function runConfined(
   const failure =
     reports.find((report) => 'failure' in report)?.failure ??
     (result.code === 0 ? undefined : /^(bwrap|apply-seccomp|sandbox-exec): .*/.exec(result.stderr)?.[0]);
-  const didStart = reports.some((report) => 'started' in report) || result.timedOut || result.aborted;
-  const why = failure ?? (didStart ? undefined : result.stderr.trim().slice(-300));
+  const didStart = reports.some((report) => 'started' in report);
+  // A sandbox that is ended as it starts complains of its parts that were ended first.
+  const wasEnded = result.timedOut || result.aborted;
+  const why = wasEnded ? undefined : (failure ?? (didStart ? undefined : result.stderr.trim().slice(-300)));
   return {
     ...result,
     error: result.error ?? (why === undefined ? null : `the sandbox did not start (${why})`),
