@@ -2,6 +2,7 @@ import { useEffect } from 'react';
 import { create } from 'zustand';
 import { SECOND_MS } from '../../shared/duration.ts';
 import { call } from './api.ts';
+import { onPushes } from './pushes.ts';
 
 /** Focus alone says nothing: a window may keep it all night. */
 const SIGNS_OF_A_PERSON = ['pointermove', 'pointerdown', 'keydown', 'wheel'] as const;
@@ -21,7 +22,12 @@ export function useTellPresence(): void {
     };
     void tell({ wasClosed: true });
     for (const sign of SIGNS_OF_A_PERSON) window.addEventListener(sign, onSign, { passive: true });
+    // A machine that has just connected has not heard of the user yet.
+    const stopListening = onPushes((pushes) => {
+      if (pushes.some(({ type }) => type === 'machines')) toldAt = -Infinity;
+    });
     return () => {
+      stopListening();
       for (const sign of SIGNS_OF_A_PERSON) window.removeEventListener(sign, onSign);
     };
   }, []);
