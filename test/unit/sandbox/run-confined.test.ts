@@ -6,7 +6,7 @@ import { temporaryFolder } from '../../support/temporary-folder.ts';
 const COMPLAINT = "bwrap: Can't find source path /tmp/http.sock: No such file or directory";
 
 async function errorOf(ending) {
-  const temp = temporaryFolder();
+  const temp = temporaryFolder().root;
   const cell = { walls: { folder: temp, withheld: [] }, env: {}, programs: {}, temp };
   const result = { code: 1, error: null, stderr: COMPLAINT, timedOut: false, aborted: false, ...ending };
   return (await runConfined('true', cell, {}, { run: async () => result })).error;
