@@ -25,6 +25,8 @@ interface Look {
   wanted?: Set<Path>;
   /** Kept until now, and to be judged by the ignore rules anew. */
   doubted?: Set<Path>;
+  /** The child is preparing its request to the model meanwhile, and two runs of git at once would hold it up. */
+  isBesideChild?: boolean;
 }
 
 const DAMAGED_INDEX = /index file|broken index/;
@@ -51,7 +53,7 @@ export class Camera {
   /** Before a turn. Only here is a file let go that git has come to ignore, so no turn hides a change that way. */
   async takeOpening(): Promise<Snapshot> {
     this.openedAt = 0;
-    let snapshot = await this.take();
+    let snapshot = await this.#lookTwice({ isBesideChild: true });
     if (this.#hasNewRules && existsSync(this.folder)) snapshot = await this.#applyNewRules(snapshot);
     // By the clock that gives files their times, which lags behind `Date.now`.
     const marker = join(this.#needs.store.path, 'opened');
@@ -93,12 +95,14 @@ export class Camera {
     }
   }
 
-  async #look({ wanted = new Set(), doubted = new Set() }: Look): Promise<Snapshot> {
+  async #look({ wanted = new Set(), doubted = new Set(), isBesideChild = false }: Look): Promise<Snapshot> {
     const { store, folder, caps, dataPath } = this.#needs;
     const at = Date.now();
     if (!existsSync(folder)) return this.#ofNothing(at);
+    const findingDirty = store.fields(['diff-files', '-z', '--name-only'], { folder });
+    if (isBesideChild) await findingDirty;
     const [dirty, others] = await Promise.all([
-      store.fields(['diff-files', '-z', '--name-only'], { folder }),
+      findingDirty,
       store.fields(['ls-files', '-z', '--others', '--directory'], { folder }),
     ]);
     const known = (this.#known ??= new KnownFiles(await store.fields(['ls-files', '-z'])));
