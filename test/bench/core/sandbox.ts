@@ -16,7 +16,7 @@ export const sandbox: Row = ({ quick }) =>
     await using model = await startModelApart(box, CALLS);
     const pipe = await bare.warm({ confined: true });
     const { ofAgent, ofPipe } = pacedCalls({ model, tickEnded }, (result) => result.startsWith('1'));
-    const ticks = await interleave({ tickwork: ofAgent(agent), pipe: ofPipe(pipe) }, { rounds: quick ? 2 : 8 });
+    const ticks = await interleave({ tickwork: ofAgent(agent), pipe: ofPipe(pipe) }, { rounds: quick ? 2 : 24 });
     await pipe.end();
     const forEach = (samples) => samples.map((ms) => ms / CALLS.length);
     const commands = { tickwork: forEach(ticks.tickwork), pipe: forEach(ticks.pipe) };
