@@ -23,6 +23,8 @@ const SCHEDULING_SLACK_MS = 1000;
 const LONGEST_WAIT_MS = 45_000;
 /** A killed child's last request can reach the model just after its tick was closed. */
 const IN_FLIGHT_MS = 1000;
+/** What Tickwork promises after its own death. */
+export const REAPED_WITHIN_MS = 5000;
 
 const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 
@@ -75,8 +77,10 @@ function auditTokens({ ticks, exchanges, kills }: AgentRun) {
   };
   const byTick = Map.groupBy(exchanges, ({ at }) => {
     const tick = atModel.findLast(({ startedAt }) => startedAt <= at);
-    // The row of a tick that died with the supervisor ends at its last event.
-    return tick && at <= Math.max(tick.endedAt, killOf(tick)?.at ?? 0) + IN_FLIGHT_MS ? tick : null;
+    const kill = tick && killOf(tick);
+    // The row of a tick that died with the supervisor ends at its last event, and its child lives until it is reaped.
+    const goneAt = kill ? kill.at + (kill.agent === undefined ? REAPED_WITHIN_MS : IN_FLIGHT_MS) : 0;
+    return tick && at <= Math.max(tick.endedAt + IN_FLIGHT_MS, goneAt) ? tick : null;
   });
   const requestsWithNoRow = byTick.get(null)?.length ?? 0;
   if (requestsWithNoRow > 0) faults.push(`${requestsWithNoRow} requests reached the model outside any tick`);

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Sandbox } from '../support/create-sandbox.ts';
 import { until } from '../support/until.ts';
-import type { Kill } from './audit.ts';
+import { type Kill, REAPED_WITHIN_MS } from './audit.ts';
 import { ambush } from './checked-agents.ts';
 import { processesOf, startSupervisor, writeAgents } from './fleet.ts';
 import type { Random } from './random.ts';
@@ -10,8 +10,6 @@ import type { Random } from './random.ts';
 const ROUNDS_PER_SUPERVISOR = 8;
 const FIRST_SUPERVISOR_ROUND = 3;
 const AMBUSHES = ['undo', 'check', null] as const;
-/** What Tickwork promises after its own death. */
-const REAPED_WITHIN_MS = 5000;
 
 interface Plan {
   random: Random;

@@ -34,3 +34,11 @@ test('a kill excuses the last reply before it and those after it, and no earlier
   });
   expect(audit(cut, [exchange(400), exchange(500), exchange(600, 70)], kills).faults).toHaveLength(1);
 });
+
+test("a request after a kill belongs to its tick only while that tick's child may still live", () => {
+  const cut = [tick(1, 0, { outcome: 'interrupted' })];
+  const strays = (at, kill) => audit(cut, [exchange(500), exchange(at)], [kill]).requestsWithNoRow;
+  expect(strays(3000, { at: 900 })).toBe(0);
+  expect(strays(6000, { at: 900 })).toBe(1);
+  expect(strays(3000, { at: 900, agent: 'a' })).toBe(1);
+});
