@@ -73,7 +73,8 @@ function auditTokens({ ticks, exchanges, kills }: AgentRun) {
     const nextStartedAt = atModel[atModel.indexOf(tick) + 1]?.startedAt ?? Infinity;
     // A kill can be on its way as a tick begins.
     const isDuring = ({ at }: Kill) => at >= tick.startedAt - IN_FLIGHT_MS && at < nextStartedAt;
-    return tick.outcome === 'interrupted' ? kills.findLast(isDuring) : undefined;
+    // A broken check takes the place of any other outcome.
+    return tick.outcome === 'interrupted' || tick.reasonCode === 'check-broke' ? kills.findLast(isDuring) : undefined;
   };
   const byTick = Map.groupBy(exchanges, ({ at }) => {
     const tick = atModel.findLast(({ startedAt }) => startedAt <= at);

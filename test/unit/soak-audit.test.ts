@@ -32,6 +32,8 @@ test('a kill excuses the last reply before it and those after it, and no earlier
     lostToKills: 75,
     faults: [],
   });
+  const broke = [tick(1, 0, { outcome: 'failed', reasonCode: 'check-broke' })];
+  expect(audit(broke, [exchange(500), exchange(600, 70)], kills)).toMatchObject({ lostToKills: 70, faults: [] });
   expect(audit(cut, [exchange(400), exchange(500), exchange(600, 70)], kills).faults).toHaveLength(1);
 });
 
