@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { stripVTControlCharacters, styleText } from 'node:util';
+import { quote } from '../core/process/quote.ts';
 
 export type Tone = 'plain' | 'faint' | 'strong' | 'good' | 'warning' | 'error';
 
@@ -71,7 +72,7 @@ export function isoTime(ms: number | null): string | null {
 /** A word that can be pasted into a shell. */
 export function shellWord(word: string, platform = process.platform): string {
   if (/^[\p{L}\p{N}_./-]+$/u.test(word)) return word;
-  if (platform !== 'win32') return `'${word.replaceAll("'", `'\\''`)}'`;
+  if (platform !== 'win32') return quote(word);
   // Double quotes are all that cmd and PowerShell share. What either would expand inside them is quoted for PowerShell.
   return /["$`%!“”„]/.test(word) ? `'${word.replaceAll(/['‘’‚‛]/g, '$&$&')}'` : `"${word}"`;
 }
