@@ -80,13 +80,11 @@ export class SimulatedFleet {
       fleetBudget: { spentUsd: 0, limitUsd: null },
       ticksPerHour: agent.definition.limits.ticksPerHour,
       tickStarts: agent.tickStarts,
-      ...{
-        account: this.#account,
-        usagePercent: 80,
-        unconfirmedPayer: null,
-        storageProblem: this.#storageProblem,
-        obstacles: agent.stages.hold ? [agent.stages.hold] : [],
-      },
+      account: this.#account,
+      usagePercent: 80,
+      unconfirmedPayer: null,
+      storageProblem: this.#storageProblem,
+      obstacles: agent.stages.hold ? [agent.stages.hold] : [],
       maxWorking: this.maxWorking,
       agentsAhead: this.agents.filter((other) => other !== agent && isAhead(other)).length,
     });
