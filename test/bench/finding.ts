@@ -44,6 +44,11 @@ export const medianAtMost = (limit: number, unit: string): Target => ({
   isMet: (samples) => median(samples) <= limit,
 });
 
+export const medianUnder = (limit: number, unit: string): Target => ({
+  text: `< ${limit} ${unit}`,
+  isMet: (samples) => median(samples) < limit,
+});
+
 export const percentileUnder = (percent: number, limit: number, unit: string): Target => ({
   text: `${percent}% under ${limit} ${unit}`,
   isMet: (samples) => percentile(samples, percent) < limit,

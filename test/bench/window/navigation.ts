@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { allOf, type Finding, medianAtMost, ratioAtMost, type Row } from '../finding.ts';
+import { allOf, type Finding, medianUnder, ratioAtMost, type Row } from '../finding.ts';
 import { interleave } from '../interleave.ts';
 import { ENTRIES, startElectron } from './electron-process.ts';
 import * as inPage from './in-page.ts';
@@ -68,7 +68,7 @@ export const navigation: Row = async ({ quick, huge }) => {
       unit: 'ms',
       samples: many,
       baseline: { name: `${fewer.toLocaleString('en')} events`, samples: few },
-      target: huge ? ratioAtMost(2) : allOf(ratioAtMost(2), medianAtMost(100, 'ms')),
+      target: huge ? ratioAtMost(2) : allOf(ratioAtMost(2), medianUnder(100, 'ms')),
     });
   }
   return findings;
